@@ -1,0 +1,36 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+import { importBoundaries } from "./scripts/import-boundaries.js";
+
+const TESTS = ["**/*.test.ts", "plugins/*/test/**", "test/support/**"];
+
+export default defineConfig(
+  globalIgnores(["dist", ".cache", "coverage", "plugins/*/generated", "**/fixtures", "**/.chant/types"]),
+  js.configs.recommended,
+  typescript.configs.strict,
+  {
+    languageOptions: { globals: globals.node },
+    rules: {
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "@typescript-eslint/consistent-type-imports": ["error", { disallowTypeAnnotations: false }],
+      "@typescript-eslint/no-invalid-void-type": "off",
+    },
+  },
+  {
+    files: ["{hooks,schemas,core,plugins,scripts,test}/**/*.ts"],
+    ignores: [...TESTS, "plugins/*/assets/**"],
+    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+  },
+  {
+    files: ["{hooks,schemas,core,plugins}/**/*.ts"],
+    ignores: [...TESTS, "plugins/*/assets/**"],
+    plugins: { local: { rules: { "import-boundaries": importBoundaries } } },
+    rules: { "local/import-boundaries": "error", "no-console": "error" },
+  },
+  {
+    files: TESTS,
+    rules: { "@typescript-eslint/no-explicit-any": "off", "@typescript-eslint/no-non-null-assertion": "off" },
+  },
+);

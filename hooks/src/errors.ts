@@ -1,0 +1,46 @@
+import type { Location } from "./model/json.ts";
+
+export interface ChantErrorOptions {
+  /** What the user can do about it, as a sentence. */
+  remedy?: string;
+  location?: Location | null;
+  /** Fields printed beside `error` in the command's JSON output. */
+  document?: Record<string, unknown>;
+  /** Facts for code that catches the error. They are never printed. */
+  details?: Record<string, unknown>;
+  cause?: unknown;
+}
+
+/**
+ * A failure that users are meant to see. Anything else a plugin throws is reported as its crash.
+ * List the code under `codes` in the manifest, so that `chant explain` knows it.
+ */
+export class ChantError extends Error {
+  override readonly name = "ChantError";
+  readonly code: string;
+  readonly remedy: string | null;
+  readonly location: Location | null;
+  readonly document: Record<string, unknown>;
+  readonly details: Record<string, unknown>;
+
+  constructor(code: string, message: string, options: ChantErrorOptions = {}) {
+    super(message, { cause: options.cause });
+    this.code = code;
+    this.remedy = options.remedy ?? null;
+    this.location = options.location ?? null;
+    this.document = options.document ?? {};
+    this.details = options.details ?? {};
+  }
+}
+
+/** Use this instead of `instanceof`, which fails across two copies of the API. */
+export function isChantError(error: unknown, code?: string): error is ChantError {
+  const candidate = error as Partial<ChantError> | null | undefined;
+  return candidate?.name === "ChantError" && (code === undefined || candidate.code === code);
+}
+
+/** The message of anything that was thrown. */
+export function messageOf(error: unknown): string {
+  const message = (error as Partial<Error> | null | undefined)?.message;
+  return typeof message === "string" ? message : String(error);
+}

@@ -1,0 +1,26 @@
+import type { JsonObject } from "../model/json.ts";
+import type { Rules } from "../plugin.ts";
+import { defineHook } from "../tokens.ts";
+import type { Hook } from "../tokens.ts";
+import type { Veto } from "./write-guard.ts";
+
+/** One change to a file on the ledger branch. */
+export interface LedgerChange {
+  /** From the top of the branch. */
+  readonly path: string;
+  /** `append` adds the record as a line. `put` makes it the whole file. */
+  readonly mode: "append" | "put";
+  readonly record: JsonObject;
+}
+
+export interface LedgerWrite {
+  /** The commit's message. */
+  readonly message: string;
+  readonly changes: readonly LedgerChange[];
+  readonly rules: Rules;
+  /** Adds `x-` keys to a change's record. */
+  annotate(change: LedgerChange, annotations: JsonObject): void;
+}
+
+/** Fires before a ledger commit, and again if it is replayed on a newer tip. A veto or crash writes nothing. */
+export const ledgerWriteHook: Hook<LedgerWrite, Veto | undefined> = defineHook("host.ledger-write");

@@ -1,0 +1,24 @@
+import type { Location } from "../model/json.ts";
+import type { Rules } from "../plugin.ts";
+import type { FileChange, WritePlan } from "../services/writer.ts";
+import { defineHook } from "../tokens.ts";
+import type { Hook } from "../tokens.ts";
+
+/** A refusal. The write fails with this code and message. */
+export interface Veto {
+  readonly code: string;
+  readonly message: string;
+  readonly remedy?: string;
+  readonly location?: Location;
+}
+
+export interface GuardedWrite extends Omit<WritePlan, "files"> {
+  /** The plugin that wants to write. */
+  readonly plugin: string;
+  /** Only the files that would change. */
+  readonly changes: readonly FileChange[];
+  readonly rules: Rules;
+}
+
+/** Fires before a governed write to the working tree, a dry run included. A veto or crash writes nothing. */
+export const writeGuardHook: Hook<GuardedWrite, Veto | undefined> = defineHook("host.write-guard");

@@ -1,0 +1,180 @@
+import type { JsonObject } from "./model/json.ts";
+
+/** The version of this API. A manifest's `api` range must accept it. */
+export const API_VERSION = "1.0.0";
+
+/** The file that makes a directory a plugin. */
+export const MANIFEST_FILE = "chant-plugin.json";
+
+/** Says when a tap matters: if any one item holds. Until then the plugin's code isn't imported. */
+export interface Condition {
+  /** Places in the declaration, as in `FieldManifest.at`. */
+  readonly fields?: readonly string[];
+  /** Kinds that some member has. `examples` stands for any group. */
+  readonly kinds?: readonly string[];
+  /** Paths from the workspace root. */
+  readonly files?: readonly string[];
+  /** Paths from the git root. */
+  readonly repositoryFiles?: readonly string[];
+  /** Paths from any member's directory. */
+  readonly memberFiles?: readonly string[];
+  /** Paths from the directory the command runs in. They count even where there is no declaration. */
+  readonly localFiles?: readonly string[];
+  /** Options of the running command, in camel case. */
+  readonly options?: readonly string[];
+}
+
+/** A JSON Schema, or the path of one from the plugin's directory. */
+export type SchemaSource = string | JsonObject;
+
+export interface FieldManifest {
+  /** A JSON Pointer into the declaration, with `*` for any member. An outside plugin's key is `x-<id>`. */
+  readonly at: string;
+  readonly schema: SchemaSource;
+  /** Example groups may hold this member field too. */
+  readonly groups?: boolean;
+  /** The field states a rule, so it is an error to have it while the plugin is off. */
+  readonly enforcing?: boolean;
+}
+
+export type Severity = "error" | "warning" | "info";
+
+export interface CheckManifest {
+  /** `WSP` and three digits. Outside plugins use WSP500 to WSP999. */
+  readonly id: string;
+  readonly name: string;
+  readonly severity: Severity;
+  readonly description: string;
+  readonly remedy: string;
+  /** A fixed check can't be turned down or suppressed. */
+  readonly fixed?: boolean;
+  /** The check needs files on disk, so it is left out under `--at`. */
+  readonly workingTreeOnly?: boolean;
+  /** The caller of the hook reports this id itself, so no function is registered for it. */
+  readonly internal?: boolean;
+  readonly helpUri?: string;
+  readonly when?: Condition;
+}
+
+export interface TapManifest {
+  readonly hook: string;
+  readonly when?: Condition;
+}
+
+export interface ContributionManifest {
+  readonly point: string;
+  readonly name: string;
+  /** Facts that the point's owner reads without importing the plugin. */
+  readonly data?: JsonObject;
+  /** `data` says it all, so no value is registered. */
+  readonly dataOnly?: boolean;
+  readonly when?: Condition;
+}
+
+export interface ArgumentManifest {
+  /** Its key in the command's input. */
+  readonly name: string;
+  readonly description: string;
+  readonly required?: boolean;
+  readonly variadic?: boolean;
+  /** The argument is a directory from which to look for the workspace and its host config. */
+  readonly searchFrom?: boolean;
+}
+
+export interface OptionManifest {
+  /** Such as `-o, --output <file>`, `--sign [key]` or `--no-fold`. The input key is the long name in camel case. */
+  readonly flags: string;
+  readonly description: string;
+  readonly choices?: readonly string[];
+  readonly default?: string;
+  readonly required?: boolean;
+  /** It may be given several times, and its input is a list. */
+  readonly repeatable?: boolean;
+  /** Input keys that can't be given with it. */
+  readonly conflicts?: readonly string[];
+}
+
+export interface OutputManifest {
+  /** The path of the JSON output's schema. A built-in's is published under `chant-host/schemas/`. */
+  readonly schema?: string;
+  /** A read-contract name, such as `ls`. Documents and errors then start with that contract's header. */
+  readonly contract?: string;
+  /** The command prints JSON even without `--json`. */
+  readonly alwaysJson?: boolean;
+}
+
+export interface CommandManifest {
+  /** Its words, such as `workspace ls`. */
+  readonly name: string;
+  readonly summary: string;
+  readonly description?: string;
+  readonly arguments?: readonly ArgumentManifest[];
+  readonly options?: readonly OptionManifest[];
+  readonly examples?: readonly string[];
+  readonly output?: OutputManifest;
+  /** It runs with the host config, plugins and rules of base. A `--base` option names another base. */
+  readonly governed?: boolean;
+  /**
+   * Input keys that make the handler call `plugin.governed` itself. It then runs whatever the working
+   * tree's host config says, so that a branch can't switch it off.
+   */
+  readonly governedBy?: readonly string[];
+  /** It runs even though some plugin is broken, as commands that report or repair one must. */
+  readonly toleratesFaults?: boolean;
+}
+
+/** Options that a plugin adds to another plugin's command. */
+export interface CommandExtensionManifest {
+  readonly command: string;
+  readonly options: readonly OptionManifest[];
+  /** Input keys. If one is given, this plugin's handler runs in place of the owner's. */
+  readonly handles?: readonly string[];
+  /** As in `CommandManifest`, for this plugin's handler. */
+  readonly governedBy?: readonly string[];
+  readonly examples?: readonly string[];
+  /** The output of this plugin's handler. */
+  readonly output?: OutputManifest;
+}
+
+export interface CodeManifest {
+  readonly description: string;
+  readonly remedy: string;
+}
+
+/** Everything the host knows of a plugin before it imports any of its code. */
+export interface Manifest {
+  readonly id: string;
+  readonly description: string;
+  /** The semver range of `API_VERSION` it works with. */
+  readonly api: string;
+  /** The module whose default export is its `definePlugin`. A plugin that only owns fields has none. */
+  readonly entry?: string;
+  /** Plugins without which it is useless. */
+  readonly needs?: readonly string[];
+  /** Plugins whose services it resolves if they are on. */
+  readonly uses?: readonly string[];
+  readonly before?: readonly string[];
+  readonly after?: readonly string[];
+  /** The schema of its entry in the host config. */
+  readonly options?: SchemaSource;
+  readonly fields?: readonly FieldManifest[];
+  /** Paths from the git root that state rules, as an enforcing field does. */
+  readonly enforcingFiles?: readonly string[];
+  /** Schemas for `Plugin.validator`, by name. */
+  readonly schemas?: Readonly<Record<string, SchemaSource>>;
+  readonly checks?: readonly CheckManifest[];
+  readonly commands?: readonly CommandManifest[];
+  /** One-line help for words that only group commands, such as `workspace member`. */
+  readonly commandGroups?: Readonly<Record<string, string>>;
+  readonly extends?: readonly CommandExtensionManifest[];
+  /** Ids of the services it provides. */
+  readonly provides?: readonly string[];
+  /** Ids of the hooks it calls, the extension points it reads and the events it emits. */
+  readonly owns?: readonly string[];
+  readonly taps?: readonly TapManifest[];
+  /** Ids of the events it listens to. */
+  readonly listens?: readonly string[];
+  readonly contributes?: readonly ContributionManifest[];
+  /** The error and reason codes it reports. */
+  readonly codes?: Readonly<Record<string, CodeManifest>>;
+}

@@ -1,0 +1,45 @@
+import type { JsonObject } from "../model/json.ts";
+import { defineService } from "../tokens.ts";
+import type { ServiceToken } from "../tokens.ts";
+
+export interface PlannedFile {
+  /** An absolute path. Missing directories are created. */
+  readonly path: string;
+  /** Null deletes the file. */
+  readonly content: string | Uint8Array | null;
+  /** What the plan was made from, with null for no file. Anything else there fails with `write-conflict`. */
+  readonly expected?: string | Uint8Array | null;
+  /** Without it, an existing file keeps its mode. */
+  readonly mode?: number;
+  /** What the writer knows of the change, for guards. */
+  readonly facts?: JsonObject;
+}
+
+export interface WritePlan {
+  /** What is being done, such as `member add`. */
+  readonly action: string;
+  /** The principal whom the write is attributed to. */
+  readonly by?: string;
+  /** Plans and guards, and writes nothing. */
+  readonly dryRun?: boolean;
+  readonly files: readonly PlannedFile[];
+}
+
+export interface FileChange {
+  readonly path: string;
+  readonly before: Buffer | null;
+  readonly after: Buffer | null;
+  readonly facts: JsonObject;
+}
+
+export interface Writer {
+  /**
+   * Replaces each file atomically, in order, and undoes the earlier ones if one fails. A file that would
+   * not change is left alone. For a governed plugin, the plan first passes `writeGuardHook`.
+   */
+  apply(plan: WritePlan): Promise<readonly FileChange[]>;
+  /** Runs `work` while no other process holds the lock named by this absolute path. Fails with `write-lock-timeout`. */
+  withLock<Result>(path: string, work: () => Promise<Result>): Promise<Result>;
+}
+
+export const writerService: ServiceToken<Writer> = defineService("host.writer");

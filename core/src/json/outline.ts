@@ -1,0 +1,119 @@
+import { pointerTokens } from "chant-host/plugin";
+
+/** Where one value stands in valid JSON or JSONC text, as offsets. */
+export interface Span {
+  /** The property's name, or the item's index. */
+  readonly key: string;
+  /** Where the property's name starts. For an item it is `start`. */
+  readonly keyStart: number;
+  readonly keyEnd: number;
+  readonly start: number;
+  readonly end: number;
+  /** The comma that follows it. */
+  comma: number | null;
+}
+
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?\*/`;
+const TRIVIA = new RegExp(String.raw`(?:\s+|${COMMENT})*`, "y");
+const SCALAR = new RegExp(String.raw`${STRING}|[^\s,\]}/]+`, "y");
+const STRUCTURE = new RegExp(String.raw`${STRING}|${COMMENT}|[[\]{}]`, "g");
+
+/**
+ * Finds values in text that is known to parse. It opens only the containers on the way to a
+ * pointer, which is many times cheaper than a syntax tree of a large file.
+ */
+export class Outline {
+  readonly text: string;
+  readonly root: Span;
+  readonly #children = new Map<Span, Map<string, Span>>();
+
+  constructor(text: string) {
+    this.text = text;
+    const start = this.#skip(TRIVIA, 0);
+    this.root = { key: "", keyStart: start, keyEnd: start, start, end: this.#endOfValue(start), comma: null };
+  }
+
+  /** The spans from the root down a pointer, as far as they exist. */
+  trail(pointer: string): Span[] {
+    const trail = [this.root];
+    let current = this.root;
+    for (const token of pointerTokens(pointer)) {
+      const child = this.childrenOf(current).get(token);
+      if (!child) break;
+      trail.push(child);
+      current = child;
+    }
+    return trail;
+  }
+
+  childrenOf(parent: Span): ReadonlyMap<string, Span> {
+    let children = this.#children.get(parent);
+    if (!children) {
+      children = this.#scanChildren(parent);
+      this.#children.set(parent, children);
+    }
+    return children;
+  }
+
+  isContainer(span: Span): boolean {
+    return this.text[span.start] === "{" || this.text[span.start] === "[";
+  }
+
+  #scanChildren(parent: Span): Map<string, Span> {
+    const children = new Map<string, Span>();
+    if (!this.isContainer(parent)) return children;
+    let offset = this.#skip(TRIVIA, parent.start + 1);
+    while (offset < parent.end - 1) {
+      const child =
+        this.text[parent.start] === "{" ? this.#property(offset) : this.#item(offset, children.size);
+      children.set(child.key, child);
+      offset = this.#skip(TRIVIA, child.end);
+      if (this.text[offset] === ",") {
+        child.comma = offset;
+        offset = this.#skip(TRIVIA, offset + 1);
+      }
+    }
+    return children;
+  }
+
+  #item(start: number, index: number): Span {
+    const end = this.#endOfValue(start);
+    return { key: String(index), keyStart: start, keyEnd: end, start, end, comma: null };
+  }
+
+  #property(keyStart: number): Span {
+    const keyEnd = this.#skip(SCALAR, keyStart);
+    const colon = this.#skip(TRIVIA, keyEnd);
+    const start = this.#skip(TRIVIA, colon + 1);
+    const key = JSON.parse(this.text.slice(keyStart, keyEnd)) as string;
+    return { key, keyStart, keyEnd, start, end: this.#endOfValue(start), comma: null };
+  }
+
+  #endOfValue(start: number): number {
+    if (this.text[start] !== "{" && this.text[start] !== "[") return this.#skip(SCALAR, start);
+    let depth = 0;
+    let offset = start;
+    do {
+      STRUCTURE.lastIndex = offset;
+      if (!STRUCTURE.test(this.text)) return this.text.length;
+      const from = offset;
+      offset = STRUCTURE.lastIndex;
+      depth += this.#depthChange(from, offset);
+    } while (depth > 0);
+    return offset;
+  }
+
+  /** How the one token that ends at `end` changes the nesting. */
+  #depthChange(from: number, end: number): number {
+    const last = this.text[end - 1];
+    const change = last === "{" || last === "[" ? 1 : last === "}" || last === "]" ? -1 : 0;
+    // A line comment may end in a bracket too. Nothing else before a bracket can hold a slash.
+    return change !== 0 && this.text.slice(from, end).includes("/") ? 0 : change;
+  }
+
+  #skip(pattern: RegExp, offset: number): number {
+    pattern.lastIndex = offset;
+    return pattern.test(this.text) ? pattern.lastIndex : this.text.length;
+  }
+}

@@ -1,0 +1,73 @@
+import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, statSync } from "node:fs";
+import type { Dirent } from "node:fs";
+import { resolve } from "node:path";
+import { isChantError } from "chant-host/plugin";
+import type { EntryType, ReadOptions, Tree, TreeEntry } from "chant-host/plugin";
+import { decode, refuseIfTooLarge, unreadable } from "./reading.ts";
+
+const ABSENT = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
+
+function entryOf(dirent: Dirent): TreeEntry {
+  const type = dirent.isDirectory() ? "directory" : dirent.isSymbolicLink() ? "symlink" : "file";
+  return { name: dirent.name, type };
+}
+
+/** The calls are synchronous, because on cached files that is several times faster than the thread pool. */
+export class WorkingTree implements Tree {
+  readonly root: string;
+  readonly commit = null;
+
+  constructor(root: string) {
+    this.root = root;
+    Object.freeze(this);
+  }
+
+  typeOf(path: string): EntryType | null {
+    try {
+      const stats = statSync(`${this.root}/${path}`, { throwIfNoEntry: false });
+      if (!stats) return null;
+      return stats.isDirectory() ? "directory" : "file";
+    } catch {
+      return null;
+    }
+  }
+
+  list(path: string): readonly TreeEntry[] {
+    try {
+      return readdirSync(`${this.root}/${path}`, { withFileTypes: true }).map(entryOf);
+    } catch {
+      return [];
+    }
+  }
+
+  async readBytes(path: string, options?: ReadOptions): Promise<Buffer | null> {
+    return this.#read(path, options);
+  }
+
+  async readText(path: string, options?: ReadOptions): Promise<string | null> {
+    return decode(path, this.#read(path, options));
+  }
+
+  subtree(path: string): Tree {
+    return new WorkingTree(resolve(this.root, path));
+  }
+
+  #read(path: string, options: ReadOptions | undefined): Buffer | null {
+    let descriptor: number | undefined;
+    try {
+      // Without O_NONBLOCK, opening a named pipe would wait for ever.
+      descriptor = openSync(`${this.root}/${path}`, constants.O_RDONLY | constants.O_NONBLOCK);
+      const stats = fstatSync(descriptor);
+      if (!stats.isFile()) throw unreadable(path, "it is not a regular file");
+      refuseIfTooLarge(path, stats.size, options);
+      return readFileSync(descriptor);
+    } catch (error) {
+      if (isChantError(error)) throw error;
+      const code = String((error as NodeJS.ErrnoException).code);
+      if (ABSENT.has(code)) return null;
+      throw unreadable(path, code === "EACCES" ? "permission denied" : code);
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
+  }
+}

@@ -1,0 +1,14 @@
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { HostInfo } from "chant-host/plugin";
+import { version } from "chant-host:builtins";
+
+// Every chunk of the bundle sits directly in dist/.
+const distribution = fileURLToPath(new URL(".", import.meta.url));
+
+export const HOST: HostInfo = Object.freeze({
+  version,
+  formatLevel: "0.108.0",
+  directory: join(distribution, ".."),
+  command: [process.execPath, join(distribution, "cli.js")] as const,
+});

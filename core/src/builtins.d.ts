@@ -1,0 +1,21 @@
+/** The build generates this module from `plugins/builtins.json` and the base schemas. */
+declare module "chant-host:builtins" {
+  type Manifest = import("chant-host/plugin").Manifest;
+  type CompiledSchema = import("@chant-host/schemas/compile").CompiledSchema;
+  type SchemaModule = () => Promise<{ default: CompiledSchema }>;
+
+  export interface BuiltIn {
+    readonly manifest: Manifest;
+    /** From the package root. */
+    readonly directory: string;
+    readonly entry: (() => Promise<{ default: unknown }>) | null;
+    /** By `SchemaSlot.id`. */
+    readonly schemas: Readonly<Record<string, SchemaModule>>;
+  }
+
+  export const version: string;
+  export const builtIns: readonly BuiltIn[];
+  export const declarationSchemas: Readonly<Record<"declaration" | "member" | "group", CompiledSchema>>;
+  export const hostConfigSchema: SchemaModule;
+  export const manifestSchema: SchemaModule;
+}

@@ -1,0 +1,35 @@
+import { ChantError, messageOf } from "chant-host/plugin";
+import { supervisedCalls } from "../runtime/supervision.ts";
+import { writerOf } from "./streams.ts";
+
+let contained = false;
+
+/**
+ * Keeps outside plugins from spoiling the command's output or ending the process. Only the command
+ * line does this, since a library has no business changing its program's globals.
+ */
+export function containOutsideCode(onStrayError: (error: ChantError) => void): void {
+  if (contained) return;
+  contained = true;
+
+  writerOf("stdout");
+  process.stdout.write = ((...args: Parameters<typeof process.stderr.write>): boolean => {
+    const call = supervisedCalls.getStore();
+    if (call) call.offence = "it printed to stdout, which belongs to the command; use console.error";
+    return process.stderr.write(...args);
+  }) as typeof process.stdout.write;
+
+  const exit = process.exit.bind(process);
+  process.exit = (code): never => {
+    if (supervisedCalls.getStore()) throw new Error("it called process.exit");
+    return exit(code);
+  };
+
+  process.on("uncaughtException", (cause) => {
+    const plugin = supervisedCalls.getStore()?.plugin;
+    const message = `${plugin ? `plugin "${plugin}"` : "a plugin"} failed in work it did not await: ${messageOf(cause)}`;
+    onStrayError(
+      new ChantError("plugin-failed", message, { remedy: "Report it to the plugin's authors.", cause }),
+    );
+  });
+}

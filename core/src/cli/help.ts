@@ -1,0 +1,79 @@
+import type { CommandManifest } from "chant-host/plugin";
+import { API_VERSION } from "chant-host/plugin";
+import { Command } from "commander";
+import { HOST } from "../about.ts";
+import { usageError } from "../commands/input.ts";
+import { enabledCommands } from "../commands/table.ts";
+import { suggest } from "../json/suggest.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { commanderFor } from "./arguments.ts";
+
+const ABOUT = "A plugin host for repositories that declare themselves in chant.workspace.json.";
+
+function helpOf(command: Command): string {
+  return command.configureHelp({ helpWidth: Math.min(process.stdout.columns ?? 100, 110) }).helpInformation();
+}
+
+/** The words that may follow `prefix`, each with its summary. */
+function nextWords(runtime: Runtime, prefix: readonly string[]): Map<string, string> {
+  const groups: Record<string, string> = Object.assign(
+    {},
+    ...runtime.plugins.known.map(({ manifest }) => manifest.commandGroups),
+  );
+  const commands = enabledCommands(runtime).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const next = new Map<string, string>();
+  for (const { name, summary } of commands) {
+    const words = name.split(" ");
+    const word = words[prefix.length];
+    if (word === undefined || next.has(word) || prefix.some((expected, index) => words[index] !== expected))
+      continue;
+    next.set(
+      word,
+      words.length === prefix.length + 1 ? summary : (groups[[...prefix, word].join(" ")] ?? "More commands"),
+    );
+  }
+  return next;
+}
+
+function withSubcommands(command: Command, words: ReadonlyMap<string, string>): Command {
+  for (const [word, summary] of words)
+    command.addCommand(new Command(word).description(summary).helpOption(false));
+  return command.helpCommand(false);
+}
+
+export function commandHelp(runtime: Runtime, manifest: CommandManifest): string {
+  const command = commanderFor(manifest, true).description(
+    [manifest.summary, manifest.description].filter(Boolean).join("\n\n"),
+  );
+  const examples = (manifest.examples ?? []).map((example) => `  ${example}\n`).join("");
+  return (
+    helpOf(withSubcommands(command, nextWords(runtime, manifest.name.split(" ")))) +
+    (examples && `\nExamples:\n${examples}`)
+  );
+}
+
+/** Help for words that only lead to commands. Any other words are an error that suggests the right one. */
+export function groupHelp(runtime: Runtime, words: readonly string[]): string {
+  for (const [index, word] of words.entries()) {
+    const prefix = words.slice(0, index);
+    const known = nextWords(runtime, prefix);
+    if (known.has(word)) continue;
+    const help = `Run \`${["chant", ...prefix].join(" ")} --help\`.`;
+    throw usageError(
+      "",
+      `there is no command "${[...prefix, word].join(" ")}"`,
+      suggest(word, known.keys(), help),
+    );
+  }
+  const command = new Command(["chant", ...words].join(" "))
+    .usage("<command> [options]")
+    .helpOption("-h, --help", "Show this help");
+  if (words.length === 0) command.description(ABOUT).option("-V, --version", "Show the version");
+  return helpOf(withSubcommands(command, nextWords(runtime, words)));
+}
+
+export function versionText(asJson: boolean): string {
+  const { version, formatLevel } = HOST;
+  if (asJson) return `${JSON.stringify({ version, formatLevel, pluginApi: API_VERSION }, null, 2)}\n`;
+  return `chant-host ${version} (reads as chant ${formatLevel}, plugin API ${API_VERSION})\n`;
+}

@@ -1,0 +1,41 @@
+import { appendFileSync } from "node:fs";
+import type { Terminal } from "chant-host/plugin";
+import { writeFailed } from "../io/errors.ts";
+import type { Observer } from "../runtime/setting.ts";
+
+/** `--events`: appends each event as it happens, so that a killed run keeps its lines. */
+export function logEvents(observer: Observer, file: string): void {
+  try {
+    appendFileSync(file, "");
+  } catch (error) {
+    throw writeFailed(file, error);
+  }
+  observer.onEvent = async (event, payload) => {
+    appendFileSync(
+      file,
+      `${JSON.stringify({ version: 1, time: new Date().toISOString(), event, payload })}\n`,
+    );
+  };
+}
+
+/** `--timing`: starts adding up the calls, and returns the function that prints them. */
+export function timeCalls(observer: Observer, terminal: Terminal): () => void {
+  const rows = new Map<string, { calls: number; ms: number }>();
+  observer.onCall = ({ plugin, during, subject }, durationMs) => {
+    const label = `${plugin.padEnd(16)}  ${during}${subject === null ? "" : ` ${subject}`}`;
+    const { calls, ms } = rows.get(label) ?? { calls: 0, ms: 0 };
+    rows.set(label, { calls: calls + 1, ms: ms + durationMs });
+  };
+
+  return () => {
+    const line = (ms: string, calls: string, label: string): string =>
+      `${ms.padStart(9)}  ${calls.padStart(5)}  ${label}`;
+    terminal.note(line("ms", "calls", `${"plugin".padEnd(16)}  in`));
+    for (const [label, { calls, ms }] of [...rows].sort(([, a], [, b]) => b.ms - a.ms)) {
+      terminal.note(line(ms.toFixed(1), String(calls), label));
+    }
+    terminal.note(
+      line(performance.now().toFixed(1), "", "whole process; each row includes the calls made inside it"),
+    );
+  };
+}

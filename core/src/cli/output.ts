@@ -1,0 +1,52 @@
+import { ChantError, isChantError, messageOf } from "chant-host/plugin";
+import type { CompletedCommand, OutputManifest, Terminal } from "chant-host/plugin";
+import { headerOf } from "../commands/contract.ts";
+import { printable, styleFor } from "./style.ts";
+
+/** How the user wants the outcome. It is guessed from the raw arguments until they have parsed. */
+export interface Presentation {
+  json: boolean;
+  output: OutputManifest;
+}
+
+export function guessPresentation(argv: readonly string[]): Presentation {
+  return { json: /(^| )(--json|--format[ =]json)( |$)/.test(argv.join(" ")), output: {} };
+}
+
+function writeJson(terminal: Terminal, document: unknown): void {
+  terminal.write(`${JSON.stringify(document, null, 2)}\n`);
+}
+
+export function printResult(terminal: Terminal, result: CompletedCommand<unknown>, asJson: boolean): void {
+  if (asJson || (result.raw === undefined && !result.text)) return writeJson(terminal, result.data);
+  if (result.raw !== undefined) return terminal.write(result.raw);
+  const style = styleFor(process.stdout, process.env);
+  const text = printable(result.text?.(style) ?? "", style);
+  terminal.write(text === "" || text.endsWith("\n") ? text : `${text}\n`);
+}
+
+function asChantError(thrown: unknown): ChantError {
+  if (isChantError(thrown)) return thrown;
+  return new ChantError("internal-error", messageOf(thrown), {
+    remedy:
+      "This is a bug in chant-host. Please report it, with the output of the same command under CHANT_DEBUG=1.",
+    cause: thrown,
+  });
+}
+
+export function printError(terminal: Terminal, thrown: unknown, { json, output }: Presentation): void {
+  const { code, message, remedy, location, document, cause } = asChantError(thrown);
+  if (json || output.alwaysJson) {
+    const position = location && { file: location.file, line: location.line, column: location.column };
+    writeJson(terminal, {
+      ...headerOf(output),
+      ...document,
+      error: { code, message, location: position, remedy },
+    });
+  } else {
+    const where = location ? `${location.file}:${location.line}:${location.column}: ` : "";
+    terminal.note(`${terminal.style.red(code)}: ${where}${message}`);
+    if (remedy) terminal.note(`  ${remedy}`);
+  }
+  if (process.env.CHANT_DEBUG) terminal.note(String(((cause ?? thrown) as Error).stack));
+}

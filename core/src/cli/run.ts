@@ -1,0 +1,131 @@
+import { isChantError } from "chant-host/plugin";
+import type { Terminal } from "chant-host/plugin";
+import { bootForCommand, dispatch, isReaderCommand } from "../commands/dispatch.ts";
+import type { Boot } from "../commands/dispatch.ts";
+import { usageError } from "../commands/input.ts";
+import { declaredCommands, routeOf, withExtensions } from "../commands/table.ts";
+import type { DeclaredCommand } from "../commands/table.ts";
+import type { Observer } from "../runtime/setting.ts";
+import { parseArguments, splitWords } from "./arguments.ts";
+import type { HostFlags } from "./arguments.ts";
+import { guessPresentation, printError, printResult } from "./output.ts";
+import type { Presentation } from "./output.ts";
+import { createTerminal, interruptSignal } from "./terminal.ts";
+
+interface Session {
+  readonly terminal: Terminal;
+  readonly observer: Observer;
+  readonly presentation: Presentation;
+  /** Runs after the outcome is printed. */
+  epilogue?: () => void;
+}
+
+/** The command with the most words. One that takes no arguments does not match a mistyped subcommand. */
+function matchCommand(
+  boot: Boot,
+  words: readonly string[],
+): { command: DeclaredCommand; used: number } | null {
+  const commands = declaredCommands(boot.runtime);
+  for (let used = words.length; used > 0; used -= 1) {
+    const name = words.slice(0, used).join(" ");
+    const command = commands.get(name);
+    if (!command) continue;
+    const hasSubcommands = [...commands.keys()].some((other) => other.startsWith(`${name} `));
+    return used < words.length && hasSubcommands && !command.manifest.arguments ? null : { command, used };
+  }
+  return null;
+}
+
+async function inspect(session: Session, { events, timing }: HostFlags): Promise<void> {
+  if (events === undefined && !timing) return;
+  const { logEvents, timeCalls } = await import("./inspection.ts");
+  if (events !== undefined) logEvents(session.observer, events);
+  if (timing) session.epilogue = timeCalls(session.observer, session.terminal);
+}
+
+async function runWithoutCommand(
+  { terminal, presentation }: Session,
+  boot: Boot,
+  words: string[],
+  rest: string[],
+): Promise<number> {
+  const { groupHelp, versionText } = await import("./help.ts");
+  if (rest.includes("--version") || rest.includes("-V")) {
+    terminal.write(versionText(presentation.json));
+    return 0;
+  }
+  // The command may be one of a plugin that could not be read.
+  const fault = boot.configError ?? boot.runtime.fault;
+  if (fault) terminal.note(`${terminal.style.yellow("warning")}: ${fault.code}: ${fault.message}`);
+  const help = groupHelp(boot.runtime, words);
+  const stray = rest.find((argument) => argument !== "--help" && argument !== "-h");
+  if (stray) throw usageError(words.join(" "), `${stray} needs a command`);
+  terminal.write(help);
+  return 0;
+}
+
+async function run(session: Session, argv: readonly string[]): Promise<number> {
+  const { terminal, observer, presentation } = session;
+  const { words, rest } = splitWords(argv[0] === "help" ? [...argv.slice(1), "--help"] : argv);
+  const cwd = process.cwd();
+  const obeysReaderPin = isReaderCommand(words.join(" "));
+  const boot = await bootForCommand({
+    cwd,
+    startDir: cwd,
+    env: process.env,
+    observer,
+    checkouts: new Map(),
+    obeysReaderPin,
+  });
+
+  const match = matchCommand(boot, words);
+  if (!match) return runWithoutCommand(session, boot, words, rest);
+  const { command, used } = match;
+  presentation.output = command.manifest.output ?? {};
+  const { input, flags } = parseArguments(
+    withExtensions(command, () => true),
+    [...words.slice(used), ...rest],
+  );
+  if (flags.help) {
+    const { commandHelp } = await import("./help.ts");
+    terminal.write(
+      commandHelp(
+        boot.runtime,
+        withExtensions(command, (id) => boot.runtime.isEnabled(id)),
+      ),
+    );
+    return 0;
+  }
+
+  presentation.output = routeOf(command, input).output;
+  presentation.json = input.json === true || input.format === "json";
+  await inspect(session, flags);
+  let interrupt: AbortSignal | undefined;
+  const signal = (): AbortSignal => (interrupt ??= interruptSignal());
+  const result = await dispatch(boot, { command: command.manifest.name, input, terminal, signal });
+  printResult(terminal, result, input.json === true);
+  return result.exitCode;
+}
+
+/** Runs a command line and prints its outcome. It gives the exit status, and never rejects. */
+export async function runCommandLine(argv: readonly string[]): Promise<number> {
+  const terminal = createTerminal(process.env);
+  let failEarly!: (error: Error) => void;
+  const strayError = new Promise<never>((_resolve, reject) => (failEarly = reject));
+  const observer: Observer = {
+    onWarning: (message) => terminal.note(`${terminal.style.yellow("warning")}: ${message}`),
+    onOutsideCode: async () => (await import("./containment.ts")).containOutsideCode(failEarly),
+  };
+  const session: Session = { terminal, observer, presentation: guessPresentation(argv) };
+
+  try {
+    return await Promise.race([run(session, argv), strayError]);
+  } catch (error) {
+    const reader = isChantError(error, "root-chant-required") ? error.details.reader : null;
+    if (typeof reader === "string") return (await import("./hand-over.ts")).handOver(reader, argv);
+    printError(terminal, error, session.presentation);
+    return 1;
+  } finally {
+    session.epilogue?.();
+  }
+}

@@ -1,0 +1,61 @@
+import type { Style, Terminal } from "chant-host/plugin";
+import { writerOf } from "./streams.ts";
+import { printable, styleFor } from "./style.ts";
+
+const CLEAR_LINE = "\r\u001b[2K";
+
+export function createTerminal(env: NodeJS.ProcessEnv): Terminal {
+  let showsProgress = false;
+
+  const terminal: Terminal = {
+    get interactive(): boolean {
+      return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+    },
+    get style(): Style {
+      return styleFor(process.stderr, env);
+    },
+    note(line) {
+      terminal.progress(null);
+      writerOf("stderr")(`${printable(line, terminal.style)}\n`);
+    },
+    write(chunk) {
+      terminal.progress(null);
+      writerOf("stdout")(chunk);
+    },
+    progress(line) {
+      if (line === null ? !showsProgress : !process.stderr.isTTY) return;
+      const shown = printable(line ?? "", terminal.style).replaceAll("\n", " ");
+      writerOf("stderr")(CLEAR_LINE + shown.slice(0, (process.stderr.columns || 80) - 1));
+      showsProgress = line !== null;
+    },
+    async readInput() {
+      const { text } = await import("node:stream/consumers");
+      return text(process.stdin);
+    },
+    async confirm(question) {
+      if (!terminal.interactive) return false;
+      const { createInterface } = await import("node:readline");
+      const prompt = createInterface({ input: process.stdin, output: process.stderr });
+      const answer = await new Promise<string>((resolve) => {
+        prompt.once("close", () => resolve(""));
+        prompt.question(`${printable(question, terminal.style)} [y/N] `, resolve);
+      });
+      prompt.close();
+      return /^y(es)?$/i.test(answer.trim());
+    },
+  };
+  return terminal;
+}
+
+/** A signal for the first interrupt. The second one ends the process as usual. */
+export function interruptSignal(): AbortSignal {
+  const controller = new AbortController();
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+  const abort = (): void => {
+    // Exit hooks of libraries end the process if they find no other listener, so these leave a moment later.
+    setImmediate(() => signals.forEach((name) => process.off(name, abort)));
+    controller.abort();
+  };
+  for (const name of signals) process.on(name, abort);
+  return controller.signal;
+}

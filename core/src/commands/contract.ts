@@ -1,0 +1,10 @@
+import type { ContractHeader, OutputManifest } from "chant-host/plugin";
+import { HOST } from "../about.ts";
+
+export function contractSchemaId(name: string): string {
+  return `https://intentius.io/chant/schemas/workspace/${name}/v1/${name}.schema.json`;
+}
+
+export function headerOf({ contract }: OutputManifest): ContractHeader | null {
+  return contract ? { $schema: contractSchemaId(contract), contract: 1, chant: HOST.formatLevel } : null;
+}

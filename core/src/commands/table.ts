@@ -1,0 +1,83 @@
+import type {
+  CommandExtensionManifest,
+  CommandManifest,
+  OptionManifest,
+  OutputManifest,
+} from "chant-host/plugin";
+import type { KnownPlugin } from "../plugins/known-plugin.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+
+export type Input = Readonly<Record<string, unknown>>;
+
+interface Extension extends CommandExtensionManifest {
+  readonly plugin: KnownPlugin;
+}
+
+export interface DeclaredCommand {
+  readonly plugin: KnownPlugin;
+  readonly manifest: CommandManifest;
+  readonly extensions: readonly Extension[];
+}
+
+/** Who runs a command, given its input. */
+export interface Route {
+  readonly plugin: KnownPlugin;
+  readonly output: OutputManifest;
+  /** The handler takes its rules from base itself, so the working tree's host config has no say. */
+  readonly governsItself: boolean;
+}
+
+export function inputKeyOf({ flags }: OptionManifest): string {
+  const [, name = ""] = /--(?:no-)?([a-z0-9-]+)/.exec(flags) ?? [];
+  return name.replaceAll(/-(.)/g, (_match, letter: string) => letter.toUpperCase());
+}
+
+/** Commands of disabled plugins are here too: base may have them on, and otherwise the error can say why not. */
+export function declaredCommands(runtime: Runtime): Map<string, DeclaredCommand> {
+  const { known, enabled } = runtime.plugins;
+  const extensions = known.flatMap((plugin) =>
+    (plugin.manifest.extends ?? []).map((extension) => ({ ...extension, plugin })),
+  );
+  const commands = new Map<string, DeclaredCommand>();
+  for (const plugin of [...enabled, ...known]) {
+    for (const manifest of plugin.manifest.commands ?? []) {
+      if (commands.has(manifest.name)) continue;
+      commands.set(manifest.name, {
+        plugin,
+        manifest,
+        extensions: extensions.filter(({ command }) => command === manifest.name),
+      });
+    }
+  }
+  return commands;
+}
+
+/** The command's manifest with its extensions' options. Two extensions may share an option. */
+export function withExtensions(
+  { manifest, extensions }: DeclaredCommand,
+  include: (plugin: string) => boolean,
+): CommandManifest {
+  const parts = [manifest, ...extensions.filter(({ plugin }) => include(plugin.manifest.id))];
+  const options = new Map<string, OptionManifest>();
+  for (const option of parts.flatMap((part) => part.options ?? [])) {
+    if (!options.has(inputKeyOf(option))) options.set(inputKeyOf(option), option);
+  }
+  return {
+    ...manifest,
+    options: [...options.values()],
+    examples: parts.flatMap((part) => part.examples ?? []),
+  };
+}
+
+export function enabledCommands(runtime: Runtime): CommandManifest[] {
+  return [...declaredCommands(runtime).values()]
+    .filter(({ plugin }) => runtime.isEnabled(plugin.manifest.id))
+    .map((command) => withExtensions(command, (id) => runtime.isEnabled(id)));
+}
+
+export function routeOf(command: DeclaredCommand, input: Input): Route {
+  const isGiven = (key: string): boolean => input[key] !== undefined && input[key] !== false;
+  const extension = command.extensions.find(({ handles }) => handles?.some(isGiven));
+  const { output = {}, governedBy = [] } = extension ?? command.manifest;
+  return { plugin: (extension ?? command).plugin, output, governsItself: governedBy.some(isGiven) };
+}

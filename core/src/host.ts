@@ -1,0 +1,99 @@
+import { resolve } from "node:path";
+import { workspacesService } from "chant-host/plugin";
+import type {
+  Awaitable,
+  CommandManifest,
+  CommandToken,
+  CompletedCommand,
+  EventToken,
+  RunOptions,
+  ServiceToken,
+  Workspace,
+  WorkspaceQuery,
+} from "chant-host/plugin";
+import { realDirectory, runCommand } from "./commands/service.ts";
+import { enabledCommands } from "./commands/table.ts";
+import { createScope } from "./runtime/container.ts";
+import { Runtime } from "./runtime/runtime.ts";
+import type { Setting } from "./runtime/setting.ts";
+
+export interface HostOptions {
+  /** The default is `process.cwd()`. */
+  readonly cwd?: string;
+  /** The default is `process.env`. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** Hears of failures that change no outcome, such as a listener's crash. */
+  readonly onWarning?: (message: string) => void;
+}
+
+/** Everything the command can do, with no printing and no `process.exit`. Failures reject with a `ChantError`. */
+export interface Host {
+  /** Runs a command. Its input is its arguments and options, by their camel-case names. */
+  run<Input, Output>(
+    command: CommandToken<Input, Output>,
+    input: NoInfer<Input>,
+    options?: RunOptions,
+  ): Promise<CompletedCommand<Output>>;
+  run(command: string, input?: object, options?: RunOptions): Promise<CompletedCommand<unknown>>;
+  /** Reads the declaration afresh. */
+  workspace(query?: WorkspaceQuery): Promise<Workspace>;
+  /** A service of the kernel or of an enabled plugin. Services keep the host config of the first call. */
+  resolve<Service>(token: ServiceToken<Service>): Promise<Service>;
+  commands(): Promise<readonly CommandManifest[]>;
+  /** Listens to the bus, and returns the function that stops it. */
+  on<Payload>(event: EventToken<Payload>, listener: (payload: Payload) => Awaitable<void>): () => void;
+}
+
+interface Listener {
+  readonly event: string;
+  readonly listener: (payload: never) => Awaitable<void>;
+}
+
+export function createHost(options: HostOptions = {}): Host {
+  const cwd = realDirectory(resolve(options.cwd ?? "."));
+  const listeners = new Set<Listener>();
+
+  const onEvent = async (id: string, payload: unknown): Promise<void> => {
+    for (const { event, listener } of listeners) {
+      if (event === id) await listener(structuredClone(payload) as never);
+    }
+  };
+  const setting: Setting = {
+    cwd,
+    startDir: cwd,
+    env: { ...(options.env ?? process.env) },
+    observer: { onEvent, onWarning: options.onWarning },
+    checkouts: new Map(),
+    obeysReaderPin: false,
+  };
+
+  let booted: Runtime | undefined;
+  async function runtime(): Promise<Runtime> {
+    const candidate = booted ?? (await Runtime.boot(setting));
+    if (candidate.fault) throw candidate.fault;
+    return (booted ??= candidate);
+  }
+
+  async function resolveService<Service>(token: ServiceToken<Service>): Promise<Service> {
+    const current = await runtime();
+    if (!current.container.hasRegistration(token.id))
+      current.require(token.id.slice(0, token.id.indexOf(".")));
+    return createScope(current.container, "library").resolve(token.id);
+  }
+
+  return {
+    run: <Output>(
+      command: CommandToken<unknown, Output> | string,
+      input: unknown = {},
+      runOptions?: RunOptions,
+    ) => runCommand(setting, command, input, runOptions),
+    workspace: async (query) => (await resolveService(workspacesService)).read(query),
+    resolve: resolveService,
+    commands: async () => enabledCommands(await runtime()),
+    on(event, listener) {
+      const entry = { event: event.id, listener };
+      listeners.add(entry);
+      return () => void listeners.delete(entry);
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { ChantError, filesWrittenEvent, writeGuardHook } from "chant-host/plugin";
+import type { FileChange, PlannedFile, WritePlan, Writer } from "chant-host/plugin";
+import writeFileAtomic from "write-file-atomic";
+import type { Runtime } from "../runtime/runtime.ts";
+import { writeFailed } from "./errors.ts";
+
+interface Step extends FileChange {
+  readonly mode: number | undefined;
+}
+
+function bytesOf(content: string | Uint8Array | null): Buffer | null {
+  return content === null ? null : Buffer.from(content);
+}
+
+function same(a: Buffer | null, b: Buffer | null): boolean {
+  return a === null || b === null ? a === b : a.equals(b);
+}
+
+function currentBytes(path: string): Buffer | null {
+  try {
+    return existsSync(path) ? readFileSync(path) : null;
+  } catch (error) {
+    throw writeFailed(path, error);
+  }
+}
+
+function conflict(path: string): ChantError {
+  return new ChantError("write-conflict", `${path} changed while this write was being prepared`, {
+    remedy: "Nothing was written. Run the command again.",
+  });
+}
+
+function planStep(file: PlannedFile): Step {
+  const before = currentBytes(file.path);
+  if (file.expected !== undefined && !same(before, bytesOf(file.expected))) throw conflict(file.path);
+  return { path: file.path, before, after: bytesOf(file.content), facts: file.facts ?? {}, mode: file.mode };
+}
+
+function put(path: string, content: Buffer | null, mode?: number): void {
+  if (content === null) return rmSync(path, { force: true });
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, content, { mode });
+}
+
+function putAll(steps: readonly Step[]): void {
+  for (const [index, step] of steps.entries()) {
+    try {
+      put(step.path, step.after, step.mode);
+    } catch (error) {
+      for (const done of steps.slice(0, index).reverse()) put(done.path, done.before);
+      throw writeFailed(step.path, error);
+    }
+  }
+}
+
+export function createWriter(runtime: Runtime, plugin: string): Writer {
+  async function guard({ action, by, dryRun }: WritePlan, changes: readonly FileChange[]): Promise<void> {
+    const { rules } = runtime;
+    if (!rules) return;
+    const write = Object.freeze({ action, by, dryRun, plugin, changes, rules });
+    for (const { answer: veto } of await runtime.hooks.call(writeGuardHook, write, {
+      workspace: rules.workspace,
+    })) {
+      if (veto) throw new ChantError(veto.code, veto.message, veto);
+    }
+    // Guards take time, and what they approved must still be what is replaced.
+    const moved = changes.find((change) => !same(change.before, currentBytes(change.path)));
+    if (moved) throw conflict(moved.path);
+  }
+
+  async function apply(plan: WritePlan): Promise<readonly FileChange[]> {
+    const changed = plan.files.map(planStep).filter((step) => !same(step.before, step.after));
+    const steps = Object.freeze(changed.map((step) => Object.freeze(step)));
+    if (steps.length === 0) return steps;
+    await guard(plan, steps);
+    if (plan.dryRun) return steps;
+    putAll(steps);
+    await runtime.bus.emit(filesWrittenEvent, {
+      plugin,
+      action: plan.action,
+      paths: steps.map((step) => step.path),
+    });
+    return steps;
+  }
+
+  return { apply, withLock: async (path, work) => (await import("./lock.ts")).withLock(path, work) };
+}

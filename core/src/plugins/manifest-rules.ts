@@ -1,0 +1,67 @@
+import { API_VERSION, ChantError, isJsonObject } from "chant-host/plugin";
+import type { JsonDocument, Manifest, SchemaProblem } from "chant-host/plugin";
+import satisfies from "semver/functions/satisfies.js";
+
+const FIRST_OUTSIDE_CHECK = "WSP500";
+
+export function apiMismatch(key: string, document: JsonDocument<unknown>): ChantError | null {
+  const range = isJsonObject(document.value) ? document.value.api : undefined;
+  if (typeof range !== "string" || satisfies(API_VERSION, range)) return null;
+  return new ChantError(
+    "plugin-api-mismatch",
+    `plugin "${key}" wants plugin API ${range}, and this host has ${API_VERSION}`,
+    {
+      location: document.locate("/api"),
+      remedy: "Install versions of the plugin and of chant-host that agree.",
+    },
+  );
+}
+
+function problem(pointer: string, message: string, remedy: string): SchemaProblem {
+  return { pointer, part: "value", message, remedy };
+}
+
+function* problemsIn(manifest: Manifest): Generator<SchemaProblem> {
+  const { id } = manifest;
+  if (id === "host") yield problem("/id", 'the id "host" is the kernel\'s', "Choose another id.");
+  for (const [index, field] of (manifest.fields ?? []).entries()) {
+    if (!field.at.endsWith(`/x-${id}`)) {
+      yield problem(
+        `/fields/${index}/at`,
+        `its fields must be called x-${id}`,
+        `Use /x-${id} or /members/*/x-${id}.`,
+      );
+    }
+  }
+  const checkIds = new Set<string>();
+  for (const [index, check] of (manifest.checks ?? []).entries()) {
+    const pointer = `/checks/${index}/id`;
+    if (check.id < FIRST_OUTSIDE_CHECK) {
+      yield problem(
+        pointer,
+        `${check.id} is reserved for built-in checks`,
+        "Use an id from WSP500 to WSP999.",
+      );
+    }
+    if (checkIds.has(check.id))
+      yield problem(pointer, `${check.id} is listed twice`, "Give each check its own id.");
+    checkIds.add(check.id);
+  }
+  for (const list of ["provides", "owns"] as const) {
+    for (const [index, token] of (manifest[list] ?? []).entries()) {
+      // A lifecycle hook may pass to an outside plugin that replaces the built-in which calls it.
+      if (token.startsWith(`${id}.`) || (list === "owns" && token.startsWith("host."))) continue;
+      yield problem(
+        `/${list}/${index}`,
+        `"${token}" does not start with "${id}."`,
+        "Prefix it with the plugin's id.",
+      );
+    }
+  }
+}
+
+/** The first rule that an outside plugin's manifest breaks, of those its schema can't state. */
+export function manifestProblem(manifest: Manifest): SchemaProblem | undefined {
+  const [first] = problemsIn(manifest);
+  return first;
+}

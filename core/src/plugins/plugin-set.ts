@@ -1,0 +1,127 @@
+import { ChantError, isChantError, pointerTo } from "chant-host/plugin";
+import type { PluginListing } from "chant-host/plugin";
+import type { ConfigSource } from "../config/host-config.ts";
+import { closest, suggest } from "../json/suggest.ts";
+import { BUILT_INS } from "./built-in.ts";
+import { settle } from "./faults.ts";
+import type { KnownPlugin } from "./known-plugin.ts";
+import type { PluginHome } from "./outside.ts";
+
+/** The plugins as one host config leaves them. */
+export interface PluginSet {
+  /** In the order they run. */
+  readonly enabled: readonly KnownPlugin[];
+  /** Every plugin whose manifest was read, enabled or not. */
+  readonly known: readonly KnownPlugin[];
+  readonly listings: readonly PluginListing[];
+}
+
+const BUILT_IN_IDS = BUILT_INS.map(({ key }) => key);
+
+function listingOf(
+  plugin: KnownPlugin,
+  state: PluginListing["state"],
+  fault: ChantError | null = null,
+): PluginListing {
+  return {
+    key: plugin.key,
+    source: plugin.source,
+    state,
+    version: plugin.version,
+    manifest: plugin.manifest,
+    fault,
+  };
+}
+
+/** Points an error that has no position at the plugin's entry in the host config. */
+function located(error: ChantError, config: ConfigSource, key: string): ChantError {
+  const location = error.location ?? config.locate(pointerTo("plugins", key), "key");
+  return new ChantError(error.code, error.message, { remedy: error.remedy ?? undefined, location });
+}
+
+async function readOutside(
+  config: ConfigSource,
+  home: PluginHome,
+): Promise<{ read: KnownPlugin[]; unread: PluginListing[] }> {
+  const read: KnownPlugin[] = [];
+  const unread: PluginListing[] = [];
+  const entries = Object.entries(config.value.plugins ?? {}).filter(([key]) => !BUILT_IN_IDS.includes(key));
+  if (entries.length === 0) return { read, unread };
+
+  const { isPathKey, readOutsidePlugin } = await import("./outside.ts");
+  const keysById = new Map(BUILT_IN_IDS.map((id) => [id, id]));
+  // An enabled plugin keeps its id, whatever a disabled one is called.
+  for (const [key, setting] of entries.sort(([, a], [, b]) => Number(a === false) - Number(b === false))) {
+    try {
+      const plugin = await readOutsidePlugin(key, home);
+      const holder = keysById.get(plugin.manifest.id);
+      if (holder !== undefined) {
+        const message = `plugin "${key}" takes the id "${plugin.manifest.id}", which belongs to plugin "${holder}"`;
+        throw new ChantError("plugin-conflict", message, { remedy: "Change the id in its manifest." });
+      }
+      keysById.set(plugin.manifest.id, key);
+      read.push(plugin);
+    } catch (error) {
+      if (!isChantError(error)) throw error;
+      // A disabled plugin may be missing or broken, but a misspelt built-in would stay on unnoticed.
+      const isMisspelt = error.code === "plugin-not-found" && closest(key, BUILT_IN_IDS) !== undefined;
+      const fault = setting !== false || isMisspelt ? located(error, config, key) : null;
+      const source = isPathKey(key) ? "path" : "package";
+      unread.push({
+        key,
+        source,
+        state: fault ? "broken" : "disabled",
+        version: null,
+        manifest: null,
+        fault,
+      });
+    }
+  }
+  return { read, unread };
+}
+
+function requireKnownOnly(config: ConfigSource): void {
+  for (const [index, key] of (config.value.only ?? []).entries()) {
+    if (BUILT_IN_IDS.includes(key) || Object.hasOwn(config.value.plugins ?? {}, key)) continue;
+    throw new ChantError("host-config-invalid", `"only" names "${key}", which is no plugin`, {
+      location: config.locate(`/only/${index}`),
+      remedy: suggest(key, BUILT_IN_IDS, `The built-ins are ${BUILT_IN_IDS.join(", ")}.`),
+    });
+  }
+}
+
+/** With `only`, a plugin is wanted if it is listed there, named under `plugins`, or needed by one that is wanted. */
+function wantedPlugins(known: readonly KnownPlugin[], { value }: ConfigSource): KnownPlugin[] {
+  const allowed = known.filter(({ key }) => value.plugins?.[key] !== false);
+  if (!value.only) return allowed;
+  const wanted = new Set(allowed.filter(({ key }) => value.only?.includes(key) || value.plugins?.[key]));
+  for (const { manifest } of wanted) {
+    for (const needed of allowed.filter((plugin) => manifest.needs?.includes(plugin.manifest.id)))
+      wanted.add(needed);
+  }
+  return allowed.filter((plugin) => wanted.has(plugin));
+}
+
+export async function resolvePlugins(config: ConfigSource, home: PluginHome): Promise<PluginSet> {
+  requireKnownOnly(config);
+  const { read, unread } = await readOutside(config, home);
+  const known = [...BUILT_INS, ...read];
+  const wanted = wantedPlugins(known, config);
+  const disabled = known.filter((plugin) => !wanted.includes(plugin));
+  const { ordered, faults } = settle(
+    wanted,
+    new Map(disabled.map(({ manifest, key }) => [manifest.id, key])),
+  );
+
+  const broken = faults.flatMap(({ plugins, error }) => {
+    const fault = located(error, config, plugins[0]?.key ?? "");
+    return plugins.map((plugin) => listingOf(plugin, "broken", fault));
+  });
+  const listings = [
+    ...ordered.map((plugin) => listingOf(plugin, "enabled")),
+    ...disabled.map((plugin) => listingOf(plugin, "disabled")),
+    ...unread,
+    ...broken,
+  ];
+  return { enabled: ordered, known, listings };
+}

@@ -1,0 +1,94 @@
+import { ChantError, isChantError } from "chant-host/plugin";
+import type { Base, GovernOptions, Repository, Rules, Tree, WorkspacePlace } from "chant-host/plugin";
+import { loadWorkspace, unenforcedFiles } from "../declaration/load.ts";
+import { locateDeclaration } from "../declaration/locate.ts";
+import { Runtime } from "./runtime.ts";
+
+/** A base commit's runtime never changes, so a long-lived host builds it once. */
+const lastGoverned = new WeakMap<Runtime, Runtime>();
+
+/** With no base, only a repository that can't have lost one may fall back to its own rules. */
+async function refuseIfBaseIsHidden(repository: Repository): Promise<void> {
+  const isDetached = (await repository.attempt(["symbolic-ref", "--quiet", "HEAD"])).exitCode !== 0;
+  const isShallow = await repository.isShallow();
+  if (!isDetached && !isShallow) return;
+  const message = `this checkout is ${isShallow ? "shallow" : "detached"} and has no base branch to take its rules from`;
+  throw new ChantError("base-unusable", message, {
+    remedy:
+      "Run `git fetch origin +refs/heads/main:refs/remotes/origin/main`, with your default branch for main.",
+  });
+}
+
+function unusable(base: Base, error: ChantError): ChantError {
+  // A pin of another reader is not a fault of base: the command line hands over to it.
+  if (error.details.reader) return error;
+  const message = `the rules at base (${base.from} ${base.commit.slice(0, 12)}) can't be loaded: ${error.code}: ${error.message}`;
+  return new ChantError("base-unusable", message, {
+    location: error.location,
+    remedy: `Repair base first. ${error.remedy ?? ""}`.trim(),
+    cause: error,
+  });
+}
+
+async function governByBase(from: Runtime, base: Base, place: WorkspacePlace): Promise<Runtime> {
+  try {
+    const runtime = await Runtime.boot(from.setting, { tree: place.tree, place });
+    const workspace = await loadWorkspace(runtime, place);
+    runtime.rules = Object.freeze({ source: "base", base, workspace, repositoryTree: place.repositoryTree });
+    return runtime;
+  } catch (error) {
+    throw isChantError(error) ? unusable(base, error) : error;
+  }
+}
+
+async function governByWorkingTree(
+  from: Runtime,
+  base: Base | null,
+  baseTree: Tree | undefined,
+): Promise<Runtime> {
+  const runtime = await Runtime.boot(from.setting);
+  const { place, tree } = runtime.home;
+  const workspace = place && (await loadWorkspace(runtime, place));
+  const repositoryTree = baseTree ?? place?.repositoryTree ?? tree;
+  runtime.rules = Object.freeze({ source: "working-tree", base, workspace, repositoryTree });
+  return runtime;
+}
+
+/** A rule is never left unenforced: every plugin must load, and no rule's enforcer may be off. */
+function requireEnforcers(runtime: Runtime, { base, source, workspace, repositoryTree }: Rules): void {
+  const { fault } = runtime;
+  if (fault) throw base && source === "base" ? unusable(base, fault) : fault;
+
+  const unenforced = [...(workspace?.unchecked ?? []), ...unenforcedFiles(runtime, repositoryTree)];
+  const rule = unenforced.find(({ enforcing }) => enforcing);
+  if (!rule) return;
+  const message = `${rule.file ?? rule.pointer} states a rule, but its plugin "${rule.plugin}" is disabled`;
+  throw new ChantError("plugin-disabled", message + (source === "base" ? " at base" : ""), {
+    location: rule.pointer === null ? null : workspace?.document.locate(rule.pointer, "key"),
+    remedy: `Run \`chant plugins enable ${rule.plugin}\`, or remove the rule.`,
+  });
+}
+
+async function bootGoverned(from: Runtime, revision: string | undefined): Promise<Runtime> {
+  const git = await from.git();
+  const repository = revision === undefined ? git.find() : git.open();
+  const base = (await repository?.base(revision)) ?? null;
+  if (repository && !base) await refuseIfBaseIsHidden(repository);
+
+  const last = lastGoverned.get(from);
+  if (last && last.rules?.base?.commit === base?.commit && last.rules?.base?.from === base?.from) return last;
+
+  const baseTree = base ? await repository?.tree(base.commit) : undefined;
+  const place = baseTree && locateDeclaration(from.setting.startDir, baseTree);
+  if (!base || !place) return governByWorkingTree(from, base, baseTree);
+  const runtime = await governByBase(from, base, place);
+  lastGoverned.set(from, runtime);
+  return runtime;
+}
+
+/** The runtime whose host config, plugins and declaration are base's. */
+export async function govern(from: Runtime, options: GovernOptions): Promise<Runtime> {
+  const runtime = from.rules && options.base === undefined ? from : await bootGoverned(from, options.base);
+  if (runtime.rules && !options.tolerant) requireEnforcers(runtime, runtime.rules);
+  return runtime;
+}

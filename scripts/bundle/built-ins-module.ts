@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { precompileSchema } from "@chant-host/schemas/precompile";
+import type { Schema } from "@chant-host/schemas/prepare";
+import type { Plugin } from "esbuild";
+import { slotsOf } from "../../core/src/plugins/schema-slots.ts";
+import { readJson, ROOT, rootPackage, schemaOf } from "./project.ts";
+import type { BuiltInSource } from "./project.ts";
+
+const quote = JSON.stringify;
+
+/** Generates `chant-host:builtins`: the manifests as data, with their code and validators behind `import()`. */
+export function builtInsModule(builtIns: readonly BuiltInSource[]): Plugin {
+  const validators = new Map<string, string>();
+
+  function validatorPath(name: string, use: "fragment" | "document", schema: Schema): string {
+    const path = `precompiled:${name.replaceAll(/[^A-Za-z0-9]+/g, "-")}`;
+    validators.set(path, precompileSchema(use, schema));
+    return quote(path);
+  }
+
+  function baseValidator(name: string, use: "fragment" | "document"): string {
+    return validatorPath(name, use, readJson(`schemas/${name}.schema.json`));
+  }
+
+  function describe(builtIn: BuiltInSource, index: number): string {
+    const { directory, manifest } = builtIn;
+    const entry = manifest.entry ? `() => import(${quote(join(ROOT, directory, manifest.entry))})` : "null";
+    const schemas = slotsOf(manifest).map(({ id, use, source }) => {
+      return `${quote(id)}: () => import(${validatorPath(`${directory}-${id}`, use, schemaOf(builtIn, source))})`;
+    });
+    return `{ manifest: manifests[${index}], directory: ${quote(directory)}, entry: ${entry}, schemas: { ${schemas.join(", ")} } }`;
+  }
+
+  const manifests = builtIns.map((builtIn) => {
+    const { options } = builtIn.manifest;
+    return { ...builtIn.manifest, $schema: undefined, options: options && schemaOf(builtIn, options) };
+  });
+  const contents = `
+    import declaration from ${baseValidator("declaration", "fragment")};
+    import member from ${baseValidator("member", "fragment")};
+    import group from ${baseValidator("group", "fragment")};
+    export const declarationSchemas = { declaration, member, group };
+    export const hostConfigSchema = () => import(${baseValidator("host-config", "document")});
+    export const manifestSchema = () => import(${baseValidator("plugin-manifest", "document")});
+    export const version = ${quote(rootPackage.version)};
+    const manifests = JSON.parse(${quote(quote(manifests))});
+    export const builtIns = [${builtIns.map(describe).join(",\n")}];`;
+
+  return {
+    name: "built-ins",
+    setup(bundler) {
+      bundler.onResolve({ filter: /^(chant-host:builtins$|precompiled:)/ }, ({ path }) => ({
+        path,
+        namespace: "generated",
+      }));
+      bundler.onLoad({ filter: /./, namespace: "generated" }, ({ path }) => ({
+        contents: validators.get(path) ?? contents,
+        resolveDir: join(ROOT, "schemas"),
+      }));
+    },
+  };
+}

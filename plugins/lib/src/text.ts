@@ -1,0 +1,14 @@
+/** Such as "1 member" or "3 members". */
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}
+
+/** Keeps a user's text from starting a line of its own. */
+export function oneLine(text: string): string {
+  return text.replaceAll(/\r?\n/g, " ");
+}
+
+/** Orders by UTF-16 code unit, so that output is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

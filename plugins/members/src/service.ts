@@ -1,0 +1,42 @@
+import { oncePer } from "@chant-host/lib/collections";
+import type { Member, Plugin, Workspace } from "chant-host/plugin";
+import { fieldsField } from "../contract.ts";
+import type { Kinds, Members, Reason } from "../contract.ts";
+import { resolveFields } from "./kinds/fields.ts";
+import { loadKinds } from "./kinds/load.ts";
+import { dirMissing, probeFailed, unknownKind } from "./reasons.ts";
+
+async function findUnreadable({ members, tree }: Workspace, kinds: Kinds): Promise<Map<Member, Reason>> {
+  const reasons = new Map<Member, Reason>();
+  for (const member of members) {
+    const kind = kinds.all.get(member.kind);
+    // A probe that passes shows that the directory exists, which saves asking.
+    if (kind && (await kinds.probe(kind, member.dir))) continue;
+    if (tree.typeOf(member.dir) !== "directory") reasons.set(member, dirMissing(member));
+    else reasons.set(member, kind ? probeFailed(member, kind) : unknownKind(member, kinds));
+  }
+  return reasons;
+}
+
+export function createMembers(plugin: Plugin): Members {
+  const kinds = oncePer((workspace: Workspace) => loadKinds(plugin, workspace));
+  return {
+    kinds,
+    unreadable: oncePer(async (workspace: Workspace) => findUnreadable(workspace, await kinds(workspace))),
+    classes: oncePer(async (workspace: Workspace) =>
+      (await import("./pins/classes.ts")).loadClasses(plugin, workspace),
+    ),
+    groups: oncePer(async (workspace: Workspace) => {
+      return workspace.groups.length === 0
+        ? []
+        : (await import("./groups/expand.ts")).expandGroups(workspace);
+    }),
+    async fields(workspace, member) {
+      return resolveFields(
+        (await kinds(workspace)).all.get(member.kind),
+        workspace.value(fieldsField, member),
+      );
+    },
+    holdsProject: async ({ tree }, dir) => (await import("./groups/project.ts")).holdsProject(tree, dir),
+  };
+}

@@ -1,0 +1,21 @@
+import { itemsOf, rejectRepeats } from "@chant-host/lib/load-rules";
+import type { DeclarationLoad } from "chant-host/plugin";
+import { diagramsField, memberDiagramsField } from "../contract.ts";
+
+const DRAWN_BY_THE_READER = ["mermaid", "excalidraw"];
+
+export function applyLoadRules(load: DeclarationLoad): void {
+  const diagrams = itemsOf(load.workspace, diagramsField, memberDiagramsField);
+  rejectRepeats(
+    load,
+    "the diagram name",
+    diagrams.map(({ value, pointer }) => [value.name, `${pointer}/name`]),
+  );
+
+  for (const { value, pointer } of diagrams) {
+    const { tool } = value.renderer;
+    const needed = DRAWN_BY_THE_READER.includes(tool) ? "source" : "render";
+    if (!value[needed])
+      load.reject(pointer, `the ${tool} diagram "${value.name}" names no ${needed}`, `Add "${needed}".`);
+  }
+}

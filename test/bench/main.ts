@@ -1,0 +1,26 @@
+import { mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { TABLE_HEAD, tableRow } from "./report.ts";
+import type { Suite } from "./report.ts";
+
+const available = readdirSync(new URL("suites", import.meta.url)).map((file) => basename(file, ".ts"));
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : available;
+
+const unknown = wanted.find((name) => !available.includes(name));
+if (unknown) {
+  console.error(`There is no suite "${unknown}". The suites are ${available.join(", ")}.`);
+  process.exit(1);
+}
+
+console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
+for (const name of wanted) {
+  const { default: suite } = (await import(`./suites/${name}.ts`)) as { default: Suite };
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "chant-bench-")));
+  console.log(`\n### ${name}\n\n${TABLE_HEAD}`);
+  try {
+    for await (const figure of suite(scratch)) console.log(tableRow(figure));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

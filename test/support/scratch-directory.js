@@ -1,0 +1,10 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+/** Gives the whole run one temporary directory, and removes it afterwards. */
+export default function useScratchDirectory() {
+  const directory = realpathSync(mkdtempSync(join(tmpdir(), "chant-tests-")));
+  process.env.TMPDIR = directory;
+  process.once("exit", () => rmSync(directory, { recursive: true, force: true }));
+}

@@ -39,7 +39,7 @@ export function generateMonorepo(root: string, size: number, { fieldsFor }: Mono
   writeFile(
     root,
     "pnpm-workspace.yaml",
-    "packages:\n  - packages/*\nmanagePackageManagerVersions: false\npmOnFail: ignore\n",
+    "packages:\n  - packages/*\npmOnFail: ignore\n",
   );
   writeFile(root, "pnpm-lock.yaml", "lockfileVersion: '9.0'\nimporters:\n  .: {}\n");
   writeFile(root, "turbo.json", { tasks: { build: { dependsOn: ["^build"] } } });

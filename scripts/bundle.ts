@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { build } from "esbuild";
+import { join, relative } from "node:path";
+import { build } from "rolldown";
+import type { BuildOptions } from "rolldown";
 import { builtInsModule } from "./bundle/built-ins-module.ts";
 import { writeNotices } from "./bundle/notices.ts";
 import { extraEntries, readBuiltIns, ROOT, rootPackage } from "./bundle/project.ts";
@@ -9,46 +10,75 @@ import { publishSchemas } from "./bundle/published-schemas.ts";
 const dist = join(ROOT, "dist");
 const builtIns = readBuiltIns();
 
-mkdirSync(dist, { recursive: true });
-// The type declarations are a separate, slower step, so they stay.
-for (const name of readdirSync(dist).filter((entry) => entry !== "types")) {
-  rmSync(join(dist, name), { recursive: true });
-}
+// Each `import()` becomes a file of its own, so a command loads only what it uses.
+const common = {
+  cwd: ROOT,
+  platform: "node",
+  tsconfig: "tsconfig.json",
+  // jsonc-parser's CommonJS build can't be bundled.
+  resolve: { mainFields: ["module", "main"] },
+  // The root's dependencies hold native code. Those of the private packages are bundled.
+  external: Object.keys(rootPackage.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
+  plugins: [builtInsModule(builtIns)],
+  checks: { pluginTimings: false, ineffectiveDynamicImport: false },
+  output: { dir: dist, comments: false },
+} satisfies BuildOptions;
 
-const { metafile } = await build({
-  absWorkingDir: ROOT,
-  entryPoints: {
+/** The command is CommonJS, which Node 20 loads much faster than ES modules. */
+const command: BuildOptions = {
+  ...common,
+  input: { chant: "core/src/cli/main.ts" },
+  output: {
+    ...common.output,
+    format: "cjs",
+    strict: true,
+    minify: !process.env.CHANT_DEBUG,
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name]-[hash].cjs",
+    // A file costs more to load than these modules do to parse, so they share one.
+    codeSplitting: {
+      groups: [
+        { name: "kernel", tags: ["$initial"], test: (id) => !id.endsWith("cli/main.ts") },
+        {
+          name: "contracts",
+          test: /hooks.src|plugins.[^/]+.contract\.ts$|plugins.lib.src.(text|paths|objects|collections|load-rules|table|wildcard)\.ts$/,
+        },
+      ],
+    },
+  },
+};
+
+const library: BuildOptions = {
+  ...common,
+  input: {
     cli: "core/src/cli/main.ts",
     index: "core/src/index.ts",
     plugin: "hooks/src/index.ts",
     testing: "test/kit/index.ts",
     ...extraEntries(builtIns),
   },
-  outdir: dist,
-  bundle: true,
-  // Each `import()` becomes a file of its own, so a command loads only what it uses.
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  // jsonc-parser's CommonJS build can't be bundled.
-  mainFields: ["module", "main"],
-  // The root's dependencies hold native code. Those of the private packages are bundled.
-  external: Object.keys(rootPackage.dependencies),
-  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
-  define: { __filename: "import.meta.filename" },
-  lineLimit: 160,
-  minify: !process.env.CHANT_DEBUG,
-  legalComments: "none",
-  metafile: true,
-  logLevel: "warning",
-  plugins: [builtInsModule(builtIns)],
-});
+  transform: { define: { __filename: "import.meta.filename" } },
+  output: { ...common.output, format: "esm" },
+};
 
+mkdirSync(dist, { recursive: true });
+// The type declarations are a separate, slower step, so they stay.
+for (const name of readdirSync(dist).filter((entry) => entry !== "types")) {
+  rmSync(join(dist, name), { recursive: true });
+}
+
+const chunks = (await build([command, library])).flatMap(({ output }) =>
+  output.filter((file) => file.type === "chunk"),
+);
+const sourcesByFile = Object.fromEntries(
+  chunks.map(({ fileName, moduleIds }) => [fileName, moduleIds.map((id) => relative(ROOT, id))]),
+);
+
+chmodSync(join(dist, "chant.cjs"), 0o755);
 chmodSync(join(dist, "cli.js"), 0o755);
 publishSchemas(builtIns, join(dist, "schemas"));
-writeNotices(metafile, join(dist, "THIRD-PARTY-NOTICES.txt"));
+writeNotices(Object.values(sourcesByFile).flat(), join(dist, "THIRD-PARTY-NOTICES.txt"));
 
 // Tests read this to tell which sources a loaded file came from.
 mkdirSync(join(ROOT, ".cache"), { recursive: true });
-writeFileSync(join(ROOT, ".cache/bundle-meta.json"), JSON.stringify(metafile));
+writeFileSync(join(ROOT, ".cache/sources-by-file.json"), JSON.stringify(sourcesByFile));

@@ -10,5 +10,5 @@ export const HOST: HostInfo = Object.freeze({
   version,
   formatLevel: "0.108.0",
   directory: join(distribution, ".."),
-  command: [process.execPath, join(distribution, "cli.js")] as const,
+  command: [process.execPath, join(distribution, "chant.cjs")] as const,
 });

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { precompileSchema } from "@chant-host/schemas/precompile";
 import type { Schema } from "@chant-host/schemas/prepare";
-import type { Plugin } from "esbuild";
+import type { Plugin } from "rolldown";
 import { slotsOf } from "../../core/src/plugins/schema-slots.ts";
 import { readJson, ROOT, rootPackage, schemaOf } from "./project.ts";
 import type { BuiltInSource } from "./project.ts";
@@ -46,17 +46,14 @@ export function builtInsModule(builtIns: readonly BuiltInSource[]): Plugin {
     const manifests = JSON.parse(${quote(quote(manifests))});
     export const builtIns = [${builtIns.map(describe).join(",\n")}];`;
 
+  // A generated module is given a place in schemas/, so that ajv's small run-time helpers resolve from there.
+  const home = join(ROOT, "schemas", "generated-");
   return {
     name: "built-ins",
-    setup(bundler) {
-      bundler.onResolve({ filter: /^(chant-host:builtins$|precompiled:)/ }, ({ path }) => ({
-        path,
-        namespace: "generated",
-      }));
-      bundler.onLoad({ filter: /./, namespace: "generated" }, ({ path }) => ({
-        contents: validators.get(path) ?? contents,
-        resolveDir: join(ROOT, "schemas"),
-      }));
+    resolveId: { filter: { id: /^(chant-host:builtins$|precompiled:)/ }, handler: (id) => `${home}${id}.js` },
+    load: {
+      filter: { id: /generated-(chant-host|precompiled):/ },
+      handler: (id) => validators.get(id.slice(home.length, -".js".length)) ?? contents,
     },
   };
 }

@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Metafile } from "esbuild";
 import { readJson, ROOT } from "./project.ts";
 
 function noticeOf(directory: string): string {
@@ -11,9 +10,9 @@ function noticeOf(directory: string): string {
 }
 
 /** The licences of the packages that the bundle holds. */
-export function writeNotices(metafile: Metafile, file: string): void {
-  const directories = Object.keys(metafile.inputs).flatMap((input) => {
-    return /^(?!.*:).*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [];
+export function writeNotices(sources: readonly string[], file: string): void {
+  const directories = sources.flatMap((source) => {
+    return /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(source) ?? [];
   });
   writeFileSync(
     file,

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const GNU_TIME = "/usr/bin/time";
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+const CLI = fileURLToPath(new URL("../../dist/chant.cjs", import.meta.url));
 
 /** An extra certificate file slows every Node process, and the peers must not phone home or start daemons. */
 export const BENCH_ENV: NodeJS.ProcessEnv = {

@@ -36,11 +36,7 @@ export function generateMonorepo(root: string, size: number, { fieldsFor }: Mono
   });
   const packageManager = monorepoPeers().pnpm.label.replace(" ", "@");
   writeFile(root, "package.json", { name: "bench", private: true, packageManager });
-  writeFile(
-    root,
-    "pnpm-workspace.yaml",
-    "packages:\n  - packages/*\npmOnFail: ignore\n",
-  );
+  writeFile(root, "pnpm-workspace.yaml", "packages:\n  - packages/*\npmOnFail: ignore\n");
   writeFile(root, "pnpm-lock.yaml", "lockfileVersion: '9.0'\nimporters:\n  .: {}\n");
   writeFile(root, "turbo.json", { tasks: { build: { dependsOn: ["^build"] } } });
   writeFile(root, ".gitignore", "node_modules\n.turbo\n");

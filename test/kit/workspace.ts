@@ -66,7 +66,7 @@ export interface TestWorkspace {
   remove(): void;
 }
 
-const COMMAND = fileURLToPath(new URL("cli.js", import.meta.url));
+const COMMAND = fileURLToPath(new URL("chant.cjs", import.meta.url));
 const AMBIENT =
   /^(GIT_|CHANT_|GITHUB_|GITLAB_|GH_|FORCE_COLOR$|NO_COLOR$|NODE_EXTRA_CA_CERTS$|NODE_TEST_CONTEXT$)/;
 

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { test } from "@jest/globals";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const CLI = join(ROOT, "dist/cli.js");
+export const CLI = join(ROOT, "dist/chant.cjs");
 
 export function hasProgram(name) {
   return spawnSync("sh", ["-c", 'command -v "$0"', name]).status === 0;

@@ -1,20 +1,31 @@
-import type { Json, Location } from "../model/json.ts";
+import type { JsonObject, Location } from "../model/json.ts";
 import type { Tree } from "../model/tree.ts";
 import { defineHook } from "../tokens.ts";
 import type { Hook } from "../tokens.ts";
 
-/** Whether one source file was reduced to data or has to run. */
-export type FoldDecision =
-  | { readonly file: string; readonly outcome: "folded" }
-  | { readonly file: string; readonly outcome: "run"; readonly reason: string; readonly location: Location };
+/** Whether one source file was reduced to data or has to run. `entities` counts those it exports. */
+export type FoldDecision = { readonly file: string; readonly entities: number } & (
+  | { readonly outcome: "folded" }
+  | { readonly outcome: "run"; readonly reason: string; readonly location: Location }
+);
+
+/** A module that sources may import. It is a file, since the child that runs sources has to load it too. */
+export interface ModuleSource {
+  /** The absolute path of an ES module whose default export is a `ModuleFactory` of the fold contract. */
+  readonly entry: string;
+  /** Handed to the factory. */
+  readonly data?: JsonObject;
+  /** Further directories that it reads, which the sandbox has to allow. */
+  readonly reads?: readonly string[];
+}
 
 export interface FoldSession {
-  /** The project being folded. */
+  /** The files being folded. */
   readonly tree: Tree;
-  /** Lets sources call a pure function that they import from `module`. */
-  addHelper(module: string, name: string, helper: (...args: Json[]) => Json): void;
+  /** Lets these sources import a lexicon, intrinsics or helpers as `specifier`. */
+  addModule(specifier: string, source: ModuleSource): void;
   onDecision(listener: (decision: FoldDecision) => void): void;
 }
 
-/** Fires before a project is folded. A crash aborts the fold. */
+/** Fires before a project or a single module is folded. A crash aborts the fold. */
 export const foldHook: Hook<FoldSession> = defineHook("host.fold");

@@ -1,0 +1,290 @@
+import { defineExtensionPoint, defineService } from "chant-host/plugin";
+import type {
+  Awaitable,
+  ExtensionPoint,
+  FoldDecision,
+  Json,
+  JsonObject,
+  Location,
+  ModuleSource,
+  ServiceToken,
+  Severity,
+  Tree,
+} from "chant-host/plugin";
+
+// Values
+
+/**
+ * A value of a source is JSON, `undefined`, or an object with a node under this key. Only the node
+ * survives the way back from a file that ran, so a serialiser reads nothing else of such an object.
+ */
+export const NODE: unique symbol = Symbol.for("chant.node");
+
+export interface Symbolic<Kind extends ValueNode = ValueNode> {
+  readonly [NODE]: Kind;
+}
+
+export type Props = Readonly<Record<string, unknown>>;
+
+/** What `new Bucket(props, attributes)` makes. Parameters and markers such as `defaultTags` are resources too. */
+export interface ResourceNode {
+  readonly kind: "resource";
+  readonly lexicon: string;
+  readonly type: string;
+  /** With what `propagate` shares, once the project is evaluated. */
+  props: Props;
+  /** The constructor's second argument, such as `DependsOn`. */
+  readonly attributes: Props;
+  /** Its first entity name once the project is evaluated. It stays null if no file exports it. */
+  name: string | null;
+}
+
+/** What `new Container(props)` makes. It is inlined where it is used. */
+export interface PropertyNode {
+  readonly kind: "property";
+  readonly lexicon: string;
+  readonly type: string;
+  readonly props: Props;
+}
+
+/** `bucket.Arn`. */
+export interface AttributeNode {
+  readonly kind: "attribute";
+  readonly target: ResourceNode;
+  readonly attribute: string;
+}
+
+/** A deploy-time expression, kept as written for its lexicon to serialise. */
+export interface IntrinsicNode {
+  readonly kind: "intrinsic";
+  readonly lexicon: string;
+  readonly name: string;
+  readonly args: readonly unknown[];
+}
+
+export interface OutputNode {
+  readonly kind: "output";
+  /** The name given to `output`, or null for `stackOutput`, which takes its entity's. Unknown if computed. */
+  readonly outputName: string | null | Symbolic<UnknownNode>;
+  readonly value: unknown;
+  /** That of the value, or the `lexicon` option. Null for a literal. */
+  readonly lexicon: string | null;
+  readonly description?: string;
+  readonly exportName?: unknown;
+}
+
+export interface CompositeNode {
+  readonly kind: "composite";
+  readonly name: string;
+  readonly members: Readonly<Record<string, Symbolic>>;
+  /** What `propagate` added. */
+  shared: Props;
+}
+
+/** Stands for a function in a module's exports. `callExport` can call it. */
+export interface FunctionNode {
+  readonly kind: "function";
+}
+
+/** Stands for what didn't fold, under `run: "never"` only. */
+export interface UnknownNode {
+  readonly kind: "unknown";
+  readonly reason: string;
+  readonly location: Location;
+}
+
+export type ValueNode =
+  | ResourceNode
+  | PropertyNode
+  | AttributeNode
+  | IntrinsicNode
+  | OutputNode
+  | CompositeNode
+  | FunctionNode
+  | UnknownNode;
+
+/** The node of a symbolic value. Plain data has none. */
+export function nodeOf(value: unknown): ValueNode | undefined {
+  return typeof value === "object" && value !== null ? (value as Partial<Symbolic>)[NODE] : undefined;
+}
+
+// Modules that sources import
+
+export type ResourceClass = new (props?: Props, attributes?: Props) => Symbolic<ResourceNode>;
+export type PropertyClass = new (props?: Props) => Symbolic<PropertyNode>;
+export type CompositeDefinition<Input> = (props: Input) => Symbolic<CompositeNode>;
+
+/** The makers of values, and the parts of the authoring API that a lexicon may re-export. */
+export interface Authoring {
+  /** `attributes` maps a member to its attribute, as `{ Endpoint_Address: "Endpoint.Address" }`. `.Ref` is built in. */
+  createResource(type: string, lexicon: string, attributes?: Readonly<Record<string, string>>): ResourceClass;
+  createProperty(type: string, lexicon: string): PropertyClass;
+  /** For one with methods, write a class whose instances set `[NODE]`. Its methods, `toString` too, fold. */
+  intrinsic(lexicon: string, name: string, args: readonly unknown[]): Symbolic<IntrinsicNode>;
+  /** Its calls fold without being listed. A member is a resource, property, output or composite instance. */
+  Composite<Input>(factory: (props: Input) => Props, name?: string): CompositeDefinition<Input>;
+  output(value: unknown, name: string): Symbolic<OutputNode>;
+  stackOutput(value: unknown, options?: Props): Symbolic<OutputNode>;
+}
+
+export interface SourceModule {
+  /** Classes fold under `new`, and data and its methods fold. A function's call folds only if it is listed below. */
+  readonly exports: Props;
+  /** Exports that are made when first imported, such as thousands of classes. `get` is asked once for a name. */
+  readonly lazy?: { names(): Iterable<string>; get(name: string): unknown };
+  /** Exports that fold as calls. They must be pure, and leave their arguments alone. Throw on bad arguments. */
+  readonly calls?: readonly string[];
+  /** Exports that fold as template tags. */
+  readonly tags?: readonly string[];
+}
+
+/** The default export of a `ModuleSource`'s entry. It runs in the host for fold, and in the child for files that run. */
+export type ModuleFactory = (authoring: Authoring, data: JsonObject) => Awaitable<SourceModule>;
+
+/**
+ * A contribution is loaded when a source first imports it. Its name gives the specifiers:
+ * - `lexicon-aws`: `@intentius/chant-lexicon-aws` with any subpath, `chant-host/lexicon-aws` and `chant-host/aws`;
+ * - `op`: `@intentius/chant/op` and `chant-host/op`.
+ *
+ * `data.specifiers` in the manifest lists more, such as `@intentius/chant`. Where several modules share a
+ * specifier their exports are merged, and a contribution's win over the built-in authoring API.
+ */
+export const modulePoint: ExtensionPoint<ModuleSource> = defineExtensionPoint("fold.module");
+
+// Projects
+
+export interface BuildParameter {
+  readonly type: "string" | "number" | "boolean";
+  readonly default?: string | number | boolean;
+  readonly enum?: readonly (string | number | boolean)[];
+  readonly env?: string;
+  readonly required?: boolean;
+  readonly description?: string;
+}
+
+/** The known keys are validated, and others are kept. */
+export interface ProjectSettings {
+  readonly lexicons?: readonly string[];
+  readonly sourceDir?: string;
+  readonly build?: { readonly fold?: boolean };
+  readonly buildParams?: Readonly<Record<string, BuildParameter>>;
+  readonly environments?: readonly (string | { readonly name: string; readonly endpoint?: string })[];
+  readonly ownership?: { readonly stack?: string; readonly env?: string; readonly enabled?: boolean };
+  readonly lint?: { readonly rules?: Readonly<Record<string, Severity | "off">> };
+  readonly [key: string]: unknown;
+}
+
+export interface ProjectConfig {
+  /** `chant.config.ts` or `chant.config.json` by its path in the tree, or null if there is none. */
+  readonly file: string | null;
+  readonly dir: string;
+  readonly settings: ProjectSettings;
+}
+
+/** `never` runs nothing, and leaves an unknown node where a value doesn't fold. Code only ever runs in a child. */
+export type RunPolicy = "never" | "sandbox" | "trusted";
+
+export interface ConfigQuery {
+  /** Looks in the directories above too, up to one with `.git` or `package.json`. */
+  readonly climb?: boolean;
+  /** For a config that doesn't fold. The default is `sandbox`. Under `never`, keys that don't fold are left out. */
+  readonly run?: RunPolicy;
+}
+
+export interface DiscoveryQuery {
+  /** Directories of the tree to leave out, such as a workspace's members. */
+  readonly exclude?: readonly string[];
+  /** Also skips directories whose names begin with a dot. */
+  readonly skipHidden?: boolean;
+}
+
+export interface ProjectQuery extends DiscoveryQuery {
+  readonly run: RunPolicy;
+  /** False runs every file. */
+  readonly fold?: boolean;
+  /** Fails with `fold-strict`, before anything runs, if any file would. */
+  readonly strict?: boolean;
+  /** Declares the build parameters. */
+  readonly config?: ProjectConfig;
+  /** `--param` over `--params-file`. They are checked, converted, and completed from the environment and defaults. */
+  readonly params?: JsonObject;
+  /** `CHANT_ENV`, for files that run. */
+  readonly environment?: string;
+  /** Gets what running files print. */
+  readonly onOutput?: (line: string) => void;
+  readonly signal?: AbortSignal;
+}
+
+export interface Entity {
+  readonly name: string;
+  readonly node: ResourceNode | OutputNode;
+  readonly file: string;
+  readonly exportName: string;
+  /** Where it is exported. */
+  location(): Location;
+}
+
+/** Keys below a resource's props, else below its second argument. */
+export type ValuePath = readonly (string | number)[];
+
+export interface Provenance {
+  /** Where the last key of the path, or the nearest one above it, is written. */
+  readonly key: Location;
+  /** Where the value itself is written, after following constants, imports, spreads and arguments. */
+  readonly origin: Location;
+  /** False when only something that holds the value was found, as for one that a lexicon or a running file made. */
+  readonly exact: boolean;
+}
+
+export interface Project {
+  /** By file, then by export name. A resource that has two names is listed twice. */
+  readonly entities: readonly Entity[];
+  /** One for each discovered file. */
+  readonly decisions: readonly FoldDecision[];
+  /** Under `never`, the exports that didn't fold at all, and so may be entities. */
+  readonly unknown: readonly (UnknownNode & { readonly file: string; readonly exportName: string })[];
+  /** The lexicons that sources import, such as `aws`. */
+  readonly lexicons: readonly string[];
+  readonly params: JsonObject;
+  /** Every source that was read, for a watcher. */
+  readonly files: readonly string[];
+  /** The first call folds the project again to record positions, so a clean build pays nothing for them. */
+  trace(entity: string, path?: ValuePath): Promise<Provenance>;
+}
+
+export interface ModuleQuery {
+  /** For a module that doesn't fold. The default is `sandbox`. */
+  readonly run?: RunPolicy;
+}
+
+export interface ModuleData {
+  /** By export name, `default` included. */
+  readonly exports: Props;
+  readonly decision: FoldDecision;
+  /** Where an export, or a key below it, is written. */
+  locate(exportName: string, path?: ValuePath): Promise<Location>;
+}
+
+export interface ExportCall {
+  readonly args: readonly Json[];
+  /** Passed as one more argument. The function gets their answers at once, and is run again as they come in. */
+  readonly helpers?: Readonly<Record<string, (...args: Json[]) => Awaitable<Json | undefined>>>;
+}
+
+/**
+ * Paths are from the tree's root, in results too. Give the widest tree you have, so that imports which leave
+ * the directory resolve at a revision. Failures are located `ChantError`s.
+ */
+export interface Fold {
+  config(tree: Tree, dir: string, query?: ConfigQuery): Promise<ProjectConfig>;
+  /** The source files below a directory, in build order. */
+  discover(tree: Tree, dir: string, query?: DiscoveryQuery): Promise<string[]>;
+  /** Under `run: "never"` a broken file fails nothing: its decision says why it didn't fold. */
+  evaluate(tree: Tree, dir: string, query: ProjectQuery): Promise<Project>;
+  /** One module's exports as data. Fails with `source-missing` if there is no such file. */
+  readModule(tree: Tree, file: string, query?: ModuleQuery): Promise<ModuleData>;
+  /** Calls an exported function in the sandbox, once for each call, and gives the results. */
+  callExport(tree: Tree, file: string, name: string, calls: readonly ExportCall[]): Promise<unknown[]>;
+}
+
+export const foldService: ServiceToken<Fold> = defineService("fold.service");

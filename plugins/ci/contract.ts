@@ -12,3 +12,18 @@ export interface Green {
 }
 
 export const ciField: FieldToken<{ readonly green?: Green }> = defineField("/ci");
+
+export interface ResolvedPhase {
+  readonly name: string;
+  /** Patterns for check-run names. */
+  readonly runs: readonly string[];
+  readonly skipped: "pass" | "fail";
+}
+
+/** `ci.green` with its defaults filled in. */
+export interface GreenPolicy {
+  readonly branch: string;
+  readonly window: string;
+  readonly phases: readonly ResolvedPhase[];
+  readonly require: readonly string[];
+}

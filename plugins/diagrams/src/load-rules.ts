@@ -1,11 +1,11 @@
-import { itemsOf, rejectRepeats } from "@chant-host/lib/load-rules";
+import { rejectRepeats } from "@chant-host/lib/load-rules";
 import type { DeclarationLoad } from "chant-host/plugin";
-import { diagramsField, memberDiagramsField } from "../contract.ts";
+import { diagramsOf } from "./declared.ts";
 
 const DRAWN_BY_THE_READER = ["mermaid", "excalidraw"];
 
 export function applyLoadRules(load: DeclarationLoad): void {
-  const diagrams = itemsOf(load.workspace, diagramsField, memberDiagramsField);
+  const diagrams = diagramsOf(load.workspace);
   rejectRepeats(
     load,
     "the diagram name",

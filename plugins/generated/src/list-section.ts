@@ -1,0 +1,39 @@
+import { extensionsOf } from "@chant-host/lib/objects";
+import { joinPath } from "@chant-host/lib/paths";
+import { compareText } from "@chant-host/lib/text";
+import type { ListSectionContent } from "chant-host/contracts/members";
+import type { Member, Plugin, Workspace } from "chant-host/plugin";
+import { generatedField } from "../contract.ts";
+import { dirFromGitRoot, forgeSyntaxOf } from "./recorded/forge-files.ts";
+import { recordsOf } from "./recorded/records.ts";
+import type { RecordedFile } from "./recorded/records.ts";
+
+/** A declared entry has the last word on its path, and a hand-written one takes it off the list. */
+function filesOf(workspace: Workspace, member: Member, recorded: readonly RecordedFile[]): RecordedFile[] {
+  const files = new Map(recorded.map(({ path, command, env = null }) => [path, { path, command, env }]));
+  for (const entry of workspace.value(generatedField, member) ?? []) {
+    const path = joinPath(dirFromGitRoot(workspace, member), entry.path);
+    const env = files.get(path)?.env ?? null;
+    if (entry.handWritten) files.delete(path);
+    else files.set(path, { path, command: entry.generator, env, ...extensionsOf(entry) });
+  }
+  return [...files.values()].sort((a, b) => compareText(a.path, b.path));
+}
+
+async function withJobs(workspace: Workspace, file: RecordedFile): Promise<object> {
+  const syntax = forgeSyntaxOf(file.path);
+  if (!syntax) return { ...file, jobs: null };
+  const { jobsOf } = await import("./recorded/jobs.ts");
+  return { ...file, jobs: await jobsOf(workspace.repositoryTree, file.path, syntax) };
+}
+
+export async function listGenerated(plugin: Plugin, workspace: Workspace): Promise<ListSectionContent> {
+  const recorded = new Map((await recordsOf(plugin, workspace)).map(({ member, files }) => [member, files]));
+  const listed = new Map<Member, object>();
+  for (const member of workspace.members) {
+    const files = filesOf(workspace, member, recorded.get(member) ?? []);
+    if (files.length === 0) continue;
+    listed.set(member, { generated: await Promise.all(files.map((file) => withJobs(workspace, file))) });
+  }
+  return { member: (member) => listed.get(member) };
+}

@@ -1,5 +1,5 @@
-import { defineField } from "chant-host/plugin";
-import type { FieldToken } from "chant-host/plugin";
+import { defineExtensionPoint, defineField, defineService } from "chant-host/plugin";
+import type { ExtensionPoint, FieldToken, Member, ServiceToken, Workspace } from "chant-host/plugin";
 
 export interface BoxHost {
   readonly name: string;
@@ -34,3 +34,66 @@ export interface Box {
 
 export const hostsField: FieldToken<readonly BoxHost[]> = defineField("/hosts");
 export const boxField: FieldToken<Box> = defineField("/members/*/box");
+
+/** What a box on a host resolves to. The three maps go from a declared name to its value. */
+export interface Isolation {
+  readonly host: string;
+  readonly slot: number;
+  readonly portRange: { readonly from: number; readonly to: number };
+  readonly ports: Readonly<Record<string, number>>;
+  readonly stateDir: string;
+  readonly state: Readonly<Record<string, string>>;
+  readonly cookies: Readonly<Record<string, string>>;
+}
+
+/** A listing with its defaults filled in. It also holds its `x-` keys. */
+export interface ResolvedListing {
+  readonly published: boolean;
+  readonly title: string;
+  readonly line: string;
+  /** The hash is null if the file can't be read. */
+  readonly cover: { readonly path: string; readonly sha256: string | null } | null;
+}
+
+export interface Plantable {
+  readonly plantable: boolean;
+  /** The one member whose box declares services. */
+  readonly box: string | null;
+  readonly reason: { readonly code: "box-none" | "box-several"; readonly message: string } | null;
+}
+
+/** A box block in the form that `workspace status` prints. */
+export interface Boxes {
+  isolation(workspace: Workspace, member: Member): Isolation | null;
+  listing(workspace: Workspace, member: Member): Promise<ResolvedListing | null>;
+  plantable(workspace: Workspace): Plantable;
+}
+
+export const boxesService: ServiceToken<Boxes> = defineService("boxes.service");
+
+/** Where a secret stands, and what it is. It never holds any of the value. */
+export interface SecretSighting {
+  readonly line: number;
+  readonly column: number;
+  /** A noun phrase, such as "a GitHub token". */
+  readonly what: string;
+}
+
+export interface SecretScanner {
+  /** A larger file is not scanned. */
+  readonly maxBytes: number;
+  /** The path's extension says how to read the content. Binary content gives nothing. */
+  scan(path: string, content: Buffer): Promise<SecretSighting[]>;
+}
+
+export const secretScannerService: ServiceToken<SecretScanner> = defineService("boxes.secret-scanner");
+
+export interface SecretPattern {
+  /** A noun phrase, such as "an Acme deploy key". */
+  readonly what: string;
+  /** The source of a regular expression. It is case-sensitive, and tried on every file. */
+  readonly pattern: string;
+}
+
+/** Further shapes of secret. A `dataOnly` contribution gives one as its `data`, and needs no code. */
+export const secretPatternPoint: ExtensionPoint<SecretPattern> = defineExtensionPoint("boxes.secret-pattern");

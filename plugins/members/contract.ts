@@ -98,7 +98,10 @@ export interface ListSectionContent {
   readonly text?: (style: Style) => string;
 }
 
-export type ListSection = (workspace: Workspace) => Awaitable<ListSectionContent>;
+export type ListSection = (
+  workspace: Workspace,
+  input: ListInput & { readonly json?: boolean },
+) => Awaitable<ListSectionContent>;
 
 /** A contribution's `data` gives its defaults, as `{ document, workspace, member }`, without importing it. */
 export const listSectionPoint: ExtensionPoint<ListSection> = defineExtensionPoint("members.list-section");

@@ -23,12 +23,16 @@ import { noMatches } from "../reasons.ts";
 import { listText } from "./list-text.ts";
 
 /** Each section's defaults, followed by its content if it has any to give. */
-async function loadSections(plugin: Plugin, workspace: Workspace): Promise<ListSectionContent[]> {
+async function loadSections(
+  plugin: Plugin,
+  workspace: Workspace,
+  input: ListInput,
+): Promise<ListSectionContent[]> {
   const sections: ListSectionContent[] = [];
-  for (const contribution of plugin.contributions(listSectionPoint, { workspace })) {
+  for (const contribution of plugin.contributions(listSectionPoint, { workspace, input })) {
     const defaults = contribution.data as Record<string, JsonObject | undefined>;
     sections.push({ ...defaults, member: defaults.member && (() => defaults.member) });
-    if (contribution.applies) sections.push(await (await contribution.load())(workspace));
+    if (contribution.applies) sections.push(await (await contribution.load())(workspace, input));
   }
   return sections;
 }
@@ -72,7 +76,7 @@ export async function list({ plugin, input }: CommandCall<ListInput>): Promise<C
   const members = await plugin.resolve(membersService);
   const groups = (await members.groups(workspace)).map(listGroup);
   const unreadable = await members.unreadable(workspace);
-  const sections = await loadSections(plugin, workspace);
+  const sections = await loadSections(plugin, workspace, input);
   const merged = (part: "document" | "workspace"): object =>
     Object.assign({}, ...sections.map((section) => section[part]));
 

@@ -1,0 +1,5 @@
+import type { AgentSession } from "../contract.ts";
+
+export function membersOf({ member, members = [] }: AgentSession): readonly string[] {
+  return member === undefined ? members : [member];
+}

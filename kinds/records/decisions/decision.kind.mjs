@@ -1,0 +1,22 @@
+// Decisions: a question, its options, the one chosen, and what the choice governs.
+export const recordKind = {
+  name: "decision",
+  location: { dir: ".", match: "^[a-z][a-z0-9]{0,15}-[0-9]{3,}-.+\\.md$" },
+  format: "markdown-front-matter",
+  schema: { id: "urn:intentius:chant:decision:1", path: "decision.schema.json" },
+  idField: "id",
+  stateField: "state",
+  states: ["proposed", "decided", "ratified", "superseded", "withdrawn"],
+  closedStates: ["ratified", "superseded"],
+  approval: { proposed: 0, decided: 1, ratified: 2, superseded: 2, withdrawn: 0 },
+  supersedes: { field: "supersedes", key: "decision" },
+  remediates: { field: "remediates", key: "decision" },
+  pins: { field: "evidence" },
+  constrains: { field: "constrains" },
+  outOfScope: { field: "out_of_scope" },
+  proposedBy: { field: "proposed_by" },
+  source: { field: "source" },
+  reviews: { field: "reviews", decider: "decided_by", ratified: "ratified" },
+  seal: { field: "closed_digest" },
+  spec: true,
+};

@@ -1,0 +1,28 @@
+// Work items: what is to be done, what it waits for, and which decisions it carries out.
+export const recordKind = {
+  name: "work",
+  location: { dir: ".", match: "^W-[0-9]{3,}-.+\\.md$" },
+  format: "markdown-front-matter",
+  schema: { id: "urn:intentius:chant:work:1", path: "work.schema.json" },
+  idField: "id",
+  stateField: "state",
+  states: ["proposed", "open", "in-progress", "done", "dropped"],
+  closedStates: ["done", "dropped"],
+  supersedes: { field: "supersedes", key: "work" },
+  pins: { field: "evidence" },
+  constrains: { field: "constrains" },
+  outOfScope: { field: "out_of_scope" },
+  proposedBy: { field: "proposed_by" },
+  source: { field: "source" },
+  work: {
+    needs: "needs",
+    implements: "implements",
+    closedOn: "closed_on",
+    decisions: "../decisions/decision.kind.mjs",
+    open: "open",
+    done: "done",
+    tier: { field: "tier", tiers: ["small", "medium", "large"] },
+    attempts: { field: "max_attempts", max: 3 },
+    acceptance: { field: "acceptance", implementer: "owner" },
+  },
+};

@@ -1,0 +1,246 @@
+import type { Entity, ValuePath } from "chant-host/contracts/fold";
+import type { Reason } from "chant-host/contracts/members";
+import type { Diagnostic } from "chant-host/contracts/reporters";
+import { defineCommand, defineExtensionPoint, defineHook, defineService } from "chant-host/plugin";
+import type {
+  CommandToken,
+  ExtensionPoint,
+  Hook,
+  JsonObject,
+  Location,
+  ServiceToken,
+  Tree,
+  Workspace,
+} from "chant-host/plugin";
+
+// Lexicons
+
+/** Something wrong with an entity. The build finds its place in the source. */
+export interface Problem {
+  readonly entity: string;
+  /** The keys that lead to it, as the source spells them. */
+  readonly path: ValuePath;
+  /** Also its id under `lint.rules`, which can make it a warning or turn it off. */
+  readonly code: string;
+  readonly message: string;
+  readonly remedy: string;
+  /** The default is `error`. */
+  readonly severity?: "error" | "warning";
+}
+
+/** What marks a project's resources as its own. */
+export interface Ownership {
+  readonly stack: string;
+  readonly env?: string;
+}
+
+export interface LexiconInput {
+  /** The lexicon's own entities in build order, with the outputs that belong to no lexicon. */
+  readonly entities: readonly Entity[];
+  readonly ownership: Ownership | null;
+  report(problem: Problem): void;
+  /** The candidate that a word is most likely a misspelling of. */
+  closest(word: string, candidates: Iterable<string>): string | undefined;
+}
+
+/** A `document` is written as JSON or YAML, as the user asks. `text` is YAML, and is written as it is. */
+export type LexiconOutput = ({ readonly document: JsonObject } | { readonly text: string }) & {
+  /** Further files by name, which go beside the output. */
+  readonly files?: Readonly<Record<string, string>>;
+};
+
+export interface Lexicon {
+  /** Checks the entities and writes them out. It carries on past a problem, so that all are reported. */
+  serialise(input: LexiconInput): LexiconOutput | Promise<LexiconOutput>;
+  /** Keys for the `meta` of a project's graph, such as `collector`. */
+  describe?(input: LexiconInput): JsonObject | Promise<JsonObject>;
+  /** The declarations of the module that sources import. They may import from `@intentius/chant`. */
+  types(): string;
+  /** The Markdown of its agent skill, with front matter. */
+  skill?(): string;
+  /** The first source file of a new project. */
+  starter?(): string;
+}
+
+/** A contribution's name is the lexicon's, such as `aws`. Its classes come from `modulePoint` of the fold contract. */
+export const lexiconPoint: ExtensionPoint<Lexicon> = defineExtensionPoint("build.lexicon");
+
+export interface Builds {
+  /** What the lexicons add to the `meta` of a graph of these entities, such as `collector`. Problems are ignored. */
+  describe(entities: readonly Entity[]): Promise<JsonObject>;
+  /**
+   * The skill files that `chant update` writes for the project in a directory, by their paths from it.
+   * Nothing is run. Null when the project's lexicons can't be told that way, or one is not installed.
+   */
+  skills(tree: Tree, dir: string): Promise<ReadonlyMap<string, string> | null>;
+  /** Whether a skill file carries the mark of our `chant update`. */
+  isOwnSkill(text: string): boolean;
+}
+
+export const buildsService: ServiceToken<Builds> = defineService("build.service");
+
+// One project
+
+export interface ParameterInput {
+  /** Each is `name=value`. */
+  readonly param?: readonly string[];
+  readonly paramsFile?: string;
+}
+
+export interface BuildOptions extends ParameterInput {
+  readonly output?: string;
+  readonly format?: "json" | "yaml";
+  readonly lexicon?: string;
+  readonly env?: string;
+  readonly sandbox?: boolean;
+  readonly strict?: boolean;
+}
+
+export interface BuildInput extends BuildOptions {
+  readonly path?: string;
+  readonly fold?: boolean;
+  readonly rootOnly?: boolean;
+  readonly explain?: string;
+  readonly watch?: boolean;
+  readonly verbose?: boolean;
+}
+
+/** Paths are from the directory the command runs in. */
+export interface BuildDocument {
+  readonly lexicons: readonly string[];
+  readonly format: "json" | "yaml";
+  readonly output: string;
+  /** Further files by name. */
+  readonly files: Readonly<Record<string, string>>;
+  readonly entities: number;
+  readonly params: JsonObject;
+  readonly fold: {
+    readonly folded: number;
+    readonly ran: readonly { readonly file: string; readonly reason: string; readonly location: Location }[];
+  };
+  readonly warnings: readonly Diagnostic[];
+}
+
+export interface SourceLine extends Location {
+  readonly text: string;
+}
+
+/** What `--explain` gives. */
+export interface ExplainDocument {
+  readonly entity: string;
+  readonly type: string;
+  readonly path: ValuePath;
+  /** The value, in TypeScript-like notation. */
+  readonly value: string;
+  /** Where the property is set, and where its value is written. */
+  readonly key: SourceLine;
+  readonly origin: SourceLine;
+  readonly exact: boolean;
+}
+
+export const buildCommand: CommandToken<BuildInput, BuildDocument | ExplainDocument> = defineCommand("build");
+
+export interface WrittenDocument {
+  readonly lexicons: readonly string[];
+  /** The files that changed, from the directory the command runs in. */
+  readonly paths: readonly string[];
+  readonly dryRun: boolean;
+}
+
+export interface UpdateInput {
+  readonly path?: string;
+  readonly force?: boolean;
+  readonly dryRun?: boolean;
+}
+
+export interface InitInput {
+  readonly path?: string;
+  readonly lexicon?: readonly string[];
+  readonly dryRun?: boolean;
+}
+
+export const initCommand: CommandToken<InitInput, WrittenDocument> = defineCommand("init");
+export const updateCommand: CommandToken<UpdateInput, WrittenDocument> = defineCommand("update");
+
+// A workspace
+
+/** A chant member, or one match of an example group. */
+export interface Unit {
+  /** The member's name, or `<group>:<dir>`. */
+  readonly id: string;
+  /** The name of the member or group. */
+  readonly member: string;
+  readonly dir: string;
+  readonly group: boolean;
+}
+
+export interface UnitSelection {
+  readonly workspace: Workspace;
+  /** The command's input, with the options that plugins add to it. */
+  readonly input: Readonly<Record<string, unknown>>;
+  /** In declaration order, after `--member`. */
+  readonly units: readonly Unit[];
+}
+
+/** Fires before `workspace build` and `lint`. A tap answers with the units to keep, and those that all taps keep run. */
+export const selectUnitsHook: Hook<UnitSelection, readonly Unit[]> = defineHook("build.select-units");
+
+export interface PassedOver {
+  readonly name: string;
+  readonly dir: string;
+  readonly kind: string;
+  readonly reason: Reason;
+}
+
+export interface Toolchain {
+  readonly command: readonly string[];
+  readonly identity: string;
+  readonly source: "member" | "root" | "reader";
+  readonly units: readonly Unit[];
+}
+
+/** What `--dry-run` gives. */
+export interface WorkspacePlan {
+  readonly verb: "build" | "lint";
+  readonly workspace: { readonly name: string; readonly root: string };
+  readonly toolchains: readonly Toolchain[];
+  readonly unreadable: readonly PassedOver[];
+  readonly skipped: readonly PassedOver[];
+}
+
+export interface UnitResult {
+  /** The unit's id. */
+  readonly member: string;
+  readonly dir: string;
+  readonly exitCode: number;
+  /** Their files are from the workspace root. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** Why it gave no result. */
+  readonly reason?: Reason;
+  /** The file that `workspace build -o` wrote. */
+  readonly output?: string;
+}
+
+export interface WorkspaceDocument extends Pick<WorkspacePlan, "workspace" | "skipped"> {
+  readonly members: readonly UnitResult[];
+}
+
+export interface WorkspaceInput extends ParameterInput {
+  readonly dir?: string;
+  readonly member?: readonly string[];
+  readonly dryRun?: boolean;
+}
+
+export interface WorkspaceLintInput extends WorkspaceInput {
+  readonly fix?: boolean;
+  readonly format?: string;
+  readonly output?: string;
+}
+
+export const workspaceBuildCommand: CommandToken<
+  WorkspaceInput & BuildOptions,
+  WorkspaceDocument | WorkspacePlan
+> = defineCommand("workspace build");
+
+export const workspaceLintCommand: CommandToken<WorkspaceLintInput, WorkspaceDocument | WorkspacePlan> =
+  defineCommand("workspace lint");

@@ -1,0 +1,35 @@
+import { ChantError, workspacesService } from "chant-host/plugin";
+import type { Plugin, Workspace } from "chant-host/plugin";
+import { isWithin, joinPath, pathFrom } from "./paths.ts";
+
+export interface RootScopeQuery {
+  /** The command, such as `build`. */
+  readonly verb: string;
+  /** The absolute path that it was given. */
+  readonly directory: string;
+  readonly rootOnly: boolean | undefined;
+  /** The directories that a workspace's example groups match. */
+  groupMatches(workspace: Workspace): Promise<readonly string[]>;
+}
+
+/**
+ * The members and examples below a directory, as absolute paths, which discovery there leaves out.
+ * At the workspace root itself it fails with `root-only-required`, unless the user said `--root-only`.
+ */
+export async function leftOutOfRoot(plugin: Plugin, query: RootScopeQuery): Promise<string[]> {
+  const workspace = await (await plugin.resolve(workspacesService)).find({ dir: query.directory });
+  if (!workspace) return [];
+  const dir = pathFrom(workspace.root, query.directory);
+  if (dir === "." && !query.rootOnly) {
+    throw new ChantError("root-only-required", `this is the root of the workspace "${workspace.name}"`, {
+      remedy: `Run \`chant workspace ${query.verb}\` for its members, or pass --root-only for the root project alone.`,
+    });
+  }
+  const isInMember = (workspace.ownerOf(dir)?.dir ?? ".") !== ".";
+  if (isInMember) return [];
+
+  const matches = workspace.groups.length > 0 ? await query.groupMatches(workspace) : [];
+  return [...workspace.members.map((member) => member.dir), ...matches]
+    .filter((other) => other !== dir && isWithin(other, dir))
+    .map((other) => joinPath(workspace.root, other));
+}

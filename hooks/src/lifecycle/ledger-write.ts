@@ -14,11 +14,15 @@ export interface LedgerChange {
 }
 
 export interface LedgerWrite {
-  /** The commit's message. */
+  /** The commit's subject. */
   readonly message: string;
+  /** The principal whom the write is attributed to. */
+  readonly by: string | null;
   readonly changes: readonly LedgerChange[];
+  /** Whether the commit exists already, and is being moved onto a newer tip. */
+  readonly replayed: boolean;
   readonly rules: Rules;
-  /** Adds `x-` keys to a change's record. */
+  /** Adds `x-` keys to a change's record. A replayed record keeps its bytes. */
   annotate(change: LedgerChange, annotations: JsonObject): void;
 }
 

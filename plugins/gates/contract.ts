@@ -1,0 +1,115 @@
+import type { Seal } from "chant-host/contracts/identity";
+import type { SyncResult } from "chant-host/contracts/ledger";
+import { defineCommand, defineService } from "chant-host/plugin";
+import type { CommandToken, LedgerChange, ServiceToken } from "chant-host/plugin";
+
+export type Quorum = {
+  readonly count: number;
+  /** Each approver must hold one of these. */
+  readonly roles?: readonly string[];
+};
+
+type GateLine = {
+  readonly version: 1;
+  /** An Op, or a component. */
+  readonly op: string;
+  readonly gate: string;
+  readonly timestamp: string;
+  readonly planDigest?: string;
+  /** Only a component's gate has one. */
+  readonly environment?: string;
+  readonly url?: string;
+  readonly origin?: string;
+};
+
+export type PendingLine = GateLine & {
+  readonly kind: "pending";
+  readonly expiresAt: string;
+  readonly description?: string;
+  readonly runId?: string;
+  readonly approval?: { readonly quorum?: Quorum };
+  readonly neverOverMcp?: boolean;
+  /** The run `runId` succeeded through the gate, which spends every approval before this line. */
+  readonly spent?: true;
+};
+
+export type ResolutionLine = GateLine & {
+  readonly kind?: "resolution";
+  readonly resolvedBy: string;
+  readonly approver?: { readonly kind: "human" | "agent"; readonly roles?: readonly string[] };
+  readonly note?: string;
+  readonly relayedBy?: string;
+  readonly seal?: { readonly [Key in keyof Seal]: Seal[Key] };
+  readonly sameOriginOverride?: boolean;
+};
+
+export interface GateRequest {
+  /** The directory whose ledger holds the gate. */
+  readonly dir: string;
+  readonly op: string;
+  readonly gate: string;
+  readonly runId: string;
+  readonly environment?: string;
+  readonly planDigest?: string;
+  readonly description?: string;
+  readonly quorum?: Quorum;
+  /** How long a new pending line lives. The default is 48 hours. */
+  readonly timeoutMs?: number;
+}
+
+export interface PassedGate {
+  readonly passed: true;
+  readonly approvals: readonly ResolutionLine[];
+  /** The line that spends the approvals. Write it once the run has succeeded. */
+  spend(): LedgerChange;
+}
+
+export interface WaitingGate {
+  readonly passed: false;
+  readonly pending: PendingLine;
+  readonly approvals: readonly ResolutionLine[];
+  readonly needed: number;
+  /** Why each further approval of this gate does not count. */
+  readonly ignored: readonly string[];
+  /** The command line that approves it. */
+  readonly approve: string;
+}
+
+/** Every rule comes from base. */
+export interface Gates {
+  /** Fetches and decides. A gate that does not pass has a live pending line afterwards, which the caller pushes. */
+  reach(request: GateRequest): Promise<PassedGate | WaitingGate>;
+  /** Whether `identity.gates` names the gate. */
+  isSigned(gate: string): Promise<boolean>;
+}
+
+export const gatesService: ServiceToken<Gates> = defineService("gates.service");
+
+export interface ApproveInput {
+  readonly op: string;
+  readonly gate: string;
+  readonly actor?: string;
+  readonly approver?: string;
+  readonly plan?: string;
+  readonly env?: string;
+  readonly sign?: string | true;
+  readonly relayedBy?: string;
+  readonly note?: string;
+  readonly url?: string;
+  readonly role?: readonly string[];
+  readonly agent?: boolean;
+  readonly allowSameOrigin?: boolean;
+  readonly expire?: boolean;
+}
+
+export interface ApproveDocument {
+  /** The line written. Null if `--expire` found nothing live. */
+  readonly record: ResolutionLine | PendingLine | null;
+  /** How many approvals count now, and how many the gate needs. */
+  readonly approvals: number;
+  readonly needed: number;
+  readonly push: SyncResult | null;
+  readonly warnings: readonly string[];
+}
+
+export const approveCommand: CommandToken<ApproveInput, ApproveDocument> = defineCommand("approve");

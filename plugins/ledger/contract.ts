@@ -1,0 +1,167 @@
+import { defineEvent, defineService } from "chant-host/plugin";
+import type {
+  Awaitable,
+  EventToken,
+  JsonObject,
+  LedgerChange,
+  Member,
+  ServiceToken,
+  TreeEntry,
+  Workspace,
+} from "chant-host/plugin";
+
+/** Whose ledger a directory writes. */
+export interface LedgerPlace {
+  /** Empty for the top of the branch, else such as `_members/web/`. Paths of your own stores start with it. */
+  readonly prefix: string;
+  readonly workspace: Workspace | null;
+  /** The member of `workspace` that owns the directory. */
+  readonly member: Member | null;
+}
+
+/** A file of chant's own. `name` is an Op, a digest, a work item, or `[<stack>__]<lexicon>` for a snapshot. */
+export type Store =
+  | { readonly kind: "releases" | "baseline" | "converge"; readonly env: string }
+  | { readonly kind: "runs" | "snapshots"; readonly env: string; readonly name: string }
+  | { readonly kind: "gates" | "builds" | "plans" | "leases"; readonly name: string };
+
+export interface Lines<Line = JsonObject> {
+  readonly records: readonly Line[];
+  readonly malformed: number;
+}
+
+export interface Release extends JsonObject {
+  readonly component: string;
+  readonly env: string;
+  readonly digest: string;
+  readonly gitSha: string;
+  readonly runId: string;
+  readonly timestamp: string;
+  readonly actor: string;
+  readonly approver?: string;
+}
+
+/** The branch at one commit. All reads share one git process, so make many at once. */
+export interface LedgerSnapshot {
+  /** Null while there is no branch. */
+  readonly commit: string | null;
+  /** A directory's entries. The top is `""`. */
+  list(dir: string): Promise<readonly TreeEntry[]>;
+  bytes(path: string): Promise<Buffer | null>;
+  /** A line that is not a JSON object, or that `accepts` turns down, is counted as malformed. */
+  lines<Line = JsonObject>(path: string, accepts?: (record: JsonObject) => boolean): Promise<Lines<Line>>;
+  /** A whole file. Null if it is absent, or not a JSON object. */
+  document(path: string): Promise<JsonObject | null>;
+  /** Each component's latest release, in order of component. */
+  releases(prefix: string, env: string): Promise<Lines<Release>>;
+  /** Where a member's facts are read: under its prefix, or at the top while the branch has nothing there. */
+  readPrefix(prefix: string): Promise<string>;
+}
+
+export interface LedgerWriteRequest {
+  readonly message: string;
+  /** The principal whom the write is attributed to, for guards. */
+  readonly by?: string;
+  /**
+   * They make one commit, whichever members they are for. An appended record gets `version: 1` unless it has
+   * a version. A function is asked again whenever another writer got in first, and may throw or give none.
+   */
+  readonly changes:
+    readonly LedgerChange[] | ((snapshot: LedgerSnapshot) => Awaitable<readonly LedgerChange[]>);
+}
+
+/** A local commit that could not be replayed. It has left the branch, and `ref` keeps it. */
+export interface RefusedWrite {
+  readonly ref: string;
+  readonly message: string;
+  readonly reason: string;
+}
+
+export interface SyncResult {
+  /** `synced` is also the answer when there was nothing to do. */
+  readonly state: "synced" | "no-remote" | "unreachable" | "rejected";
+  readonly remote: string | null;
+  /** The local branch afterwards. */
+  readonly commit: string | null;
+  /** How many local commits were moved onto the remote's tip. */
+  readonly replayed: number;
+  readonly refused: readonly RefusedWrite[];
+  /** What to tell the user. Null when all went well, or there is no remote. */
+  readonly warning: string | null;
+}
+
+/** Writes take their guards from base, whether or not the caller is governed. */
+export interface Ledger {
+  /** The default is the directory the command runs in. Fails with the read error of an unreadable declaration. */
+  locate(dir?: string): Promise<LedgerPlace>;
+  /** Gives the prefix of any member of a workspace, and with null that of the workspace itself. */
+  prefixes(workspace: Workspace): Promise<(member: Member | null) => string>;
+  /** Fails with `ledger-path-invalid` for a name that can't be part of a path. */
+  pathOf(prefix: string, store: Store): string;
+  /** The newest state this clone has, or with `remote` the remote's when last seen. It never fetches. */
+  read(side?: "remote"): Promise<LedgerSnapshot>;
+  /** Commits locally, and gives the commit, or null if there were no changes. Follow it with `push`. */
+  write(request: LedgerWriteRequest): Promise<string | null>;
+  /** Takes in the remote's facts, and replays local ones on top. */
+  fetch(): Promise<SyncResult>;
+  /** Never forced: a stale push fetches, replays and tries again. A failure leaves the facts stored locally. */
+  push(): Promise<SyncResult>;
+}
+
+export const ledgerService: ServiceToken<Ledger> = defineService("ledger.service");
+
+export const ledgerWrittenEvent: EventToken<{
+  commit: string;
+  message: string;
+  by: string | null;
+  changes: readonly LedgerChange[];
+}> = defineEvent("ledger.written");
+
+/** The ref is `refs/chant/lease/<prefix><key>`. A key is an Op's name, or `work/<id>`. */
+export interface LeaseName {
+  readonly prefix: string;
+  readonly key: string;
+}
+
+export interface Lease {
+  readonly holder: string;
+  readonly token: string;
+  readonly acquiredAt: string;
+  readonly expiresAt: string;
+}
+
+export interface ListedLease extends LeaseName, Lease {
+  readonly ref: string;
+  readonly state: "active" | "expired";
+}
+
+export interface LeaseChange {
+  readonly ref: string;
+  readonly before: ListedLease | null;
+  readonly after: Lease | null;
+  /** False with no remote too. */
+  readonly pushed: boolean;
+  readonly warning: string | null;
+}
+
+export interface Leases {
+  /** Every lease that this clone knows of, in order of ref. It never fetches. */
+  list(): Promise<readonly ListedLease[]>;
+  /**
+   * Fetches, asks `decide` what the lease should become (null releases it, and throwing refuses), then swaps
+   * the local ref and the remote's. It asks again if someone else got in first. If the remote can't be told,
+   * the change stands with a warning, or with `mustPush` is undone and fails with `lease-push-rejected`.
+   */
+  change(
+    name: LeaseName,
+    decide: (current: ListedLease | null) => Awaitable<Lease | null>,
+    options?: { readonly mustPush?: boolean },
+  ): Promise<LeaseChange>;
+  /** Runs `work` under an operator lease, renewing it meanwhile. Fails with `lease-held`. `lost` aborts if it is taken. */
+  hold<Result>(name: LeaseName, work: (lost: AbortSignal) => Promise<Result>): Promise<Result>;
+}
+
+export const leasesService: ServiceToken<Leases> = defineService("ledger.leases");
+
+export const leaseChangedEvent: EventToken<LeaseName & Omit<LeaseChange, "warning">> =
+  defineEvent("ledger.lease-changed");

@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
 import { coded } from "@chant-host/lib/coded-finding";
-import { withLineEndings } from "@chant-host/lib/line-endings";
-import { gitService } from "chant-host/plugin";
+import { sameToGit, withLineEndings } from "@chant-host/lib/line-endings";
 import type { CheckContext, Finding } from "chant-host/plugin";
 import { diagramsOf } from "./declared.ts";
 
@@ -25,15 +24,6 @@ export function checkRenders(context: CheckContext): Iterable<Finding> {
   return missingFiles(context, "render");
 }
 
-/** Whether git would store the file with LF, so that its CRLF is only how this checkout shows it. */
-async function isConvertedByGit(context: CheckContext, path: string, bytes: Buffer): Promise<boolean> {
-  const repository = (await context.plugin.resolve(gitService)).find(context.workspace.root);
-  if (!repository || context.workspace.at !== null) return false;
-  const idOf = (input: Buffer, option: string): Promise<string> =>
-    repository.run(["hash-object", "--stdin", option], { input, cwd: context.workspace.root });
-  return (await idOf(bytes, `--path=${path}`)) === (await idOf(withLineEndings(bytes, "\n"), "--no-filters"));
-}
-
 /** There is no fix on purpose: a new hash would bless a render that nobody made again. */
 export async function* checkDrift(context: CheckContext): AsyncGenerator<Finding> {
   const { workspace, tree } = context;
@@ -46,7 +36,8 @@ export async function* checkDrift(context: CheckContext): AsyncGenerator<Finding
 
     const matchesWith = (ending: "\n" | "\r\n"): boolean =>
       hash("sha256", withLineEndings(bytes, ending)) === sourceHash;
-    if (matchesWith("\n") && (await isConvertedByGit(context, source, bytes))) continue;
+    if (matchesWith("\n") && (await sameToGit(context, source, bytes, withLineEndings(bytes, "\n"))))
+      continue;
     const how = matchesWith("\n") || matchesWith("\r\n") ? ", in its line endings only" : "";
     const step = render ? `Render ${render} again, then set` : "Set";
     yield coded("diagram-render-drift", {

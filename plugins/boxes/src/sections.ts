@@ -1,0 +1,60 @@
+import { extensionsOf } from "@chant-host/lib/objects";
+import { table } from "@chant-host/lib/table";
+import type { GraphSectionContent } from "chant-host/contracts/graph";
+import type { StatusSectionContent } from "chant-host/contracts/status";
+import type { Member, Workspace } from "chant-host/plugin";
+import { boxField } from "../contract.ts";
+import type { Capability, Isolation, ResolvedListing } from "../contract.ts";
+import { isolationOf } from "./isolation/resolve.ts";
+import { listingOf } from "./listing.ts";
+import { plantableOf } from "./plantable.ts";
+
+interface BoxStatus {
+  readonly capabilities: readonly { name: string; broker: string | null; scope: readonly string[] }[];
+  readonly isolation: Isolation | null;
+  readonly listing: ResolvedListing | null;
+}
+
+function withDefaults(capability: Capability): BoxStatus["capabilities"][number] {
+  const { name, broker = null, scope = [] } = capability;
+  return { name, broker, scope, ...extensionsOf(capability) };
+}
+
+async function boxesOf(workspace: Workspace): Promise<Map<Member, BoxStatus>> {
+  const boxes = new Map<Member, BoxStatus>();
+  for (const { value, member } of workspace.values(boxField)) {
+    if (!member) continue;
+    boxes.set(member, {
+      capabilities: (value.capabilities ?? []).map(withDefaults),
+      isolation: isolationOf(workspace, member),
+      listing: await listingOf(workspace, member),
+    });
+  }
+  return boxes;
+}
+
+function rowOf([member, { isolation, capabilities }]: [Member, BoxStatus]): string[] {
+  const ports = isolation ? `${isolation.portRange.from}-${isolation.portRange.to}` : "-";
+  const reach = capabilities.map(({ name, broker }) => `${name} (${broker ?? "no broker"})`);
+  return [member.name, isolation?.host ?? "-", ports, reach.join(", ") || "-"];
+}
+
+export async function statusSection({ workspace }: { workspace: Workspace }): Promise<StatusSectionContent> {
+  const boxes = await boxesOf(workspace);
+  return {
+    document: { plantable: plantableOf(workspace) },
+    box: (member) => boxes.get(member),
+    text: (style) => table(style, ["BOX", "HOST", "PORTS", "CAPABILITIES"], [...boxes].map(rowOf)),
+  };
+}
+
+export async function graphSection({ workspace }: { workspace: Workspace }): Promise<GraphSectionContent> {
+  const boxes = await boxesOf(workspace);
+  return {
+    document: { plantable: plantableOf(workspace) },
+    member: (member) => {
+      const listing = boxes.get(member)?.listing;
+      return listing ? { box: { factory: null, listing } } : undefined;
+    },
+  };
+}

@@ -1,0 +1,64 @@
+export const CREDENTIAL_ENDING =
+  "(?:token|secret|passw(?:or)?d|credentials?|(?:api|private|access)[_-]?key|authorization)";
+
+const CREDENTIAL_NAME = new RegExp(`${CREDENTIAL_ENDING}$`, "i");
+
+/** Parsers have tokens too, and `fetch` has credentials. */
+const AMBIGUOUS_NAME = /(?:token|credentials?|authorization)$/i;
+const QUALIFIED_NAME = /(?:api|auth|access|bearer|bot|refresh|session|github|gh|npm|slack|vault)[_-]?token$/i;
+const ENVIRONMENT_NAME = /^[A-Z][A-Z0-9_]*$/;
+
+const AUTH_SCHEME = /^(?:Bearer|Basic|token) +/i;
+const REFERENCE = /^\$|\$[{(]|\{\{|^[<[{(]|^%.*%$|^[@*&!#][A-Za-z_./-]+$/;
+const COLOUR = /^#[\da-f]{3,8}$/i;
+const LOCATOR = /^(?:[/~]|\.\.?\/|[a-z][a-z0-9+.-]*:\/\/|arn:)/i;
+const DEPENDENCY = /^(?:[\^=>v]*\d+\.[\dx*]+|(?:npm|workspace|file|link|catalog|github):)/;
+const NOT_SECRETS = [REFERENCE, LOCATOR, ENVIRONMENT_NAME, DEPENDENCY, COLOUR];
+
+const PLAIN_ASCII = /^[!-~]{4,}$/;
+const WORDS_ONLY = /^[A-Za-z_.:/-]+$/;
+
+/** A value made of words, one of which is among these, names or describes a secret. */
+const TELLING_WORDS = new Set(
+  `token tokens secret secrets password passwords passwd pass pwd key apikey credential credentials auth
+   your my example sample dummy fake test placeholder redacted hidden changeme todo foo bar baz
+   string boolean number object true false null none undefined required optional read write`.split(/\s+/),
+);
+
+function wordsOf(value: string): string[] {
+  return value.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+}
+
+function isStandIn(value: string): boolean {
+  if (/^(.)\1+$|x{4}|\*{3}|\.{3}/i.test(value) || "abcdefghijkl".startsWith(value)) return true;
+  return WORDS_ONLY.test(value) && wordsOf(value).some((word) => TELLING_WORDS.has(word));
+}
+
+/** Letters with digits in several places, which names and words seldom have. */
+function looksRandom(value: string): boolean {
+  return /^[\w+/=.~-]{12,}$/.test(value) && /[A-Za-z]/.test(value) && /\d\D+\d|\d{4}/.test(value);
+}
+
+function couldBeSecret(value: string): boolean {
+  const isSomethingElse = NOT_SECRETS.some((form) => form.test(value));
+  return PLAIN_ASCII.test(value) && /[A-Za-z0-9]/.test(value) && !isSomethingElse && !isStandIn(value);
+}
+
+export interface Assignment {
+  readonly name: string;
+  readonly value: string;
+  /** The two may merely stand side by side, so only a random-looking value counts. */
+  readonly loose?: boolean;
+  /** The name is one in a list of variables, where any random-looking value counts. */
+  readonly listed?: boolean;
+}
+
+/** Whether a literal that is given to a name is a secret. */
+export function isSecret({ name, value: written, loose = false, listed = false }: Assignment): boolean {
+  const value = written.trim().replace(AUTH_SCHEME, "");
+  if (!couldBeSecret(value)) return false;
+  const isVariable = ENVIRONMENT_NAME.test(name);
+  if (!CREDENTIAL_NAME.test(name)) return listed && isVariable && looksRandom(value);
+  const isAmbiguous = AMBIGUOUS_NAME.test(name) && !QUALIFIED_NAME.test(name) && !isVariable;
+  return loose || isAmbiguous ? looksRandom(value) : true;
+}

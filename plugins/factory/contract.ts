@@ -1,5 +1,5 @@
-import { defineField } from "chant-host/plugin";
-import type { FieldToken } from "chant-host/plugin";
+import { defineField, defineService } from "chant-host/plugin";
+import type { FieldToken, Member, ServiceToken, Workspace } from "chant-host/plugin";
 
 export interface BuilderTier {
   readonly tier: string;
@@ -24,3 +24,33 @@ export interface Factory {
 }
 
 export const factoryField: FieldToken<Factory> = defineField("/members/*/box/factory");
+
+export interface Builder {
+  readonly agent: string;
+  readonly session: string | null;
+}
+
+/** A factory as `workspace status` prints it: with its defaults filled in, and its `x-` keys. */
+export interface ResolvedFactory {
+  readonly builds: readonly string[];
+  readonly check: { readonly run: string; readonly kind: string } | null;
+  readonly checks: string | null;
+  readonly builders: string | null;
+  readonly tiers: readonly (Builder & { readonly tier: string; readonly kinds: readonly string[] | null })[];
+  /** By built member, then by tier. A tier that no entry fits is left out. */
+  readonly builderFor: Readonly<Record<string, Readonly<Record<string, Builder>>>>;
+  readonly publish: {
+    readonly forge: "github";
+    readonly repo: string;
+    readonly base: string | null;
+    readonly branchPrefix: string;
+    readonly head: string | null;
+  } | null;
+}
+
+export interface Factories {
+  /** The workspace's one factory, and the member that declares it. */
+  find(workspace: Workspace): { readonly member: Member; readonly factory: ResolvedFactory } | null;
+}
+
+export const factoryService: ServiceToken<Factories> = defineService("factory.service");

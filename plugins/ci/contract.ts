@@ -1,5 +1,5 @@
-import { defineField } from "chant-host/plugin";
-import type { FieldToken } from "chant-host/plugin";
+import { defineCommand, defineExtensionPoint, defineField } from "chant-host/plugin";
+import type { Awaitable, CommandToken, ExtensionPoint, FieldToken } from "chant-host/plugin";
 
 export type Phase =
   readonly string[] | { readonly runs: readonly string[]; readonly skipped?: "pass" | "fail" };
@@ -27,3 +27,86 @@ export interface GreenPolicy {
   readonly phases: readonly ResolvedPhase[];
   readonly require: readonly string[];
 }
+
+/** One attempt at a check, in GitHub's words. */
+export interface CheckRun {
+  readonly name: string;
+  /** Among runs of one name, the highest is the latest attempt. */
+  readonly id: number;
+  /** Such as `success`, `skipped` or `failure`. Null until it has finished. */
+  readonly conclusion: string | null;
+  readonly url: string | null;
+}
+
+export interface ForgeClient {
+  /** Every attempt of every check on a commit. It must fail rather than give only some. */
+  checkRuns(commit: string): Promise<readonly CheckRun[]>;
+}
+
+/** Connects with what the environment holds. `note` tells the user of a wait. */
+export type Forge = (context: { note(line: string): void }) => Awaitable<ForgeClient>;
+
+/** A forge's name is what `--forge` takes. */
+export const forgePoint: ExtensionPoint<Forge> = defineExtensionPoint("ci.forge");
+
+export type Verdict = "pass" | "fail" | "undecided";
+
+export interface JudgedPhase {
+  readonly name: string;
+  readonly required: boolean;
+  readonly verdict: Verdict;
+  /** The latest attempts, in the order of the patterns and then by name. */
+  readonly runs: readonly (CheckRun & { readonly verdict: Verdict })[];
+  /** The patterns that no run matches. */
+  readonly unmatched: readonly string[];
+}
+
+export interface TickedCommit {
+  readonly sha: string;
+  /** `revoked` for one that had the revoked tag already, whose runs are not read. */
+  readonly verdict: Verdict | "revoked";
+  /** The tag that was due. */
+  readonly tag: string | null;
+  /** `raced` if another tick pushed that tag first. */
+  readonly result: "pushed" | "planned" | "raced" | null;
+}
+
+export interface TickDocument {
+  readonly branch: string;
+  readonly window: string;
+  readonly remote: string;
+  readonly dryRun: boolean;
+  /** Newest first. */
+  readonly commits: readonly TickedCommit[];
+}
+
+export const tickCommand: CommandToken<{ forge?: string; dryRun?: boolean }, TickDocument> =
+  defineCommand("ci tick");
+
+export interface CiStatusDocument {
+  readonly commit: string;
+  readonly verdict: Verdict;
+  /** Whether this clone has each tag. */
+  readonly tags: { readonly green: boolean; readonly revoked: boolean };
+  readonly phases: readonly JudgedPhase[];
+  /** The latest attempts that no phase's pattern matches. */
+  readonly otherRuns: readonly CheckRun[];
+}
+
+export const ciStatusCommand: CommandToken<{ rev?: string; forge?: string }, CiStatusDocument> =
+  defineCommand("ci status");
+
+export interface LastGreenDocument {
+  readonly workspace: { readonly name: string; readonly root: string; readonly file: string };
+  readonly branch: string;
+  readonly ref: string;
+  readonly commit: {
+    readonly sha: string;
+    readonly tag: string;
+    /** Null for a lightweight tag. */
+    readonly tagged: string | null;
+    readonly committed: string;
+  } | null;
+}
+
+export const lastGreenCommand: CommandToken<object, LastGreenDocument> = defineCommand("ci last-green");

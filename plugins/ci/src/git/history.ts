@@ -1,0 +1,27 @@
+import type { Repository } from "chant-host/plugin";
+
+export interface Commit {
+  readonly sha: string;
+  readonly committed: Date;
+}
+
+/** Newest first. A negative limit is none. */
+export async function firstParents(repository: Repository, ref: string, limit = -1): Promise<Commit[]> {
+  const listing = await repository.run([
+    "rev-list",
+    "--first-parent",
+    "--timestamp",
+    `--max-count=${limit}`,
+    ref,
+    "--",
+  ]);
+  return [...listing.matchAll(/^(\d+) (\w+)$/gm)].map(([, seconds, sha = ""]) => ({
+    sha,
+    committed: new Date(Number(seconds) * 1000),
+  }));
+}
+
+/** UTC, to the second. */
+export function timestamp(time: Date): string {
+  return time.toISOString().replace(/\.\d+Z$/, "Z");
+}

@@ -106,8 +106,6 @@ export interface RecordKind {
   readonly role: "work" | "decision" | "other";
   readonly definition: RecordKindDefinition;
   readonly schema: JsonObject;
-  /** The kind file's `commitJoins` export, if it is data. */
-  readonly commitJoins: JsonObject | null;
   /** The files that the kind was read from. */
   readonly tree: Tree;
   /** Whether a path is one of its record files. */
@@ -185,8 +183,10 @@ export type RecordVerb = "new" | "amend" | "review" | "close" | "delete";
 export interface FieldUpdate {
   /** What is being done, such as `points answer`. */
   readonly action: string;
-  /** A kind file from the current directory, or a declared name. */
-  readonly kind: string;
+  /** As `--kind` names it. Without it, the one declared kind that has the block. */
+  readonly kind?: string;
+  /** The block that the kind file must have, such as `answers`. */
+  readonly block: keyof RecordKindDefinition;
   readonly id: string;
   readonly by?: string;
   /** Everyone whom the change names, for guards. */
@@ -231,7 +231,12 @@ export interface Acceptance {
 /** What an aspect adds to the output of `workspace records`. */
 export interface Annotations {
   readonly document?: object;
-  record(record: StoredRecord): { readonly fields: object; readonly warnings: readonly Reason[] };
+  record(record: StoredRecord): {
+    readonly fields: object;
+    readonly warnings: readonly Reason[];
+    /** A few words for the text form. */
+    readonly note: string;
+  };
 }
 
 /** Gives meaning to a block of a kind file. The contribution's name is the block's key, such as `work`. */
@@ -318,12 +323,21 @@ export interface KindSummary {
   readonly file: string;
 }
 
+export interface TrustSummary {
+  readonly base: string | null;
+  readonly baseFrom: string | null;
+  /** Whether base has a signers file. */
+  readonly active: boolean;
+  readonly signersPath: string | null;
+  readonly problems: readonly string[];
+}
+
 export interface KindDocument {
   readonly kind: KindSummary & { readonly format: string };
   readonly at: string | null;
   readonly workspaceRoot: string;
   readonly current: boolean;
-  readonly trust: object;
+  readonly trust: TrustSummary;
   readonly records: readonly ListedRecord[];
   readonly summary: Readonly<Record<"total" | "valid" | "invalid" | "superseded", number>>;
   readonly [key: string]: unknown;
@@ -427,3 +441,21 @@ export const closeRecordCommand: CommandToken<EditInput, CloseDocument> =
   defineCommand("workspace records close");
 export const pinFileCommand: CommandToken<{ path: string }, PinnedFile> =
   defineCommand("workspace records pin");
+
+export interface InitKindsInput {
+  /** Names of stock kinds. The default is `decision`. */
+  readonly kinds?: readonly string[];
+  readonly by?: string;
+  readonly dryRun?: boolean;
+}
+
+export interface InitKindsDocument {
+  /** The kind files that were added to the declaration. */
+  readonly declared: readonly string[];
+  /** The files that were written, from the git root. */
+  readonly paths: readonly string[];
+  readonly dryRun: boolean;
+}
+
+export const initKindsCommand: CommandToken<InitKindsInput, InitKindsDocument> =
+  defineCommand("workspace records init");

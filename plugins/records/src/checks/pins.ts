@@ -1,0 +1,21 @@
+import type { CheckContext, Finding } from "chant-host/plugin";
+import type { Asset } from "../../contract.ts";
+import { assetsOf, assetWarning } from "../read/assets.ts";
+import { readNamedKinds } from "../read/named-kinds.ts";
+
+/** Finds the pins in one state. A superseded record's pins are history, and don't count. */
+export default async function checkPins(
+  { plugin, workspace, input }: CheckContext,
+  state: Asset["state"],
+): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const set of (await readNamedKinds(plugin, workspace, input)).sets) {
+    for (const record of set.records.filter(({ supersededBy }) => supersededBy === null)) {
+      for (const asset of (await assetsOf(set, record)).filter((pinned) => pinned.state === state)) {
+        const message = `${record.id}: ${(await assetWarning(set.tree, asset))?.message}`;
+        findings.push({ message, location: { file: record.path, line: 1, column: 1 }, detail: "" });
+      }
+    }
+  }
+  return findings;
+}

@@ -1,0 +1,54 @@
+import { ChantError, isJsonObject, messageOf } from "chant-host/plugin";
+import type { JsonObject } from "chant-host/plugin";
+import { CORE_SCHEMA, load } from "js-yaml";
+import type { EventType, State, YAMLException } from "js-yaml";
+
+/** A Markdown record, cut so that the three parts add up to its text. */
+export interface MarkdownParts {
+  /** The opening `---` and the front matter, with its last line ending. */
+  readonly head: string;
+  /** The closing `---`, with its line ending if it has one. */
+  readonly fence: string;
+  readonly body: string;
+}
+
+export const FENCE = "---\n";
+const CLOSING_FENCE = /\n(---(?:\n|$))/;
+
+export function unparseable(message: string): ChantError {
+  return new ChantError("record-unparseable", message, { remedy: "Correct the file by hand." });
+}
+
+/** The text must have LF line endings. */
+export function splitMarkdown(text: string): MarkdownParts {
+  if (!text.startsWith(FENCE)) throw unparseable("line 1 is not ---, so there is no front matter");
+  const closing = CLOSING_FENCE.exec(text);
+  if (!closing) throw unparseable("the front matter has no closing ---");
+  const [, fence = ""] = closing;
+  const end = closing.index + 1;
+  return { head: text.slice(0, end), fence, body: text.slice(end + fence.length) };
+}
+
+function refuseWhatJsonLacks(event: EventType, state: State & { anchor?: unknown; result?: unknown }): void {
+  if (event === "open") return;
+  if (state.anchor) throw new Error("anchors and aliases are not allowed");
+  if (typeof state.result === "number" && !Number.isFinite(state.result))
+    throw new Error("a number must be finite");
+}
+
+function describe(error: unknown): string {
+  const { mark, reason } = error as Partial<YAMLException>;
+  return mark ? `line ${mark.line + 1}, column ${mark.column + 1}: ${reason}` : messageOf(error);
+}
+
+export function parseFrontMatter({ head }: MarkdownParts): JsonObject {
+  let fields: unknown;
+  try {
+    // The opening fence is YAML's own document marker, so line numbers are the file's.
+    fields = load(head, { schema: CORE_SCHEMA, listener: refuseWhatJsonLacks });
+  } catch (error) {
+    throw unparseable(`the front matter is not valid YAML: ${describe(error)}`);
+  }
+  if (!isJsonObject(fields)) throw unparseable("the front matter is not a mapping of fields");
+  return fields;
+}

@@ -1,0 +1,81 @@
+import { joinPath } from "@chant-host/lib/paths";
+import { ChantError, isChantError, jsonService } from "chant-host/plugin";
+import type { JsonService, Plugin, Tree, Validator } from "chant-host/plugin";
+import type { RecordKind, RecordSet } from "../../contract.ts";
+import { decoderFor } from "../format/codec.ts";
+import { reasonOf } from "../kinds/declared.ts";
+import { besideKind, loadKind } from "../kinds/load.ts";
+import { linkRecords } from "./link-records.ts";
+import type { Shelf } from "./link-records.ts";
+import { parseRecord, unparsedRecord } from "./parse-record.ts";
+import type { Grammar, ParsedRecord } from "./parse-record.ts";
+
+export const RECORD_LIMIT = { maxBytes: 1024 * 1024 };
+
+/** By the schema's text. Compiling one costs as much as reading a thousand records. */
+const validators = new Map<string, Validator>();
+
+async function validatorFor(json: JsonService, { schema, file }: RecordKind): Promise<Validator> {
+  const key = JSON.stringify(schema);
+  try {
+    const validator = validators.get(key) ?? (await json.compile(schema));
+    validators.set(key, validator);
+    return validator;
+  } catch (error) {
+    if (!isChantError(error)) throw error;
+    throw new ChantError(error.code, `${file}: ${error.message}`, { remedy: error.remedy ?? undefined });
+  }
+}
+
+export async function grammarOf(plugin: Plugin, kind: RecordKind): Promise<Grammar> {
+  const json = await plugin.resolve(jsonService);
+  const { definition } = kind;
+  return { definition, decode: decoderFor(definition, json), validate: await validatorFor(json, kind) };
+}
+
+async function readRecord(grammar: Grammar, tree: Tree, path: string): Promise<ParsedRecord> {
+  let bytes: Buffer | null;
+  try {
+    bytes = await tree.readBytes(path, RECORD_LIMIT);
+  } catch (error) {
+    return unparsedRecord(grammar.definition, path, reasonOf(error).message);
+  }
+  return bytes ? parseRecord(grammar, path, bytes) : unparsedRecord(grammar.definition, path, "it is gone");
+}
+
+async function parseAll(plugin: Plugin, kind: RecordKind, tree: Tree): Promise<ParsedRecord[]> {
+  const grammar = await grammarOf(plugin, kind);
+  const files = tree
+    .list(kind.dir)
+    .map(({ name, type }) => ({ path: joinPath(kind.dir, name), type }))
+    .filter(({ path, type }) => type !== "directory" && kind.holds(path))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  // A link's target can change without any change to a record file, and a write would go through it.
+  return Promise.all(
+    files.map(({ path, type }) =>
+      type === "symlink"
+        ? unparsedRecord(kind.definition, path, "it is a symbolic link")
+        : readRecord(grammar, tree, path),
+    ),
+  );
+}
+
+async function subjectsOf(plugin: Plugin, kind: RecordKind, tree: Tree): Promise<Shelf["subjects"]> {
+  const { session } = kind.definition;
+  if (!session) return new Set();
+  const subject = await loadKind(plugin, kind.tree, besideKind(kind.file, session.subjects.kind));
+  return new Set((await parseAll(plugin, subject, tree)).map(({ id }) => id));
+}
+
+/** A directory that is absent holds no records. */
+export async function openShelf(plugin: Plugin, kind: RecordKind, tree: Tree): Promise<Shelf> {
+  const parsed = await parseAll(plugin, kind, tree);
+  return { kind, tree, parsed, subjects: await subjectsOf(plugin, kind, tree) };
+}
+
+export async function readRecords(plugin: Plugin, kind: RecordKind, tree: Tree): Promise<RecordSet> {
+  if (tree.typeOf(kind.dir) === "directory") return linkRecords(await openShelf(plugin, kind, tree));
+  throw new ChantError("location-missing", `${kind.file} keeps its records in ${kind.dir}, which is absent`, {
+    remedy: "Create the directory, or correct location.dir.",
+  });
+}

@@ -73,6 +73,8 @@ export interface ExpandedGroup {
 /** Each answer is worked out once for a workspace. */
 export interface Members {
   kinds(workspace: Workspace): Promise<Kinds>;
+  /** The kinds as they would be if these were pinned too. One whose name is taken is left out. */
+  kindsWith(workspace: Workspace, more: readonly KindDefinition[]): Promise<Kinds>;
   /** Path pins are read from the workspace's own tree, so base's workspace gives base's classes. */
   classes(workspace: Workspace): Promise<PrincipalClasses>;
   /** Fails with `placement-invalid`. */

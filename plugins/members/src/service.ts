@@ -22,6 +22,7 @@ export function createMembers(plugin: Plugin): Members {
   const kinds = oncePer((workspace: Workspace) => loadKinds(plugin, workspace));
   return {
     kinds,
+    kindsWith: (workspace, more) => loadKinds(plugin, workspace, more),
     unreadable: oncePer(async (workspace: Workspace) => findUnreadable(workspace, await kinds(workspace))),
     classes: oncePer(async (workspace: Workspace) =>
       (await import("./pins/classes.ts")).loadClasses(plugin, workspace),

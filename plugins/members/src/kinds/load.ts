@@ -46,7 +46,11 @@ function testsOf(kind: Kind, clauses: Clauses): DirectoryTest[] {
   });
 }
 
-export async function loadKinds(plugin: Plugin, workspace: Workspace): Promise<Kinds> {
+export async function loadKinds(
+  plugin: Plugin,
+  workspace: Workspace,
+  more: readonly KindDefinition[] = [],
+): Promise<Kinds> {
   const clauses: Clauses = new Map(Object.entries(BUILT_IN_CLAUSES));
   const kinds = [...BUILT_IN_KINDS, ...(await collectFromPlugins(plugin, workspace, clauses))];
   const problems: PinProblem[] = [];
@@ -55,6 +59,8 @@ export async function loadKinds(plugin: Plugin, workspace: Workspace): Promise<K
     const taken = [...RESERVED_KIND_NAMES, ...kinds.map(({ name }) => name)];
     kinds.push(...(await readPinnedKinds({ plugin, workspace, problems }, taken)));
   }
+  const free = more.filter(({ name }) => !kinds.some((kind) => kind.name === name));
+  kinds.push(...free.map((kind) => ({ ...kind, pin: null })));
 
   const testsByKind = new Map<Kind, DirectoryTest[]>();
   for (const kind of kinds.sort((a, b) => compareText(a.name, b.name))) {

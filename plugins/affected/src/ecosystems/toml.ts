@@ -1,0 +1,17 @@
+import { ChantError } from "chant-host/plugin";
+import type { JsonObject } from "chant-host/plugin";
+import { parse, TomlError } from "smol-toml";
+import type { PackageManifest } from "../../contract.ts";
+
+export function parseToml({ path, text }: PackageManifest): JsonObject {
+  try {
+    return parse(text) as JsonObject;
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The message's later lines quote the source.
+    throw new ChantError("manifest-unreadable", error.message.replace(/\n[^]*/, ""), {
+      location: { file: path, line: error.line, column: error.column },
+      remedy: "Correct the manifest.",
+    });
+  }
+}

@@ -1,0 +1,114 @@
+import { posix } from "node:path";
+import { groupBy } from "@chant-host/lib/collections";
+import { isWithin, joinPath } from "@chant-host/lib/paths";
+import { isChantError } from "chant-host/plugin";
+import type { Contribution } from "chant-host/plugin";
+import type { Ecosystem, EcosystemFiles, Package, PackageManifest } from "../../contract.ts";
+import type { Change } from "../change.ts";
+import type { Hit } from "./causes.ts";
+import { Consumers } from "./consumers.ts";
+import type { FormerMember } from "./declaration.ts";
+
+type MemberPackage = FormerMember & { readonly package: Package };
+
+/** The packages of one ecosystem among a workspace's members. */
+export class Packages {
+  readonly #ecosystem: Contribution<Ecosystem>;
+  readonly #files: EcosystemFiles;
+  readonly #change: Change;
+
+  constructor(ecosystem: Contribution<Ecosystem>, change: Change) {
+    this.#ecosystem = ecosystem;
+    this.#files = ecosystem.data as unknown as EcosystemFiles;
+    this.#change = change;
+  }
+
+  get name(): string {
+    return this.#ecosystem.name;
+  }
+
+  /** Whether one of the directories holds a package, or the change edits or deletes some manifest. */
+  isReachedFrom(dirs: readonly string[]): boolean {
+    return this.#named([this.#files.manifest]).length > 0 || dirs.some((dir) => this.#has(dir));
+  }
+
+  *lockfileHits(): Generator<Hit> {
+    const { workspace } = this.#change;
+    const changed = groupBy(this.#named(this.#files.lockfiles ?? []), (path) => posix.dirname(path));
+    if (changed.size === 0) return;
+    for (const { name, dir } of workspace.members) {
+      const paths = [...changed].flatMap(([lockDir, files]) => (liesBelow(dir, lockDir) ? files : []));
+      if (paths.length > 0 && this.#has(dir)) yield [name, { type: "lockfile", paths }];
+    }
+  }
+
+  /** Reads every member's manifest. */
+  async consumers(removed: readonly FormerMember[]): Promise<Consumers> {
+    const { workspace } = this.#change;
+    const current = await this.#read(workspace.members, (path) => workspace.tree.readText(path));
+    const providers = groupBy([...current, ...(await this.#former(removed))], (item) => item.package.name);
+
+    const consumers = new Consumers();
+    for (const {
+      name: consumer,
+      dir,
+      package: { needsNames, needsPaths },
+    } of current) {
+      for (const needed of needsNames)
+        providers.get(needed)?.forEach(({ name }) => consumers.add(name, consumer));
+      for (const path of needsPaths) {
+        const target = posix.join(dir, path, ".");
+        const producer = removed.find((member) => member.dir === target) ?? workspace.ownerOf(target);
+        if (producer) consumers.add(producer.name, consumer);
+      }
+    }
+    return consumers;
+  }
+
+  /** A package that is renamed or deleted breaks whatever still asks for it by the name it had at base. */
+  async #former(removed: readonly FormerMember[]): Promise<MemberPackage[]> {
+    const { workspace, textAtBase } = this.#change;
+    const editedDirs = new Set(this.#named([this.#files.manifest]).map((path) => posix.dirname(path)));
+    const members = [...workspace.members.filter(({ dir }) => editedDirs.has(dir)), ...removed];
+    const packages: MemberPackage[] = [];
+    for (const member of members) {
+      try {
+        packages.push(...(await this.#read([member], textAtBase)));
+      } catch (error) {
+        // The change may be the one that mends it.
+        if (!isChantError(error, "manifest-unreadable")) throw error;
+      }
+    }
+    return packages;
+  }
+
+  async #read(
+    members: readonly FormerMember[],
+    readText: (path: string) => Promise<string | null>,
+  ): Promise<MemberPackage[]> {
+    const texts = await Promise.all(members.map(({ dir }) => readText(this.#manifestIn(dir))));
+    const found = members.flatMap(({ name, dir }, index): (FormerMember & PackageManifest)[] => {
+      const text = texts[index];
+      return typeof text === "string" ? [{ name, dir, path: this.#manifestIn(dir), text }] : [];
+    });
+    const packages = await (await this.#ecosystem.load())(found, this.#change.workspace.tree);
+    return found.map(({ name, dir }, index) => ({ name, dir, package: packages[index] as Package }));
+  }
+
+  #has(dir: string): boolean {
+    return this.#change.workspace.tree.typeOf(this.#manifestIn(dir)) !== null;
+  }
+
+  #manifestIn(dir: string): string {
+    return joinPath(dir, this.#files.manifest);
+  }
+
+  #named(names: readonly string[]): string[] {
+    return this.#change.paths.filter((path) => names.includes(posix.basename(path)));
+  }
+}
+
+/** A directory of `..` segments alone is above the whole workspace. */
+function liesBelow(dir: string, ancestor: string): boolean {
+  return dir !== ancestor && (isWithin(dir, ancestor) || posix.basename(ancestor) === "..");
+}

@@ -200,7 +200,7 @@ export interface GraphSectionContent {
 
 export type GraphSection = (context: {
   readonly workspace: Workspace;
-  /** The command's input, with the options that plugins add to it. Empty for a nested workspace. */
+  /** The command's input, with the options that plugins add to it. */
   readonly input: Readonly<Record<string, unknown>>;
 }) => Awaitable<GraphSectionContent>;
 

@@ -1,8 +1,14 @@
-import { ChantError, definePlugin } from "chant-host/plugin";
-import { graphCommand } from "../contract.ts";
+import { definePlugin, lazy } from "chant-host/plugin";
+import { drawingsService, graphCommand, projectGraphCommand } from "../contract.ts";
+import { workspaceGraph } from "./commands/workspace-graph.ts";
 
 export default definePlugin((register) => {
-  register.command(graphCommand, () => {
-    throw new ChantError("usage-invalid", "this build has the graph's contract, and can't compose one yet");
-  });
+  register.provide(drawingsService, async (plugin) =>
+    (await import("./drawing/service.ts")).createDrawings(plugin),
+  );
+  register.command(graphCommand, workspaceGraph);
+  register.command(
+    projectGraphCommand,
+    lazy(() => import("./commands/project-graph.ts")),
+  );
 });

@@ -1,0 +1,41 @@
+import { resolve } from "node:path";
+import { ChantError, writerService } from "chant-host/plugin";
+import type { CommandCall, CommandResult } from "chant-host/plugin";
+import { drawingsService } from "../../contract.ts";
+import type { Drawing, DrawingFormat } from "../../contract.ts";
+
+interface Delivery {
+  readonly format?: DrawingFormat | "json" | "ir";
+  readonly output?: string;
+  readonly dryRun?: boolean;
+}
+
+/** The drawing format that was asked for, or null for JSON. */
+export function drawingFormatOf({
+  format,
+  json,
+  output,
+}: CommandCall<Delivery>["input"]): DrawingFormat | null {
+  if (format === undefined || format === "json" || format === "ir") return null;
+  if (!json || output !== undefined) return format;
+  throw new ChantError("usage-invalid", `--json and --format ${format} both want stdout`, {
+    remedy: "Send the drawing to a file with -o.",
+  });
+}
+
+/** Gives a graph as JSON or a drawing, on stdout or in the file that `-o` names. */
+export async function deliver<Graph>(
+  { plugin, input, terminal }: CommandCall<Delivery>,
+  data: Graph,
+  draw: () => Promise<Drawing>,
+): Promise<CommandResult<Graph>> {
+  const { output, dryRun } = input;
+  const format = drawingFormatOf(input);
+  const drawn = format && (await (await plugin.resolve(drawingsService)).render(await draw(), format));
+  if (output === undefined) return { data, raw: drawn ?? undefined };
+
+  const file = { path: resolve(plugin.cwd, output), content: drawn ?? `${JSON.stringify(data, null, 2)}\n` };
+  await (await plugin.resolve(writerService)).apply({ action: "graph", dryRun, files: [file] });
+  terminal.note(`${dryRun ? "Would write" : "Wrote"} ${output}`);
+  return { data, raw: "" };
+}

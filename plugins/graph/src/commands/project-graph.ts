@@ -1,0 +1,46 @@
+import { realpathSync } from "node:fs";
+import { basename, parse, resolve } from "node:path";
+import { liveUnsupported } from "@chant-host/lib/live";
+import { pathFrom } from "@chant-host/lib/paths";
+import { leftOutOfRoot } from "@chant-host/lib/root-scope";
+import { membersService } from "chant-host/contracts/members";
+import { ChantError, workspacesService } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
+import type { ProjectGraph, ProjectGraphInput } from "../../contract.ts";
+import { drawProject } from "../project/draw.ts";
+import { readProjectGraph } from "../project/read.ts";
+import { deliver } from "./deliver.ts";
+
+/** At a workspace's root, the project is what no member or example holds. */
+function othersBelow(plugin: Plugin, directory: string): Promise<string[]> {
+  return leftOutOfRoot(plugin, {
+    verb: "graph",
+    directory,
+    rootOnly: true,
+    async groupMatches(workspace) {
+      const groups = await (await plugin.optional(membersService))?.groups(workspace);
+      return groups?.flatMap(({ matches }) => matches) ?? [];
+    },
+  });
+}
+
+export default async function projectGraph(
+  call: CommandCall<ProjectGraphInput>,
+): Promise<CommandResult<ProjectGraph>> {
+  const { plugin, input } = call;
+  if (input.live) throw liveUnsupported("--live");
+  const workspaces = await plugin.resolve(workspacesService);
+  const given = resolve(plugin.cwd, input.path ?? ".");
+  if (workspaces.treeAt(given).typeOf(".") !== "directory") {
+    throw new ChantError("usage-invalid", `there is no directory ${input.path}`, {
+      remedy: "Check the path.",
+    });
+  }
+
+  const directory = realpathSync(given);
+  // The config and the imports may lie anywhere above.
+  const tree = workspaces.treeAt(parse(directory).root);
+  const exclude = (await othersBelow(plugin, directory)).map((path) => pathFrom(tree.root, path));
+  const graph = await readProjectGraph(call, { tree, dir: pathFrom(tree.root, directory), exclude });
+  return deliver(call, graph, async () => drawProject(basename(directory), graph));
+}

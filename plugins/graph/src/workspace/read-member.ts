@@ -1,0 +1,44 @@
+import { placeOfMember } from "@chant-host/lib/member-sources";
+import { membersService } from "chant-host/contracts/members";
+import { isChantError } from "chant-host/plugin";
+import type { ChantError, CommandCall, Member, Workspace } from "chant-host/plugin";
+import type { GraphInput } from "../../contract.ts";
+import { readProjectGraph } from "../project/read.ts";
+import { readNested } from "./nested.ts";
+import { composedEntry, failed, skipped } from "./part.ts";
+import type { Part } from "./part.ts";
+import { withinMember } from "./prefix.ts";
+
+type Call = CommandCall<GraphInput>;
+
+async function readProject(call: Call, workspace: Workspace, member: Member): Promise<Part> {
+  const groups = (await (await call.plugin.optional(membersService))?.groups(workspace)) ?? [];
+  const graph = await readProjectGraph(call, placeOfMember(workspace, member, groups));
+  const collector = graph.meta?.collector;
+  return {
+    member,
+    entry: { ...composedEntry(member, call.plugin.host.formatLevel), meta: graph.meta },
+    content: withinMember(member.name, graph),
+    collectors: collector && [{ member: member.name, ...collector }],
+  };
+}
+
+function describe({ code, location, message }: ChantError): string {
+  const where = location ? `${location.file}:${location.line}:${location.column}: ` : "";
+  return `${where}${message} (${code})`;
+}
+
+/** Reads a member of kind `chant` or `workspace`. One that fails leaves the others to be read. */
+export async function readMember(call: Call, workspace: Workspace, member: Member): Promise<Part> {
+  const unreadable = await (await call.plugin.optional(membersService))?.unreadable(workspace);
+  const reason = unreadable?.get(member);
+  if (reason) return failed(member, reason);
+  if (call.input.dryRun)
+    return skipped(member, { code: "not-read", message: "it is read without --dry-run" });
+  try {
+    return await (member.kind === "chant" ? readProject : readNested)(call, workspace, member);
+  } catch (error) {
+    if (!isChantError(error)) throw error;
+    return failed(member, { code: "command-failed", message: describe(error) });
+  }
+}

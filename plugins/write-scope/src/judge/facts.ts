@@ -1,0 +1,29 @@
+import type { Json, Workspace } from "chant-host/plugin";
+import type { RecordVerb } from "../../contract.ts";
+
+/** A record kind, as far as write scope cares. Paths are from the workspace root. */
+export interface ScopedKind {
+  readonly file: string;
+  /** The kind file's own name. */
+  readonly kind: string;
+  /** The declared name, else its own. */
+  readonly name: string;
+  /** The member that declares it. Null for the workspace's own. */
+  readonly member: string | null;
+  /** Where its records are. */
+  readonly dir: string;
+  holds(path: string): boolean;
+  verbOf(before: Buffer, after: Buffer): RecordVerb;
+}
+
+/** Everything that a verdict depends on. The judge itself reads nothing. */
+export interface Facts {
+  readonly workspace: Workspace;
+  readonly kinds: readonly ScopedKind[];
+  /** The names of the classes that are built in or supplied by a pin. */
+  readonly classes: readonly string[];
+  /** The first class that a principal holds. */
+  classOf(principal: string): string;
+  /** Undefined for anything but JSONC without repeated keys. */
+  parseJson(bytes: Buffer): Json | undefined;
+}

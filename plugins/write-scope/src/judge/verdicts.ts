@@ -1,0 +1,94 @@
+import { isWithin } from "@chant-host/lib/paths";
+import type { Awaitable } from "chant-host/plugin";
+import type { PathWrite, Verdict } from "../../contract.ts";
+import type { Facts, ScopedKind } from "./facts.ts";
+import { reaches, verbsOn } from "./limit.ts";
+import type { Limit } from "./limit.ts";
+import { differOnlyIn } from "./protection.ts";
+import type { Protection } from "./protection.ts";
+
+/** A factory keeps each build's log here, whichever member the build is for. */
+const BUILD_LOG = /^\.chant\/factory\/[^/]+\/check\.log$/;
+
+type Verb = NonNullable<Verdict["verb"]>;
+
+function judgeVerb(limit: Limit, kind: ScopedKind, verb: Verb): Verdict {
+  const subject = `is a record of kind "${kind.name}"`;
+  if (!reaches(limit, kind)) {
+    const reason = `${subject}, whose member "${kind.member}" is outside the scope of ${limit.label}`;
+    return { code: "write-scope-member", reason, rule: limit.membersRule, verb };
+  }
+  const rule = limit.records ? `${limit.classRule}/records` : limit.membersRule;
+  if (verb === "delete")
+    return {
+      code: "write-scope-kind",
+      reason: `${subject}, which ${limit.label} may not delete`,
+      rule,
+      verb,
+    };
+
+  const verbs = verbsOn(limit, kind);
+  if (verbs.includes(verb))
+    return { code: null, reason: `${subject}, which ${limit.label} may write with ${verb}`, rule, verb };
+  const allowed =
+    verbs.length === 0 ? "may not write" : `may write with ${verbs.join(", ")}, but not ${verb}`;
+  return { code: "write-scope-kind", reason: `${subject}, which ${limit.label} ${allowed}`, rule, verb };
+}
+
+async function verbOf(kind: ScopedKind, write: PathWrite): Promise<Verb> {
+  // A link is no record, and its target could be edited with no verb at all.
+  if (write.change === "deleted" || write.isLink) return "delete";
+  if (write.verb) return write.verb;
+  if (write.change === "added") return "new";
+  const versions = await write.versions();
+  return versions ? kind.verbOf(versions.before, versions.after) : "amend";
+}
+
+function refuseProtected(limit: Limit, { path, except, pointer }: Protection): Verdict {
+  const exception = except.length === 0 ? "" : `, except in ${except.join(", ")}`;
+  const reason = `is protected from ${limit.label} by "${path}"${exception}`;
+  return { code: "write-scope-protected", reason, rule: pointer, verb: null };
+}
+
+async function judgeException(
+  facts: Facts,
+  limit: Limit,
+  protection: Protection,
+  write: PathWrite,
+): Promise<Verdict> {
+  const { except, pointer } = protection;
+  const versions = await write.versions();
+  if (!versions || !differOnlyIn(facts.parseJson(versions.before), facts.parseJson(versions.after), except))
+    return refuseProtected(limit, protection);
+  return { code: null, reason: `changes only in ${except.join(", ")}`, rule: pointer, verb: null };
+}
+
+function judgeMember(facts: Facts, limit: Limit, write: PathWrite): Verdict {
+  const { members, membersRule: rule, label } = limit;
+  if (members === null) return { code: null, reason: `is not kept from ${label}`, rule, verb: null };
+  if (!write.isLink && BUILD_LOG.test(write.path))
+    return { code: null, reason: "is a build's log, which any builder may write", rule: null, verb: null };
+
+  const owner = facts.workspace.ownerOf(write.path);
+  const subject = owner ? `belongs to member "${owner.name}"` : "belongs to no member";
+  return owner && members.has(owner.name)
+    ? { code: null, reason: `${subject}, in the scope of ${label}`, rule, verb: null }
+    : { code: "write-scope-member", reason: `${subject}, outside the scope of ${label}`, rule, verb: null };
+}
+
+/** The kind whose record a path is, or whose whole directory a link there would stand for. */
+function kindAt({ kinds }: Facts, { path, isLink }: PathWrite): ScopedKind | undefined {
+  return kinds.find((kind) => kind.holds(path) || (isLink && isWithin(kind.dir, path)));
+}
+
+/** One limit's verdict on one write. A record is judged by `records` alone, never by `protected`. */
+export function judgeWithin(facts: Facts, limit: Limit, write: PathWrite): Awaitable<Verdict> {
+  const kind = kindAt(facts, write);
+  if (kind) return verbOf(kind, write).then((verb) => judgeVerb(limit, kind, verb));
+
+  const verdict = judgeMember(facts, limit, write);
+  const protection = verdict.code === null && limit.protections.find(({ covers }) => covers(write));
+  if (!protection) return verdict;
+  const mayQualify = protection.except.length > 0 && write.change === "modified" && !write.isLink;
+  return mayQualify ? judgeException(facts, limit, protection, write) : refuseProtected(limit, protection);
+}

@@ -3,6 +3,7 @@ import type { Plugin } from "chant-host/plugin";
 import { reporterPoint, reportersService } from "../contract.ts";
 import type { Reporters } from "../contract.ts";
 import { github } from "./github.ts";
+import { markdown } from "./markdown.ts";
 import { sarif } from "./sarif.ts";
 import { stylish } from "./stylish.ts";
 
@@ -26,4 +27,5 @@ export default definePlugin((register) => {
   register.contribute(reporterPoint, "stylish", stylish);
   register.contribute(reporterPoint, "sarif", sarif);
   register.contribute(reporterPoint, "github", github);
+  register.contribute(reporterPoint, "markdown", markdown);
 });

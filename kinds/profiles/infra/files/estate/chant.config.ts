@@ -1,0 +1,1 @@
+export default { lexicons: ["aws"], ownership: { stack: "{{name}}-estate" } };

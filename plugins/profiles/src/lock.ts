@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import type { ProfileFile } from "./profile.ts";
+
+export const LOCK_FILE = ".chant/workspace.lock.json";
+
+export interface Lineage {
+  readonly profile: string;
+  /** The version of the host that shipped the profile. */
+  readonly version: string;
+  readonly parameters: Readonly<Record<string, string>>;
+  readonly files: readonly ProfileFile[];
+}
+
+function sha256(content: string): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+/** The lineage lock, which says where each file came from and what it held then. */
+export function lockText({ profile, version, parameters, files }: Lineage): string {
+  const hashes = Object.fromEntries(
+    files.map((file) => [file.path, { class: file.class, sha256: sha256(file.content) }]),
+  );
+  const scope = {
+    kind: "template",
+    template: profile,
+    source: `chant-host/kinds/profiles/${profile}`,
+    ref: version,
+    address: `sha256:${sha256(JSON.stringify(hashes))}`,
+    parameters,
+    migrations: [],
+    files: hashes,
+    manualSteps: [],
+  };
+  return `${JSON.stringify({ lockVersion: 1, scopes: { ".": scope } }, null, 2)}\n`;
+}

@@ -1,0 +1,6 @@
+import { definePlugin } from "chant-host/plugin";
+import { initProfile } from "./init.ts";
+
+export default definePlugin((register) => {
+  register.command("workspace init", initProfile);
+});

@@ -1,15 +1,31 @@
 import { ordinaryEntries } from "@chant-host/lib/objects";
+import { sessionsPoint } from "chant-host/contracts/identity";
 import { classReferencesPoint, listSectionPoint } from "chant-host/contracts/members";
-import { declarationLoadHook, definePlugin } from "chant-host/plugin";
-import { writeScopeField } from "../contract.ts";
+import { declarationLoadHook, definePlugin, lazy, writeGuardHook } from "chant-host/plugin";
+import { agentsField, writeScopeField, writeScopeService } from "../contract.ts";
 import { listSessions } from "./list-section.ts";
 import { applyLoadRules } from "./load-rules.ts";
 
+const guard = lazy(() => import("./guard.ts"));
+const loadJudge = lazy(() => import("./load-judge.ts"));
+
 export default definePlugin((register, plugin) => {
   register.tap(declarationLoadHook, applyLoadRules);
+  register.tap(writeGuardHook, (write) => guard(plugin, write));
+  register.provide(writeScopeService, () => ({ judge: (rules) => loadJudge(plugin, rules) }));
+  register.command(
+    "workspace agent",
+    lazy(() => import("./commands/agent.ts")),
+  );
+  register.command(
+    "workspace can",
+    lazy(() => import("./commands/can.ts")),
+  );
+
   register.contribute(listSectionPoint, "agents", (workspace, { json = false }) =>
     listSessions(plugin, workspace, json),
   );
+  register.contribute(sessionsPoint, "agents", (workspace) => workspace.value(agentsField) ?? []);
   register.contribute(classReferencesPoint, "write-scope", (workspace) => {
     return ordinaryEntries(workspace.value(writeScopeField)).map(([name]) => ({
       name,

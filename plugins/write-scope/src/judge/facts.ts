@@ -20,8 +20,8 @@ export interface ScopedKind {
 export interface Facts {
   readonly workspace: Workspace;
   readonly kinds: readonly ScopedKind[];
-  /** The names of the classes that are built in or supplied by a pin. */
-  readonly classes: readonly string[];
+  /** Whether a class is built in, or supplied by a pin. */
+  hasClass(name: string): boolean;
   /** The first class that a principal holds. */
   classOf(principal: string): string;
   /** Undefined for anything but JSONC without repeated keys. */

@@ -32,7 +32,7 @@ function judgeWithinAll(
   return "then" in verdict ? verdict.then(goOn) : goOn(verdict);
 }
 
-export function unknownSession(name: string): Verdict {
+function unknownSession(name: string): Verdict {
   const reason = `the declaration has no session ${JSON.stringify(name)}`;
   return { code: "agent-unknown", reason, rule: "/agents", verb: null };
 }
@@ -47,16 +47,13 @@ export function createJudge(facts: Facts): Judge {
   const { workspace } = facts;
   const sessions = workspace.value(agentsField) ?? [];
   const restricted = ordinaryEntries(workspace.value(writeScopeField)).map(([name]) => name);
-  const unknownClasses = restricted.filter((name) => !facts.classes.includes(name));
+  const unknownClasses = restricted.filter((name) => !facts.hasClass(name));
   const statesRules =
     workspace.value(agentsField) !== undefined || workspace.value(writeScopeField) !== undefined;
 
-  const sessionLimits = new Map(
-    sessions.map((session, index) => [session.name, sessionLimit(workspace, session, index)]),
-  );
-  const classLimits = new Map(
-    facts.classes.map((name) => [name, statesRules ? classLimit(workspace, name) : null]),
-  );
+  const sessionLimits = new Map(sessions.map((session) => [session.name, sessionLimit(workspace, session)]));
+  const limitedClasses = statesRules ? ["agent", ...restricted] : [];
+  const classLimits = new Map(limitedClasses.map((name) => [name, classLimit(workspace, name)]));
   const sessionsByPrincipal = new Map(
     sessions.flatMap(({ name, principals = [] }) =>
       principals.map((each) => [normalisePrincipal(each), name]),

@@ -1,6 +1,6 @@
 import { pointerTo } from "chant-host/plugin";
 import type { Workspace } from "chant-host/plugin";
-import { writeScopeField } from "../../contract.ts";
+import { agentsField, writeScopeField } from "../../contract.ts";
 import type { AgentSession, ClassScope, RecordVerb } from "../../contract.ts";
 import { membersOf } from "../sessions.ts";
 import type { ScopedKind } from "./facts.ts";
@@ -54,12 +54,12 @@ export function classLimit(workspace: Workspace, name: string): Limit | null {
   };
 }
 
-export function sessionLimit(workspace: Workspace, session: AgentSession, index: number): Limit {
+export function sessionLimit(workspace: Workspace, session: AgentSession): Limit {
   return {
     ...classParts("agent", entryOf(workspace, "agent")),
     label: `session "${session.name}"`,
     members: new Set(membersOf(session)),
-    membersRule: pointerTo("agents", index),
+    membersRule: pointerTo("agents", workspace.value(agentsField)?.indexOf(session) ?? 0),
   };
 }
 

@@ -1,0 +1,33 @@
+import type { FileChange, GuardedWrite, Plugin, Veto } from "chant-host/plugin";
+import { writeScopeService } from "../contract.ts";
+import type { PathWrite } from "../contract.ts";
+import { ambientSessions, judgeFile } from "./working-tree.ts";
+
+function writeOf({ before, after }: FileChange): Omit<PathWrite, "path" | "isLink"> {
+  if (before && after) return { change: "modified", versions: () => ({ before, after }) };
+  return { change: after ? "added" : "deleted", versions: () => null };
+}
+
+/** Without `by`, the writers are whoever the change itself names, such as a record's decider. */
+function principalsOf({ by }: GuardedWrite, { facts }: FileChange): (string | null)[] {
+  const named = by === undefined && Array.isArray(facts.principals) ? facts.principals.map(String) : [];
+  return named.length > 0 ? named : [by ?? null];
+}
+
+export default async function guard(plugin: Plugin, write: GuardedWrite): Promise<Veto | undefined> {
+  const { workspace } = write.rules;
+  if (!workspace) return undefined;
+  const judge = await (await plugin.resolve(writeScopeService)).judge(write.rules);
+  const sessions = ambientSessions(plugin);
+
+  for (const change of write.changes) {
+    for (const principal of principalsOf(write, change)) {
+      const scope = judge.scopeOf({ principal, sessions });
+      const { code, message, rule } = await judgeFile(workspace, scope, change.path, writeOf(change));
+      if (code === null) continue;
+      const remedy = plugin.manifest.codes?.[code]?.remedy;
+      return { code, message, remedy, location: rule === null ? undefined : workspace.document.locate(rule) };
+    }
+  }
+  return undefined;
+}

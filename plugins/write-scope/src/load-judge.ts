@@ -1,0 +1,63 @@
+import { governingWorkspace } from "@chant-host/lib/governing";
+import { identityService } from "chant-host/contracts/identity";
+import type { Trust } from "chant-host/contracts/identity";
+import { ChantError, isChantError, jsonService } from "chant-host/plugin";
+import type { Json, JsonService, Plugin, Rules } from "chant-host/plugin";
+import type { Judge } from "../contract.ts";
+import { createJudge } from "./judge/judge.ts";
+import { scopedKinds } from "./kinds.ts";
+
+const ROLES_FILE = ".chant/trust.json";
+
+type Classes = Pick<Trust, "classesOf" | "hasClass">;
+
+/** Where no role is granted, anyone whom no session lists is a person. */
+const NO_ROLES: Classes = {
+  classesOf: () => ["human"],
+  hasClass: (name) => ["human", "agent", "runner", "service"].includes(name),
+};
+
+/** Role grants that can't be read would make every restricted writer a person, so they stop the judge. */
+async function classesOf(plugin: Plugin, rules: Rules): Promise<Classes> {
+  const trust = await (await plugin.optional(identityService))?.trust(rules);
+  if (!trust && rules.repositoryTree.typeOf(ROLES_FILE) !== null) {
+    throw new ChantError(
+      "plugin-disabled",
+      `write scope needs the roles in ${ROLES_FILE}, but plugin "identity" is disabled`,
+      {
+        remedy: "Run `chant plugins enable identity`, or remove the file.",
+      },
+    );
+  }
+  const [problem] = trust?.policy.problems ?? [];
+  if (problem === undefined) return trust ?? NO_ROLES;
+  throw new ChantError("base-unusable", `the trust policy at base can't be used: ${problem}`, {
+    remedy: "Repair it first, in a change that is checked with `check --changes --repair`.",
+  });
+}
+
+function parseJson(json: JsonService, bytes: Buffer): Json | undefined {
+  try {
+    return json.parse("", new TextDecoder().decode(bytes), { code: "write-scope-protected", comments: true })
+      .value;
+  } catch (error) {
+    if (isChantError(error)) return undefined;
+    throw error;
+  }
+}
+
+export default async function loadJudge(plugin: Plugin, rules: Rules): Promise<Judge> {
+  const workspace = governingWorkspace(rules);
+  const [classes, kinds, json] = await Promise.all([
+    classesOf(plugin, rules),
+    scopedKinds(plugin, workspace),
+    plugin.resolve(jsonService),
+  ]);
+  return createJudge({
+    workspace,
+    kinds,
+    hasClass: (name) => classes.hasClass(name),
+    classOf: (principal) => classes.classesOf(principal)[0] ?? "human",
+    parseJson: (bytes) => parseJson(json, bytes),
+  });
+}

@@ -1,16 +1,12 @@
 import { basename } from "node:path";
+import { toName } from "@chant-host/lib/names";
 import { ChantError } from "chant-host/plugin";
 import type { ProfileInput } from "../contract.ts";
 import type { Parameter, Profile } from "./profile.ts";
 
 function nameParameter(root: string): Parameter {
-  const words = basename(root)
-    .normalize("NFD")
-    .toLowerCase()
-    .replaceAll(/\p{M}/gu, "")
-    .match(/[a-z0-9]+/g);
   return {
-    default: words?.join("-").slice(0, 40) ?? "workspace",
+    default: toName(basename(root), "workspace"),
     pattern: "^[a-z0-9][a-z0-9-]{0,39}$",
     expects: "1 to 40 lower-case letters, digits or hyphens, not starting with a hyphen",
   };

@@ -1,0 +1,136 @@
+import { afterEach, expect, test } from "@jest/globals";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { createTestWorkspace } from "chant-host/testing";
+import { CLI } from "../../../test/support/project.ts";
+import { createStudio, DECIDED, PROPOSAL } from "../../../test/support/studio.ts";
+
+const clients = [];
+afterEach(() => Promise.all(clients.splice(0).map((client) => client.close())));
+
+async function connect({ root, env }, options = {}) {
+  const client = new Client({ name: "editor", version: "2.1.0" }, options);
+  clients.push(client);
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, "serve", "mcp"], cwd: root, env }),
+  );
+  return {
+    names: async () => (await client.listTools()).tools.map(({ name }) => name),
+    call: (name, given = {}) => client.callTool({ name, arguments: given }),
+  };
+}
+
+test("the read tools return the commands' documents", async () => {
+  const workspace = createStudio({ env: { CHANT_AGENT: "app" } });
+  workspace.commit("Change", { "lib/a.js": "changed" });
+  const { call } = await connect(workspace);
+  const read = async (name, given) => (await call(name, given)).structuredContent;
+
+  const listed = await call("workspace-ls");
+  expect(JSON.parse(listed.content[0].text)).toEqual((await workspace.chant("workspace ls --json")).json());
+  expect(await read("workspace-check")).toMatchObject({ ok: true });
+  expect(await read("workspace-check", { changes: "main" })).toMatchObject({ summary: { paths: 1 } });
+  expect(await read("workspace-status", { env: "prod" })).toMatchObject({ env: "prod" });
+  expect(await read("workspace-affected")).toMatchObject({ members: [{ name: "lib" }] });
+  expect(await read("workspace-can", { paths: ["lib/a.js"] })).toMatchObject({
+    ok: false,
+    writer: { agent: "app" },
+  });
+  expect(await read("workspace-agent")).toMatchObject({ agent: { name: "app" } });
+  expect(await read("workspace-records", { kind: "decision" })).toMatchObject({ records: [{ id: "d-001" }] });
+
+  expect(await call("workspace-check", { fix: true })).toMatchObject({ isError: true });
+  expect(await read("workspace-ls", { at: "--all" })).toMatchObject({
+    contract: 1,
+    error: { code: "revision-unknown" },
+  });
+});
+
+test.each([
+  ["an initialize handshake", {}],
+  ["per-request envelopes", { versionNegotiation: { mode: "auto" } }],
+])("record writes are stamped and judged as the server's session, over %s", async (_name, options) => {
+  const workspace = createStudio({ env: { CHANT_AGENT: "app" } });
+  const { call } = await connect(workspace, options);
+  const kind = "decision";
+  const refusal = async (name, given) => {
+    const { isError, structuredContent } = await call(name, { kind, ...given });
+    return isError && structuredContent.error.code;
+  };
+
+  const created = await Promise.all(
+    [1, 2].map(() => call("records-new", { kind, record: PROPOSAL, by: "pat" })),
+  );
+  expect(created.map(({ structuredContent }) => structuredContent.id).sort()).toEqual(["d-002", "d-003"]);
+  const { records } = (await call("workspace-records", { kind, id: "d-002" })).structuredContent;
+  expect(records[0].data.source).toEqual({ via: "mcp", client: { name: "editor", version: "2.1.0" } });
+
+  expect(await refusal("records-review", { id: "d-002", verdict: "agree", by: "sam" })).toBe(false);
+  expect(await refusal("records-new", { record: { ...PROPOSAL, ...DECIDED } })).toBe(
+    "record-state-not-initial",
+  );
+  expect(await refusal("records-amend", { id: "d-001", fields: { title: "Other" } })).toBe(
+    "write-scope-kind",
+  );
+  expect(workspace.git("diff")).toBe("");
+});
+
+test("records-amend sets the decider from by", async () => {
+  const workspace = createStudio();
+  const { call } = await connect(workspace);
+  await call("records-amend", {
+    kind: "decision",
+    id: "d-001",
+    fields: { ...DECIDED, decided_by: undefined },
+    by: "dee",
+  });
+  expect(workspace.read("decisions/d-001-queue.md")).toContain('decided_by: "dee"');
+});
+
+test("a plugin adds a tool, and a disabled plugin's tools are not offered", async () => {
+  const workspace = createTestWorkspace({
+    hostConfig: { only: ["mcp", "members"], plugins: { "./greet": true } },
+    files: {
+      "greet/chant-plugin.json": {
+        id: "greet",
+        description: "Greets",
+        api: "^1.0.0",
+        entry: "./plugin.js",
+        commands: [{ name: "greet", summary: "Greet", arguments: [{ name: "who", description: "Whom" }] }],
+        contributes: [{ point: "mcp.tool", name: "greet" }],
+      },
+      "greet/plugin.js": `
+        import { toolPoint } from "chant-host/contracts/mcp";
+        export default (register) => {
+          register.command("greet", ({ input }) => ({ data: { greeting: "Hello, " + input.who } }));
+          const who = { type: "string" };
+          register.contribute(toolPoint, "greet", { command: "greet", description: "Greet", arguments: { who }, writes: false });
+        };`,
+    },
+  });
+  const { names, call } = await connect(workspace);
+  expect((await names()).sort()).toEqual(["greet", "workspace-ls"]);
+  expect((await call("greet", { who: "Ada" })).structuredContent).toEqual({ greeting: "Hello, Ada" });
+});
+
+test("it answers what it was asked before its input ended, and skips a line that is not JSON", async () => {
+  const params = {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "pipe", version: "1" },
+  };
+  const messages = [
+    { id: 1, method: "initialize", params },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/call", params: { name: "workspace-ls", arguments: {} } },
+  ];
+  const input = `rubbish\n${messages.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`).join("")}`;
+  const { exitCode, stdout } = await createTestWorkspace({ git: true }).chant("serve mcp", { input });
+  expect(exitCode).toBe(0);
+  expect(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line).id),
+  ).toEqual([1, 2]);
+});

@@ -1,0 +1,51 @@
+import type { Authoring, Props, SourceModule } from "../../contract.ts";
+import { COMPONENT_BUILDERS, OP_BUILDERS } from "./builders.ts";
+import { Composite, propagate, resource, withDefaults } from "./composites.ts";
+import { output, stackOutput } from "./outputs.ts";
+import { createProperty, createResource, intrinsic } from "./values.ts";
+
+export const ROOT_SPECIFIER = "@intentius/chant";
+
+export const authoring: Authoring = Object.freeze({
+  createResource,
+  createProperty,
+  intrinsic,
+  Composite,
+  output,
+  stackOutput,
+});
+
+/** What one build gives its sources. */
+export interface BuildInputs {
+  readonly params: Props;
+  /** Only the child is told, since `env()` never folds. */
+  readonly environment?: string;
+}
+
+function pure(functions: Props, others: Props = {}): SourceModule {
+  return { exports: { ...functions, ...others }, calls: Object.keys(functions) };
+}
+
+const RUNTIME = { createResource, createProperty };
+const HELPERS = { Composite, propagate, withDefaults, resource, output, stackOutput };
+
+/** The built-in authoring API at one of its specifiers. */
+export function builtInModule(specifier: string, inputs: BuildInputs): SourceModule | null {
+  const { params } = inputs;
+  const env = (fallback?: string): string | undefined => inputs.environment ?? fallback;
+  switch (specifier) {
+    case ROOT_SPECIFIER:
+      return pure({ ...HELPERS, ...RUNTIME, ...OP_BUILDERS }, { env, params });
+    case `${ROOT_SPECIFIER}/params`:
+      return { exports: { params } };
+    case `${ROOT_SPECIFIER}/op`:
+      return pure(OP_BUILDERS);
+    case `${ROOT_SPECIFIER}/runtime`:
+      return pure(RUNTIME);
+    case `${ROOT_SPECIFIER}/components`:
+    case `${ROOT_SPECIFIER}/components/component`:
+      return pure(COMPONENT_BUILDERS);
+    default:
+      return null;
+  }
+}

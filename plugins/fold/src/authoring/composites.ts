@@ -1,0 +1,94 @@
+import { NODE, nodeOf } from "../../contract.ts";
+import type { CompositeDefinition, CompositeNode, Props, Symbolic } from "../../contract.ts";
+import { SymbolicValue } from "./values.ts";
+
+const MEMBER_KINDS = new Set<unknown>(["resource", "property", "output", "composite", "unknown"]);
+
+const definitions = new WeakSet<object>();
+
+/** What each merged object or joined array was made of, in order, so that `--explain` can see through it. */
+export const mergedFrom = new WeakMap<object, readonly object[]>();
+
+class CompositeInstance extends SymbolicValue<CompositeNode> {
+  constructor(name: string, members: CompositeNode["members"]) {
+    super({ kind: "composite", name, members, shared: {} });
+    Object.defineProperties(this, Object.getOwnPropertyDescriptors(members));
+  }
+
+  get members(): CompositeNode["members"] {
+    return this[NODE].members;
+  }
+}
+
+export function isCompositeDefinition(value: unknown): boolean {
+  return typeof value === "function" && definitions.has(value);
+}
+
+function define<Input>(definition: CompositeDefinition<Input>): CompositeDefinition<Input> {
+  definitions.add(definition);
+  return definition;
+}
+
+function membersOf(name: string, made: unknown): CompositeNode["members"] {
+  const node = nodeOf(made);
+  if (typeof made !== "object" || made === null || (node && node.kind !== "composite"))
+    throw new TypeError(`the factory of the composite ${name} must return an object of members`);
+  for (const [key, member] of Object.entries(made)) {
+    if (!MEMBER_KINDS.has(nodeOf(member)?.kind))
+      throw new TypeError(`the member "${key}" of the composite ${name} is no resource or composite`);
+  }
+  return { ...made };
+}
+
+export function Composite<Input>(
+  factory: (props: Input) => Props,
+  name = "anonymous",
+): CompositeDefinition<Input> {
+  if (typeof factory !== "function") throw new TypeError("Composite takes a factory function");
+  return define((props) => {
+    const made = factory(props);
+    const instance = new CompositeInstance(name, membersOf(name, made));
+    const inner = nodeOf(made);
+    if (inner?.kind === "composite") instance[NODE].shared = inner.shared;
+    return instance;
+  });
+}
+
+function merged<Result extends object>(result: Result, ...layers: object[]): Result {
+  mergedFrom.set(result, layers);
+  return result;
+}
+
+/** Puts `shared` under `own`: `own` wins, except that two arrays join with the shared items first. */
+export function mergeShared(shared: Props, own: Props): Props {
+  const entries = Object.entries(own).flatMap(([key, value]): [string, unknown][] => {
+    const below = shared[key];
+    if (Array.isArray(below) && Array.isArray(value))
+      return [[key, merged([...below, ...value], below, value)]];
+    return value === undefined ? [] : [[key, value]];
+  });
+  return merged({ ...shared, ...Object.fromEntries(entries) }, shared, own);
+}
+
+export function propagate<Instance extends Symbolic>(instance: Instance, shared: Props): Instance {
+  const node = nodeOf(instance);
+  if (node?.kind !== "composite") throw new TypeError("propagate takes an instance of a composite");
+  node.shared = mergeShared(node.shared, shared);
+  return instance;
+}
+
+export function withDefaults(
+  definition: CompositeDefinition<Props>,
+  defaults: Props | ((props: Props) => Props),
+): CompositeDefinition<Props> {
+  if (!isCompositeDefinition(definition)) throw new TypeError("withDefaults takes a composite");
+  return define((props = {}) => {
+    const below = typeof defaults === "function" ? defaults(props) : defaults;
+    return definition(merged({ ...below, ...props }, below, props));
+  });
+}
+
+/** Builds one member of a composite. */
+export function resource<Made>(Class: new (props: Props) => Made, props: Props | (() => Props)): Made {
+  return new Class(typeof props === "function" ? props() : props);
+}

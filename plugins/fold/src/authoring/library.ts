@@ -1,0 +1,94 @@
+import { pathToFileURL } from "node:url";
+import type { ModuleSource } from "chant-host/plugin";
+import type { ModuleFactory, SourceModule } from "../../contract.ts";
+import { authoring, builtInModule } from "./api.ts";
+import type { BuildInputs } from "./api.ts";
+
+/** How an exported function may be used in source that folds, besides `new`. */
+export type Ability = "call" | "tag" | "none";
+
+const abilities = new WeakMap<object, ReadonlySet<Ability>>();
+const made = new Map<string, Promise<Part>>();
+
+/** Undefined for a function that no library exports, such as a method. */
+export function abilitiesOf(value: object): ReadonlySet<Ability> | undefined {
+  return abilities.get(value);
+}
+
+/** One module's exports, each made once. */
+class Part {
+  readonly #module: SourceModule;
+  readonly #values = new Map<string, unknown>();
+
+  constructor(module: SourceModule) {
+    this.#module = module;
+  }
+
+  names(): string[] {
+    return [...Object.keys(this.#module.exports), ...(this.#module.lazy?.names() ?? [])];
+  }
+
+  get(name: string): unknown {
+    if (this.#values.has(name)) return this.#values.get(name);
+    const { exports, lazy, calls, tags } = this.#module;
+    const value = Object.hasOwn(exports, name) ? exports[name] : lazy?.get(name);
+    if (typeof value === "function") {
+      const known = new Set(abilities.get(value) ?? ["none" as const]);
+      if (calls?.includes(name)) known.add("call");
+      if (tags?.includes(name)) known.add("tag");
+      abilities.set(value, known);
+    }
+    this.#values.set(name, value);
+    return value;
+  }
+}
+
+async function makePart({ entry, data = {} }: ModuleSource): Promise<Part> {
+  const { default: factory } = (await import(pathToFileURL(entry).href)) as { default: ModuleFactory };
+  return new Part(await factory(authoring, data));
+}
+
+function partOf(source: ModuleSource): Promise<Part> {
+  const key = JSON.stringify([source.entry, source.data]);
+  const part = made.get(key) ?? makePart(source);
+  made.set(key, part);
+  return part;
+}
+
+/** What one specifier of the authoring API or a lexicon exports. The host and the child build the same one. */
+export class Library {
+  readonly specifier: string;
+  readonly sources: readonly ModuleSource[];
+  readonly #parts: readonly Part[];
+
+  private constructor(specifier: string, sources: readonly ModuleSource[], parts: readonly Part[]) {
+    this.specifier = specifier;
+    this.sources = sources;
+    this.#parts = parts;
+  }
+
+  /** Null if nothing answers to the specifier. */
+  static async open(
+    specifier: string,
+    sources: readonly ModuleSource[],
+    inputs: BuildInputs,
+  ): Promise<Library | null> {
+    const parts = await Promise.all(sources.map(partOf));
+    const builtIn = builtInModule(specifier, inputs);
+    if (builtIn) parts.push(new Part(builtIn));
+    return parts.length > 0 ? new Library(specifier, sources, parts) : null;
+  }
+
+  names(): string[] {
+    return [...new Set(this.#parts.flatMap((part) => part.names()))];
+  }
+
+  /** Undefined if there is no such export. */
+  get(name: string): unknown {
+    for (const part of this.#parts) {
+      const value = part.get(name);
+      if (value !== undefined) return value;
+    }
+    return undefined;
+  }
+}

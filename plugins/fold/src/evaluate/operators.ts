@@ -1,0 +1,73 @@
+import type {
+  BinaryExpression,
+  Node,
+  PrivateInExpression,
+  TemplateLiteral,
+  UnaryExpression,
+} from "oxc-parser";
+import { asRefusal } from "./context.ts";
+import type { Context } from "./context.ts";
+import { evaluate } from "./expressions.ts";
+import { sizeOf } from "./limits.ts";
+import type { Scope } from "./scope.ts";
+
+/** The operands may be anything, and the engine coerces them. */
+const OPERATIONS: Readonly<Record<string, (left: number, right: number) => unknown>> = {
+  "+": (left, right) => left + right,
+  "-": (left, right) => left - right,
+  "*": (left, right) => left * right,
+  "/": (left, right) => left / right,
+  "===": (left, right) => left === right,
+  "!==": (left, right) => left !== right,
+  "<": (left, right) => left < right,
+  "<=": (left, right) => left <= right,
+  ">": (left, right) => left > right,
+  ">=": (left, right) => left >= right,
+};
+
+/** An operand is paid for by its size, since coercing it writes it out. */
+function operand(node: Node, scope: Scope, context: Context): number {
+  const value = evaluate(node, scope, context);
+  context.spend(sizeOf(value), scope, node);
+  return value as number;
+}
+
+export function evaluateUnary(node: UnaryExpression, scope: Scope, context: Context): unknown {
+  if (node.operator === "!") return !evaluate(node.argument, scope, context);
+  try {
+    return -operand(node.argument, scope, context);
+  } catch (thrown) {
+    throw asRefusal(thrown, scope, node);
+  }
+}
+
+export function evaluateBinary(
+  node: BinaryExpression | PrivateInExpression,
+  scope: Scope,
+  context: Context,
+): unknown {
+  try {
+    return OPERATIONS[node.operator]?.(
+      operand(node.left, scope, context),
+      operand(node.right, scope, context),
+    );
+  } catch (thrown) {
+    throw asRefusal(thrown, scope, node);
+  }
+}
+
+export function evaluateTemplate(
+  { quasis, expressions }: TemplateLiteral,
+  scope: Scope,
+  context: Context,
+): string {
+  let text = quasis[0]?.value.cooked ?? "";
+  for (const [index, span] of expressions.entries()) {
+    try {
+      text += `${operand(span, scope, context)}${quasis[index + 1]?.value.cooked}`;
+    } catch (thrown) {
+      throw asRefusal(thrown, scope, span);
+    }
+  }
+  return text;
+}

@@ -1,0 +1,84 @@
+import { memberName } from "@chant-host/lib/fold-subset";
+import { rootOf, unwrap, walk } from "@chant-host/lib/typescript-source";
+import type { CallExpression, Node } from "oxc-parser";
+import { propagate } from "../authoring/composites.ts";
+import { Closure, Refusal } from "../evaluate/scope.ts";
+import type { Binding, Scope, Site } from "../evaluate/scope.ts";
+
+const MUTATING_METHODS = new Set(
+  `push pop shift unshift splice sort reverse fill copyWithin
+   assign defineProperty defineProperties deleteProperty setPrototypeOf`.split(/\s+/),
+);
+/** Writing to these changes nothing that a source declares. */
+const AMBIENT = new Set(["globalThis", "global", "process"]);
+
+function lookUp(scope: Scope, node: Node): Binding | undefined {
+  try {
+    return node.type === "Identifier" ? scope.find(node.name, node) : undefined;
+  } catch (thrown) {
+    if (thrown instanceof Refusal) return undefined;
+    throw thrown;
+  }
+}
+
+function writesThrough(target: Node): boolean {
+  const root = rootOf(target);
+  const isAmbient = root.type === "ThisExpression" || (root.type === "Identifier" && AMBIENT.has(root.name));
+  return unwrap(target).type === "MemberExpression" && !isAmbient;
+}
+
+/** Looks for statements that both name an object of the project and write to some object. */
+class MutationSearch {
+  write: Site | undefined;
+  namesObject = false;
+  readonly #packageNames: ReadonlySet<string>;
+  readonly #seen = new Set<Closure>();
+
+  constructor(packageNames: ReadonlySet<string>) {
+    this.#packageNames = packageNames;
+  }
+
+  search(root: Node, scope: Scope, statement: Site): void {
+    walk(root, (node) => {
+      if (this.#writes(node, scope)) this.write ??= statement;
+      const { value, owner } = lookUp(scope, node) ?? {};
+      if (!(value instanceof Closure)) {
+        this.namesObject ||= owner !== undefined && typeof value === "object" && value !== null;
+      } else if (!this.#seen.has(value)) {
+        this.#seen.add(value);
+        this.search(value.syntax, value.scope, statement);
+      }
+    });
+  }
+
+  #writes(node: Node, scope: Scope): boolean {
+    if (node.type === "AssignmentExpression") return writesThrough(node.left);
+    if (node.type === "UpdateExpression") return writesThrough(node.argument);
+    if (node.type === "UnaryExpression") return node.operator === "delete" && writesThrough(node.argument);
+    return node.type === "CallExpression" && this.#mayMutate(node, scope);
+  }
+
+  #mayMutate(node: CallExpression, scope: Scope): boolean {
+    const callee = unwrap(node.callee);
+    const root = rootOf(callee);
+    const rootName = root.type === "Identifier" ? root.name : "";
+    if (rootName === "Reflect" || this.#packageNames.has(rootName)) return true;
+    if (callee.type === "MemberExpression") return MUTATING_METHODS.has(memberName(callee) ?? "");
+    return lookUp(scope, callee)?.value === propagate;
+  }
+}
+
+/**
+ * Fold ignores statements that export nothing, which would lose `tags.team = "a"` in silence.
+ * `packageNames` are the imports of packages, whose functions may do anything to their arguments.
+ */
+export function findMutation(
+  ignored: readonly Node[],
+  scope: Scope,
+  packageNames: ReadonlySet<string>,
+): Refusal | undefined {
+  const search = new MutationSearch(packageNames);
+  for (const node of ignored) search.search(node, scope, scope.site(node));
+  if (!search.write || !search.namesObject) return undefined;
+  return new Refusal("this statement may change a declared value, which only running can show", search.write);
+}

@@ -1,0 +1,145 @@
+import { posix } from "node:path";
+import { compareText } from "@chant-host/lib/text";
+import { ChantError } from "chant-host/plugin";
+import type { Location } from "chant-host/plugin";
+import { nodeOf } from "../../contract.ts";
+import type { Entity, Props } from "../../contract.ts";
+import { mergeShared } from "../authoring/composites.ts";
+import { locationOf } from "../evaluate/scope.ts";
+import type { Site } from "../evaluate/scope.ts";
+import type { Module } from "../modules/module.ts";
+
+/** A file's exports, whether it folded or ran. */
+export interface FileExports {
+  readonly module: Module;
+  readonly values: ReadonlyMap<string, unknown>;
+}
+
+export class FoundEntity implements Entity {
+  name: string;
+  readonly node: Entity["node"];
+  readonly file: string;
+  readonly exportName: string;
+  readonly instance: string | null;
+  /** The indexes and member names that lead from the export to it. */
+  readonly route: readonly string[];
+  readonly #site: Site;
+
+  constructor(name: string, node: Entity["node"], { module, exportName, instance, route }: Place) {
+    this.name = name;
+    this.node = node;
+    this.file = module.file;
+    this.exportName = exportName;
+    this.instance = instance;
+    this.route = route;
+    this.#site = module.exports.get(exportName)?.site ?? { source: module.source, offset: 0 };
+  }
+
+  location(): Location {
+    return locationOf(this.#site);
+  }
+}
+
+interface Place {
+  readonly module: Module;
+  readonly exportName: string;
+  readonly instance: string | null;
+  readonly route: readonly string[];
+  /** What the composites around it propagate, the innermost first. */
+  readonly shared: readonly Props[];
+}
+
+const NONE: readonly never[] = [];
+
+/** English dictionary order, whatever the locale: `_`, digits, then letters, with lower case first on a tie. */
+function compareNames(a: string, b: string): number {
+  const key = (name: string): string => name.toLowerCase().replaceAll("_", " ");
+  return compareText(key(a), key(b)) || compareText(b, a);
+}
+
+function capitalise(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+class Collector {
+  readonly found: FoundEntity[] = [];
+  readonly #propagated = new Set<Entity["node"]>();
+
+  file({ module, values }: FileExports): void {
+    for (const exportName of [...values.keys()].sort(compareNames)) {
+      const value = values.get(exportName);
+      const name =
+        exportName === "default" ? posix.basename(module.file).replace(/(\.op)?\.ts$/, "") : exportName;
+      const place = { module, exportName, instance: null, route: NONE, shared: NONE };
+      if (!Array.isArray(value)) this.#value(name, value, place);
+      else
+        value.forEach((item, index) =>
+          this.#value(`${name}_${index}`, item, { ...place, route: [`${index}`] }),
+        );
+    }
+  }
+
+  #value(name: string, value: unknown, place: Place): void {
+    const node = nodeOf(value);
+    if (node?.kind === "resource" || node?.kind === "output") {
+      const shared = place.shared.filter((props) => Object.keys(props).length > 0);
+      if (node.kind === "resource" && shared.length > 0 && !this.#propagated.has(node)) {
+        this.#propagated.add(node);
+        node.props = shared.reduce((props, below) => mergeShared(below, props), node.props);
+      }
+      this.found.push(new FoundEntity(name, node, place));
+    } else if (node?.kind === "composite") {
+      const inside = { ...place, instance: place.instance ?? name, shared: [node.shared, ...place.shared] };
+      for (const [key, member] of Object.entries(node.members))
+        this.#value(name + capitalise(key), member, { ...inside, route: [...place.route, key] });
+    }
+  }
+}
+
+function duplicate(entity: FoundEntity, earlier: FoundEntity): ChantError {
+  const { file, line } = earlier.location();
+  return new ChantError(
+    "entity-duplicate",
+    `duplicate export name "${entity.name}", also at ${file}:${line}`,
+    {
+      location: entity.location(),
+      remedy: "Rename one of them.",
+    },
+  );
+}
+
+/** Drops what a re-export lists again. Different entities that share a name get their directory's before it. */
+function disambiguate(found: readonly FoundEntity[], top: string, tolerant: boolean): FoundEntity[] {
+  const byName = new Map<string, FoundEntity[]>();
+  const distinct = found.filter((entity) => {
+    const namesakes = byName.get(entity.name) ?? [];
+    if (namesakes.some(({ node }) => node === entity.node)) return false;
+    namesakes.push(entity);
+    return byName.set(entity.name, namesakes);
+  });
+  if (distinct.length === byName.size) return distinct;
+
+  const taken = new Map<string, FoundEntity>();
+  return distinct.filter((entity) => {
+    if ((byName.get(entity.name) as FoundEntity[]).length > 1) {
+      const words = posix.relative(top, posix.dirname(entity.file)).split(/[^A-Za-z0-9]+/);
+      entity.name = words.map(capitalise).join("") + entity.name;
+    }
+    const earlier = taken.get(entity.name);
+    if (earlier && !tolerant) throw duplicate(entity, earlier);
+    return !earlier && taken.set(entity.name, entity);
+  });
+}
+
+/** Finds and names the entities that files export. When `tolerant`, the second of two namesakes is dropped. */
+export function collectEntities(
+  files: readonly FileExports[],
+  top: string,
+  tolerant: boolean,
+): FoundEntity[] {
+  const collector = new Collector();
+  for (const file of files) collector.file(file);
+  const entities = disambiguate(collector.found, top, tolerant);
+  for (const { node, name } of entities) if (node.kind === "resource") node.name ??= name;
+  return entities;
+}

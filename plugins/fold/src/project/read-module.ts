@@ -1,0 +1,93 @@
+import { ChantError } from "chant-host/plugin";
+import type { Json, Plugin, Tree } from "chant-host/plugin";
+import type { ExportCall, ModuleData, ModuleQuery, RunPolicy } from "../../contract.ts";
+import type { CallOutcome, CallRequest } from "../run/protocol.ts";
+import { openFiles } from "../resolve/files.ts";
+import { Session } from "../session.ts";
+import { decisionOf, foldedExports, requireSound, runModules } from "./exports.ts";
+import { Tracing } from "./tracing.ts";
+
+const MAX_CALL_ROUNDS = 64;
+
+async function openSession(plugin: Plugin, tree: Tree, run: RunPolicy, projectDir = "."): Promise<Session> {
+  return Session.open(plugin, await openFiles(plugin, tree), { run, params: {}, projectDir });
+}
+
+export async function readModule(
+  plugin: Plugin,
+  tree: Tree,
+  path: string,
+  { run = "sandbox" }: ModuleQuery,
+  projectDir?: string,
+): Promise<ModuleData> {
+  const session = await openSession(plugin, tree, run, projectDir);
+  const file = session.files.normalise(".", path);
+  const graph = session.graph();
+  const module = await graph.load(file);
+  if (module.error) throw module.error;
+
+  let exports = Object.fromEntries(foldedExports(module));
+  if (module.refusal && run !== "never") {
+    requireSound(graph);
+    [exports = {}] = await runModules(await session.runner(), graph, [module]);
+  }
+  const decision = decisionOf(module, module.refusal, 0);
+  session.announce([decision]);
+  const tracing = new Tracing(session);
+  return {
+    exports,
+    decision,
+    locate: async (exportName, keys = []) => (await tracing.trace({ file, exportName, route: [] }, keys)).key,
+  };
+}
+
+async function answer(
+  { helpers = {} }: ExportCall,
+  request: CallRequest,
+  questions: readonly string[],
+): Promise<void> {
+  for (const question of questions) {
+    const [name, ...args] = JSON.parse(question) as [string, ...Json[]];
+    request.answers[question] = {
+      value: Object.hasOwn(helpers, name) ? await helpers[name]?.(...args) : undefined,
+    };
+  }
+}
+
+/** The child has no way to call back, so a call that asks something new is made again with the answer. */
+export async function callExport(
+  plugin: Plugin,
+  tree: Tree,
+  path: string,
+  name: string,
+  calls: readonly ExportCall[],
+): Promise<unknown[]> {
+  const session = await openSession(plugin, tree, "sandbox");
+  const file = session.files.normalise(".", path);
+  const runner = await session.runner();
+  const results: unknown[] = calls.map(() => undefined);
+  let pending = calls.map((call, index) => {
+    const request: CallRequest = { args: call.args, helpers: Object.keys(call.helpers ?? {}), answers: {} };
+    return { call, index, request };
+  });
+
+  for (let round = 0; pending.length > 0; round++) {
+    if (round === MAX_CALL_ROUNDS) {
+      throw new ChantError("source-failed", `"${name}" asks over ${MAX_CALL_ROUNDS} questions in one call`, {
+        location: { file, line: 1, column: 1 },
+        remedy: "Have it read less.",
+      });
+    }
+    const outcomes = (await runner.run([file], {
+      name,
+      calls: pending.map(({ request }) => request),
+    })) as CallOutcome[];
+    for (const [position, { call, index, request }] of pending.entries()) {
+      const outcome = outcomes[position] as CallOutcome;
+      if ("questions" in outcome) await answer(call, request, outcome.questions);
+      else results[index] = outcome.result;
+    }
+    pending = pending.filter((_, position) => "questions" in (outcomes[position] as CallOutcome));
+  }
+  return results;
+}

@@ -1,0 +1,56 @@
+import type { Json, ModuleSource } from "chant-host/plugin";
+import type { BuildInputs } from "../authoring/api.ts";
+
+/** Starts the child's answer on stdout. What comes before it was printed by the sources. */
+export const ANSWER_MARK = "\n\u0000chant-answer:";
+
+export type Edge =
+  | { readonly kind: "source"; readonly file: string }
+  | { readonly kind: "library"; readonly specifier: string }
+  | { readonly kind: "foreign"; readonly id: string };
+
+export interface CompiledFile {
+  readonly url: string;
+  readonly code: string;
+  /** By specifier. */
+  readonly imports: Record<string, Edge>;
+}
+
+export interface LibraryRequest {
+  readonly sources: readonly ModuleSource[];
+  /** The names that are imported, or null for all of them. */
+  names: string[] | null;
+}
+
+/** Everything the child loads. It resolves and compiles nothing itself. */
+export interface Program {
+  readonly files: Map<string, CompiledFile>;
+  readonly libraries: Map<string, LibraryRequest>;
+}
+
+export interface CallRequest {
+  readonly args: readonly Json[];
+  readonly helpers: readonly string[];
+  /** By question. `value` is absent for `undefined`. */
+  readonly answers: Record<string, { value?: Json }>;
+}
+
+export interface Job {
+  readonly files: readonly (readonly [string, CompiledFile])[];
+  readonly libraries: readonly (readonly [string, LibraryRequest])[];
+  readonly inputs: BuildInputs;
+  readonly entries: readonly string[];
+  /** Calls an export of the first entry, in place of giving the exports. */
+  readonly call?: { readonly name: string; readonly calls: readonly CallRequest[] };
+}
+
+/** A call's result, or the helper calls it is waiting for, each the JSON of `[helper, ...args]`. */
+export type CallOutcome = { readonly result: unknown } | { readonly questions: readonly string[] };
+
+export interface Failure {
+  readonly entry: string;
+  readonly message: string;
+  readonly stack: string;
+}
+
+export type Answer = { readonly wire: Json[] } | { readonly failure: Failure };

@@ -1,0 +1,104 @@
+import { dirname, join } from "node:path";
+import { ChantError, processesService } from "chant-host/plugin";
+import type { ProcessResult } from "chant-host/plugin";
+import type { Session } from "../session.ts";
+import { errorOf } from "./failures.ts";
+import { ProgramBuilder } from "./program.ts";
+import { ANSWER_MARK } from "./protocol.ts";
+import type { Answer, Job } from "./protocol.ts";
+import { confine } from "./sandbox.ts";
+import type { CommandLine } from "./sandbox.ts";
+import { decode } from "./wire.ts";
+
+const SANDBOX_SECONDS = 60;
+const MAX_ANSWER_BYTES = 400 * 1024 * 1024;
+const NODE_FLAGS = ["--experimental-vm-modules", "--disable-warning=ExperimentalWarning"];
+
+function stopped(entry: string, { failure, exitCode }: ProcessResult): ChantError {
+  const how = failure === "timed-out" ? `took over ${SANDBOX_SECONDS} s` : `stopped (${failure ?? exitCode})`;
+  return new ChantError("source-failed", `the process that runs sources ${how}`, {
+    location: { file: entry, line: 1, column: 1 },
+    remedy: "Look for an endless loop or a huge value in the files that run.",
+  });
+}
+
+/** Runs sources in one child process. */
+export class Runner {
+  readonly program: ProgramBuilder;
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+    this.program = new ProgramBuilder(session);
+  }
+
+  /** Gives each entry's exports, or each call's outcome. */
+  async run(entries: readonly string[], call?: Job["call"]): Promise<unknown[]> {
+    const { plugin, files, libraries, options } = this.#session;
+    const { program } = this;
+    await program.add(entries);
+    const { inputs } = libraries;
+    const job: Job = { files: [...program.files], libraries: [...program.libraries], inputs, entries, call };
+
+    const sandboxed = options.run !== "trusted";
+    const [command, ...args] = await this.#commandLine(sandboxed);
+    const project = files.absolute(options.projectDir);
+    const result = await (
+      await plugin.resolve(processesService)
+    ).run(command, args, {
+      input: JSON.stringify(job),
+      cwd: sandboxed && files.tree.commit === null ? project : plugin.cwd,
+      inheritEnv: !sandboxed,
+      // The path is only for finding bubblewrap, which passes nothing on.
+      env: {
+        PATH: command === "bwrap" || !sandboxed ? plugin.env.PATH : undefined,
+        CHANT_ENV: inputs.environment,
+      },
+      timeoutMs: sandboxed ? SANDBOX_SECONDS * 1000 : undefined,
+      maxOutputBytes: MAX_ANSWER_BYTES,
+      signal: options.signal,
+    });
+
+    const answer = this.#answerIn(result);
+    if (!answer) throw stopped(entries[0] as string, result);
+    if ("failure" in answer) throw await errorOf(answer.failure, program);
+    return decode(answer.wire) as unknown[];
+  }
+
+  #answerIn({ stdout, stderr, failure }: ProcessResult): Answer | null {
+    const mark = stdout.lastIndexOf(ANSWER_MARK);
+    const printed = [mark < 0 ? stdout : stdout.slice(0, mark), stderr].flatMap((text) => text.split("\n"));
+    for (const line of printed) if (line !== "") this.#session.options.onOutput?.(line);
+    if (mark < 0 || failure) return null;
+    const start = mark + ANSWER_MARK.length;
+    return JSON.parse(stdout.slice(start, stdout.indexOf("\n", start))) as Answer;
+  }
+
+  async #commandLine(sandboxed: boolean): Promise<CommandLine> {
+    const { plugin, options } = this.#session;
+    const child = join(plugin.host.directory, "dist/fold-child.js");
+    const command: CommandLine = [process.execPath, ...NODE_FLAGS, child];
+    return sandboxed
+      ? confine(plugin, command, this.#readable(), (line) => options.onOutput?.(line))
+      : command;
+  }
+
+  /** The project, the packages it can import, and our own code. */
+  #readable(): string[] {
+    const { plugin, files, resolver, options } = this.#session;
+    const sources = [...this.program.libraries.values()].flatMap((library) => library.sources);
+    const importers = [
+      options.projectDir,
+      ...resolver.packageDirs,
+      ...sources.map(({ entry }) => dirname(entry)),
+    ];
+    const installs = importers.flatMap((dir) =>
+      [...files.upwards(dir)].map((above) => join(above, "node_modules")),
+    );
+    return [
+      ...[...importers, ...installs].map((path) => files.absolute(path)),
+      ...["dist", "plugins", "package.json"].map((path) => join(plugin.host.directory, path)),
+      ...sources.flatMap(({ reads = [] }) => reads),
+    ];
+  }
+}

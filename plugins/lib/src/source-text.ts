@@ -1,0 +1,28 @@
+import type { Location } from "chant-host/plugin";
+
+/** A file's text, which turns offsets into lines and columns. */
+export class SourceText {
+  readonly file: string;
+  readonly text: string;
+  #lineStarts: number[] | undefined;
+
+  constructor(file: string, text: string) {
+    this.file = file;
+    this.text = text;
+  }
+
+  locate(offset: number): Location {
+    const starts = (this.#lineStarts ??= [
+      0,
+      ...[...this.text.matchAll(/\n/g)].map(({ index }) => index + 1),
+    ]);
+    let low = 0;
+    let high = starts.length;
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle;
+    }
+    return { file: this.file, line: low + 1, column: offset - (starts[low] as number) + 1 };
+  }
+}

@@ -220,8 +220,8 @@ export interface Entity {
   readonly node: ResourceNode | OutputNode;
   readonly file: string;
   readonly exportName: string;
-  /** The name of the composite instance that it is a member of, the outermost if they nest. */
-  readonly instance: string | null;
+  /** The instance that it is a member of, the outermost if they nest, and its composite's name. */
+  readonly composite: { readonly instance: string; readonly name: string } | null;
   /** Where it is exported. */
   location(): Location;
 }

@@ -24,13 +24,14 @@ export class Refusal {
   readonly site: Site;
   /** The refusal that started a chain of them. */
   readonly root: Refusal;
-  readonly isCycle: boolean;
+  /** Set when it is an import that fails, rather than an expression. */
+  readonly cause: "cycle" | "import" | undefined;
 
-  constructor(reason: string, site: Site, options: { root?: Refusal; isCycle?: boolean } = {}) {
+  constructor(reason: string, site: Site, options: { root?: Refusal; cause?: Refusal["cause"] } = {}) {
     this.reason = reason;
     this.site = site;
     this.root = options.root ?? this;
-    this.isCycle = options.isCycle ?? false;
+    this.cause = options.cause;
   }
 
   /** This refusal as seen from a place that depends on it. Only the ends of a chain are named. */

@@ -14,6 +14,7 @@ import { bindRequest } from "./imports.ts";
 import type { Imported } from "./links.ts";
 import { Module } from "./module.ts";
 import { evaluateTopLevel } from "./top-level.ts";
+import { bringsOnlyTypes, namesUsedAsValues } from "./type-imports.ts";
 
 /** A JSON file is the default export of itself. */
 function programOf(source: SourceText): Program {
@@ -29,6 +30,7 @@ export class ModuleGraph {
   readonly #files: Files;
   readonly #resolver: Resolver;
   #depth = 0;
+  #dropsTypeImports = false;
 
   constructor(files: Files, resolver: Resolver, context: Context) {
     this.#files = files;
@@ -37,9 +39,22 @@ export class ModuleGraph {
   }
 
   /** Calls must not overlap. A file that can't be read or parsed gives a module with an `error`. */
-  async load(file: string, importer: Module | null = null): Promise<Module> {
-    const known = this.modules.get(file);
-    if (known) return known;
+  async load(files: readonly string[]): Promise<Module[]> {
+    const modules: Module[] = [];
+    for (const file of files) modules.push(this.modules.get(file) ?? (await this.#load(file, null)));
+    if (this.#dropsTypeImports || !modules.some(({ refusal }) => refusal?.root.cause)) return modules;
+
+    // Telling which imports are only types takes a walk of every file, so it waits until it may matter.
+    this.#dropsTypeImports = true;
+    this.modules.clear();
+    return this.load(files);
+  }
+
+  async loadOne(file: string): Promise<Module> {
+    return (await this.load([file]))[0] as Module;
+  }
+
+  async #load(file: string, importer: Module | null): Promise<Module> {
     let module: Module | undefined;
     try {
       module = new Module(await this.#read(file), importer);
@@ -65,9 +80,12 @@ export class ModuleGraph {
   }
 
   async #fold(module: Module): Promise<void> {
-    const top = outline(module, programOf(module.source));
+    const program = programOf(module.source);
+    const top = outline(module, program);
+    const used = this.#dropsTypeImports && /\.[cm]?tsx?$/.test(module.file) && namesUsedAsValues(program);
     const packageNames = new Set<string>();
     for (const request of top.requests) {
+      if (used && bringsOnlyTypes(request, used)) continue;
       const imported = await this.#import(module, top.scope, request, packageNames);
       bindRequest(module, top.scope, request, imported);
     }
@@ -82,7 +100,7 @@ export class ModuleGraph {
   ): Promise<Imported> {
     const literal = request.source as NonNullable<Request["source"]>;
     const refuse = (reason: string): string => {
-      module.refuse(scope.refusal(literal, reason));
+      module.refuse(new Refusal(reason, scope.site(literal), { cause: "import" }));
       return reason;
     };
     const target = await this.#resolver.resolve(module.file, literal.value);
@@ -96,7 +114,7 @@ export class ModuleGraph {
     if (this.#depth >= MAX_RESOLUTION_DEPTH && !this.modules.has(target.path))
       return refuse(`cross-file resolution depth exceeded ${MAX_RESOLUTION_DEPTH}`);
 
-    const imported = this.modules.get(target.path) ?? (await this.load(target.path, module));
+    const imported = this.modules.get(target.path) ?? (await this.#load(target.path, module));
     module.imports.push(imported);
     module.mutation ??= imported.mutation?.through(imported.file, scope.site(literal));
     if (imported.error)

@@ -14,7 +14,7 @@ function cycle(from: Module, to: Module, site: Site): Refusal {
   const files = [to.file];
   for (let module: Module | null = from; module && module !== to; module = module.importer)
     files.splice(1, 0, module.file);
-  return new Refusal(`import cycle: ${[...files, to.file].join(" -> ")}`, site, { isCycle: true });
+  return new Refusal(`import cycle: ${[...files, to.file].join(" -> ")}`, site, { cause: "cycle" });
 }
 
 function exportOf(from: Module, module: Module, name: string, site: Site): Binding {

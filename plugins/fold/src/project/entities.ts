@@ -20,17 +20,17 @@ export class FoundEntity implements Entity {
   readonly node: Entity["node"];
   readonly file: string;
   readonly exportName: string;
-  readonly instance: string | null;
+  readonly composite: Entity["composite"];
   /** The indexes and member names that lead from the export to it. */
   readonly route: readonly string[];
   readonly #site: Site;
 
-  constructor(name: string, node: Entity["node"], { module, exportName, instance, route }: Place) {
+  constructor(name: string, node: Entity["node"], { module, exportName, composite, route }: Place) {
     this.name = name;
     this.node = node;
     this.file = module.file;
     this.exportName = exportName;
-    this.instance = instance;
+    this.composite = composite;
     this.route = route;
     this.#site = module.exports.get(exportName)?.site ?? { source: module.source, offset: 0 };
   }
@@ -43,7 +43,7 @@ export class FoundEntity implements Entity {
 interface Place {
   readonly module: Module;
   readonly exportName: string;
-  readonly instance: string | null;
+  readonly composite: Entity["composite"];
   readonly route: readonly string[];
   /** What the composites around it propagate, the innermost first. */
   readonly shared: readonly Props[];
@@ -70,7 +70,7 @@ class Collector {
       const value = values.get(exportName);
       const name =
         exportName === "default" ? posix.basename(module.file).replace(/(\.op)?\.ts$/, "") : exportName;
-      const place = { module, exportName, instance: null, route: NONE, shared: NONE };
+      const place = { module, exportName, composite: null, route: NONE, shared: NONE };
       if (!Array.isArray(value)) this.#value(name, value, place);
       else
         value.forEach((item, index) =>
@@ -89,7 +89,8 @@ class Collector {
       }
       this.found.push(new FoundEntity(name, node, place));
     } else if (node?.kind === "composite") {
-      const inside = { ...place, instance: place.instance ?? name, shared: [node.shared, ...place.shared] };
+      const composite = place.composite ?? { instance: name, name: node.name };
+      const inside = { ...place, composite, shared: [node.shared, ...place.shared] };
       for (const [key, member] of Object.entries(node.members))
         this.#value(name + capitalise(key), member, { ...inside, route: [...place.route, key] });
     }

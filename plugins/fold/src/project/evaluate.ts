@@ -19,15 +19,6 @@ import { Tracing } from "./tracing.ts";
 
 const MAX_REASONS_SHOWN = 10;
 
-async function loadSources(graph: ModuleGraph, files: readonly string[]): Promise<Module[]> {
-  const modules: Module[] = [];
-  for (const file of files) {
-    const module = graph.modules.get(file) ?? (await graph.load(file));
-    if (!isGenerated(module.source.text)) modules.push(module);
-  }
-  return modules;
-}
-
 function refuseToRun(modules: readonly Module[], { reasons }: RunSet): void {
   const running = modules.filter((module) => reasons.has(module));
   const causes = [...running.filter(({ refusal }) => refusal), ...running.filter(({ refusal }) => !refusal)];
@@ -111,7 +102,8 @@ export async function evaluateProject(
   const isPartial = query.run === "never";
 
   const graph = session.graph();
-  const modules = await loadSources(graph, listSources(files, top, query));
+  const listed = await graph.load(listSources(files, top, query));
+  const modules = listed.filter(({ source }) => !isGenerated(source.text));
   if (!isPartial) requireSound(graph);
   const runSet = decide(graph, modules, query);
   if (query.strict) refuseToRun(modules, runSet);

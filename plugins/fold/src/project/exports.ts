@@ -51,7 +51,8 @@ export function requireFinite(value: unknown, module: Module, exportName: string
 }
 
 function cycleError(graph: ModuleGraph): ChantError | undefined {
-  const cycle = [...graph.modules.values()].find(({ refusal }) => refusal?.root.isCycle)?.refusal?.root;
+  const cycle = [...graph.modules.values()].find(({ refusal }) => refusal?.root.cause === "cycle")?.refusal
+    ?.root;
   if (!cycle) return undefined;
   return new ChantError("import-cycle", cycle.reason, {
     location: locationOf(cycle.site),

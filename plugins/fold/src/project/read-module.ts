@@ -23,7 +23,7 @@ export async function readModule(
   const session = await openSession(plugin, tree, run, projectDir);
   const file = session.files.normalise(".", path);
   const graph = session.graph();
-  const module = await graph.load(file);
+  const module = await graph.loadOne(file);
   if (module.error) throw module.error;
 
   let exports = Object.fromEntries(foldedExports(module));

@@ -50,7 +50,7 @@ export class Tracing {
 
   async #answer({ file, exportName, route }: Subject, path: ValuePath): Promise<Provenance> {
     const { graph, tracer } = (this.#traced ??= this.#session.tracingGraph());
-    const module = await graph.load(file);
+    const module = await graph.loadOne(file);
     const exported = module.exports.get(exportName);
     const binding = exported && settledExport(exported);
     const { value, node } = descend(binding?.value, route);

@@ -21,6 +21,8 @@ const PACKAGE_NAME = /^(@[\w~-][\w.~-]*\/)?[\w~-][\w.~-]*$/;
 export interface PluginHome {
   readonly tree: Tree;
   readonly place: WorkspacePlace | null;
+  /** The same directory in the checkout whose `node_modules` to use, if that is another one. */
+  readonly installed?: Tree;
 }
 
 export function isPathKey(key: string): boolean {
@@ -35,8 +37,8 @@ function notFound(key: string, reason: string, remedy: string): ChantError {
   return new ChantError("plugin-not-found", `plugin "${key}" ${reason}`, { remedy });
 }
 
-function findFiles(key: string, home: Tree): Tree {
-  if (isPathKey(key) && !pathOf(key).startsWith("..")) return home.subtree(pathOf(key));
+function findFiles(key: string, home: PluginHome): Tree {
+  if (isPathKey(key) && !pathOf(key).startsWith("..")) return home.tree.subtree(pathOf(key));
   if (!PACKAGE_NAME.test(key)) {
     throw notFound(
       key,
@@ -44,7 +46,7 @@ function findFiles(key: string, home: Tree): Tree {
       "A path starts with ./ and stays inside the workspace.",
     );
   }
-  const installed = findPackage(home.root, key);
+  const installed = findPackage((home.installed ?? home.tree).root, key);
   if (installed) return installed;
   const install = `Run \`npm install --save-dev ${key}\`, or \`chant plugins disable ${key}\`.`;
   throw notFound(
@@ -67,13 +69,13 @@ function covers(pin: Pin, key: string): boolean {
   );
 }
 
-async function verifyPin(key: string, { place }: PluginHome): Promise<void> {
+async function verifyPin(key: string, { place, installed }: PluginHome): Promise<void> {
   if (!place) return;
   for (const pin of pinsIn((await parseDeclaration(place)).value).filter((candidate) =>
     covers(candidate, key),
   )) {
     try {
-      if (pin.path === null) await openPin(place.tree, pin);
+      if (pin.path === null) await openPin(installed ?? place.tree, pin);
       else if (pin.integrity)
         await (await import("../pins/integrity.ts")).verifyIntegrity(place.tree, pin.path, pin.integrity);
     } catch (error) {
@@ -85,8 +87,16 @@ async function verifyPin(key: string, { place }: PluginHome): Promise<void> {
   }
 }
 
-async function importEntry(key: string, files: Tree, entry: string | undefined): Promise<PluginCode> {
-  if (isPathKey(key)) return (await import("./path-plugin.ts")).importPathPlugin(files, entry);
+async function importEntry(
+  key: string,
+  files: Tree,
+  entry: string | undefined,
+  home: PluginHome,
+): Promise<PluginCode> {
+  if (isPathKey(key)) {
+    const installedFrom = join((home.installed ?? home.tree).root, key);
+    return (await import("./path-plugin.ts")).importPathPlugin(files, entry, installedFrom);
+  }
   const module =
     entry && ((await import(pathToFileURL(join(files.root, entry)).href)) as { default: unknown });
   return { definition: module ? module.default : null, directory: files.root };
@@ -94,7 +104,7 @@ async function importEntry(key: string, files: Tree, entry: string | undefined):
 
 /** Reads the manifest of a plugin that the host config names. */
 export async function readOutsidePlugin(key: string, home: PluginHome): Promise<KnownPlugin> {
-  const files = findFiles(key, home.tree);
+  const files = findFiles(key, home);
   const shown = (file: string): string => posix.join(isPathKey(key) ? key : `node_modules/${key}`, file);
   const read = async (file: string): Promise<string | null> => readSource(files, file, INVALID);
 
@@ -155,7 +165,7 @@ export async function readOutsidePlugin(key: string, home: PluginHome): Promise<
     verifyPin: () => verifyPin(key, home),
     async load() {
       await verifyPin(key, home);
-      return importEntry(key, files, manifest.entry);
+      return importEntry(key, files, manifest.entry, home);
     },
   };
 }

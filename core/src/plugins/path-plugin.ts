@@ -70,7 +70,11 @@ function describeFailure(failure: BuildFailure): Error {
 }
 
 /** Bundles a TypeScript or JavaScript plugin in memory and imports it, so it needs no build and no install. */
-export async function importPathPlugin(files: Tree, entry: string | undefined): Promise<PluginCode> {
+export async function importPathPlugin(
+  files: Tree,
+  entry: string | undefined,
+  installedFrom: string,
+): Promise<PluginCode> {
   const directory = await directoryOf(files);
   if (entry === undefined) return { definition: null, directory };
   const url = JSON.stringify(pathToFileURL(join(directory, entry)).href);
@@ -89,7 +93,7 @@ export async function importPathPlugin(files: Tree, entry: string | undefined): 
     define: { "import.meta.url": url },
     banner: { js: `const require = process.getBuiltinModule("node:module").createRequire(${url});` },
     footer: { js: `//# sourceURL=${JSON.parse(url)}` },
-    plugins: [imports(directory, files.root)],
+    plugins: [imports(directory, installedFrom)],
   }).catch((failure: BuildFailure) => Promise.reject(describeFailure(failure)));
 
   const code = Buffer.from(outputFiles[0]?.contents ?? []).toString("base64");

@@ -1,7 +1,9 @@
+import { resolve } from "node:path";
 import { ChantError, isChantError } from "chant-host/plugin";
 import type { Base, GovernOptions, Repository, Rules, Tree, WorkspacePlace } from "chant-host/plugin";
 import { loadWorkspace, unenforcedFiles } from "../declaration/load.ts";
 import { locateDeclaration } from "../declaration/locate.ts";
+import { WorkingTree } from "../tree/working-tree.ts";
 import { Runtime } from "./runtime.ts";
 
 /** A base commit's runtime never changes, so a long-lived host builds it once. */
@@ -30,9 +32,19 @@ function unusable(base: Base, error: ChantError): ChantError {
   });
 }
 
+/** `CHANT_BASE_INSTALL` names a checkout of base with its own packages, since a branch may change or replace them. */
+function installOfBase({ setting }: Runtime, place: WorkspacePlace): Tree | undefined {
+  const checkout = setting.env.CHANT_BASE_INSTALL;
+  return checkout ? new WorkingTree(resolve(setting.cwd, checkout, place.displayRoot)) : undefined;
+}
+
 async function governByBase(from: Runtime, base: Base, place: WorkspacePlace): Promise<Runtime> {
   try {
-    const runtime = await Runtime.boot(from.setting, { tree: place.tree, place });
+    const runtime = await Runtime.boot(from.setting, {
+      tree: place.tree,
+      place,
+      installed: installOfBase(from, place),
+    });
     const workspace = await loadWorkspace(runtime, place);
     runtime.rules = Object.freeze({ source: "base", base, workspace, repositoryTree: place.repositoryTree });
     return runtime;

@@ -7,7 +7,7 @@ import { importBoundaries } from "./scripts/import-boundaries.js";
 const TESTS = ["**/*.test.ts", "plugins/*/test/**", "test/support/**"];
 
 export default defineConfig(
-  globalIgnores(["dist", ".cache", "coverage", "plugins/*/generated", "**/fixtures", "**/.chant/types"]),
+  globalIgnores(["dist", ".cache", "plugins/*/generated", "**/fixtures", "**/.chant/types"]),
   js.configs.recommended,
   typescript.configs.strict,
   {

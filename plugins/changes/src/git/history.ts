@@ -1,5 +1,5 @@
+import { shallowError } from "@chant-host/lib/revision-range";
 import type { Repository } from "chant-host/plugin";
-import { shallowError } from "./range.ts";
 import type { Range } from "./range.ts";
 
 /** One line of git's raw diff. */

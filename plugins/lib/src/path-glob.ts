@@ -10,10 +10,22 @@ export function pathGlob(glob: string): (path: string) => boolean {
   return (path) => path === glob || pattern.test(path);
 }
 
-/** Whether a test holds for a path, or for a directory above it. */
-export function holdsAtOrAbove(path: string, test: (path: string) => boolean): boolean {
-  for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
-    if (test(path.slice(0, end))) return true;
-  }
-  return false;
+/**
+ * Folds `step` over each directory above a path, from the top, and then over the path. Each directory is
+ * visited once, so a path costs one step however deep it lies.
+ */
+export function downThePath<Value>(
+  start: Value,
+  step: (above: Value, path: string) => Value,
+): (path: string) => Value {
+  const directories = new Map<string, Value>();
+  const valueOf = (path: string): Value => {
+    const slash = path.lastIndexOf("/");
+    if (slash < 0) return step(start, path);
+    const dir = path.slice(0, slash);
+    const above = directories.get(dir) ?? valueOf(dir);
+    directories.set(dir, above);
+    return step(above, path);
+  };
+  return valueOf;
 }

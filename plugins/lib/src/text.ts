@@ -5,7 +5,7 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
 
 /** Keeps a user's text from starting a line of its own. */
 export function oneLine(text: string): string {
-  return text.replaceAll(/\r?\n/g, " ");
+  return text.includes("\n") ? text.replaceAll(/\r?\n/g, " ") : text;
 }
 
 /** Orders by UTF-16 code unit, so that output is the same in every locale. */

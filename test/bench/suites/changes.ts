@@ -19,19 +19,46 @@ function data(text: string): string {
   return `data ${Buffer.byteLength(text)}\n${text}\n`;
 }
 
-/** A commit for `git fast-import`, by the session of the one member that it adds files to. */
-function commitText(index: number): string {
-  const member = MEMBERS[index % MEMBERS.length];
-  const files = Array.from(
-    { length: PATHS_PER_COMMIT },
-    (_, file) => `M 100644 inline ${member}/src/part-${index}/file-${file}.ts\n${data(`${index} ${file}`)}`,
+interface Shape {
+  readonly label: string;
+  /** Whether the commits edit files of base's all over a member, or each add one directory. */
+  readonly edits: boolean;
+  readonly records: boolean;
+}
+
+const SHAPES: readonly Shape[] = [
+  { label: "edits", edits: true, records: false },
+  { label: "edits covered by a record", edits: true, records: true },
+  { label: "new directories", edits: false, records: false },
+];
+
+/** The files of one commit, which all belong to one member. */
+function fileLines(index: number, { edits }: Shape, content: string): string[] {
+  return Array.from({ length: PATHS_PER_COMMIT }, (_, file) => {
+    const [dir, name] = edits ? [file, index] : [index, file];
+    const path = `${MEMBERS[index % MEMBERS.length]}/src/part-${dir}/file-${name}.ts`;
+    return `M 100644 inline ${path}\n${data(`${content} ${path}`)}`;
+  });
+}
+
+function commitText(branch: string, message: string, lines: readonly string[]): string {
+  return `commit refs/heads/${branch}\ncommitter Bot <bot@example.com> 1700000000 +0000\n${data(message)}${lines.join("")}`;
+}
+
+/** The input of `git fast-import`. Each commit of the range names the session of its member. */
+function historyText(shape: Shape): string {
+  const indexes = Array.from({ length: COMMITS }, (_, index) => index);
+  const existing = shape.edits ? indexes.flatMap((index) => fileLines(index, shape, "old")) : [];
+  const range = indexes.map((index) => {
+    const message = `Change part ${index}\n\nChant-Agent: ${MEMBERS[index % MEMBERS.length]}\n`;
+    return commitText("change", message, [
+      index === 0 ? "from refs/heads/main\n" : "",
+      ...fileLines(index, shape, "new"),
+    ]);
+  });
+  return [commitText("main", "Add the sources", ["from refs/heads/main^0\n", ...existing]), ...range].join(
+    "",
   );
-  return [
-    `commit refs/heads/change\ncommitter Bot <bot@example.com> ${1_700_000_000 + index} +0000\n`,
-    data(`Add part ${index}\n\nChant-Agent: ${member}\n`),
-    index === 0 ? "from refs/heads/main\n" : "",
-    ...files,
-  ].join("");
 }
 
 /** One open work item covers every member. */
@@ -55,18 +82,17 @@ function addRecords(root: string): object {
   return { records: [{ kind: "decisions/decision.kind.mjs" }, { kind: "work/work.kind.mjs" }] };
 }
 
-function generateHistory(root: string, withRecords: boolean): string {
+function generateHistory(root: string, shape: Shape): string {
   writeFile(root, "chant.workspace.json", {
     name: "history",
     schema: 1,
     members: MEMBERS.map((name) => ({ name, dir: name, kind: "design" })),
     writeScope: { agent: { protected: ["*/ops", "**/*.env"] } },
     agents: MEMBERS.map((name) => ({ name, member: name })),
-    ...(withRecords ? addRecords(root) : {}),
+    ...(shape.records ? addRecords(root) : {}),
   });
   commitAll(root);
-  const input = Array.from({ length: COMMITS }, (_, index) => commitText(index)).join("");
-  execFileSync("git", ["fast-import", "--quiet"], { cwd: root, input });
+  execFileSync("git", ["fast-import", "--quiet"], { cwd: root, input: historyText(shape) });
   git(root, "gc", "--quiet");
   return root;
 }
@@ -79,11 +105,9 @@ function countGitProcesses(command: Command, scratch: string): number {
 }
 
 export default async function* changes(scratch: string): AsyncGenerator<Figure> {
-  for (const [label, withRecords] of [
-    ["write scope", false],
-    ["write scope and records", true],
-  ] as const) {
-    const root = generateHistory(join(scratch, label), withRecords);
+  for (const shape of SHAPES) {
+    const { label } = shape;
+    const root = generateHistory(join(scratch, label), shape);
     const check = chant(root, `workspace check --changes ${RANGE}`);
     const times = timeSideBySide({
       node: NODE_START,

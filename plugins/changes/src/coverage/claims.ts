@@ -1,5 +1,5 @@
 import { groupBy } from "@chant-host/lib/collections";
-import { holdsAtOrAbove } from "@chant-host/lib/path-glob";
+import { downThePath } from "@chant-host/lib/path-glob";
 import { isWithin } from "@chant-host/lib/paths";
 import type { StoredRecord } from "chant-host/contracts/records";
 import type { RecordClaim, RecordMention } from "../../contract.ts";
@@ -15,33 +15,43 @@ export interface Claim {
 
 const NONE: readonly never[] = [];
 
-/** Records by the entries they list, so that a path costs its depth however many records there are. */
-export class ClaimIndex {
-  readonly #byEntry: ReadonlyMap<string, readonly Claim[]>;
-  readonly #pathPrefix: string;
+/** One claim for each record. Those of `closer` win. */
+function merge(closer: readonly Claim[] | undefined, further: readonly Claim[]): readonly Claim[] {
+  if (!closer?.length || further.length === 0) return closer?.length ? closer : further;
+  const claimants = new Set(closer.map(({ by }) => by));
+  return [...closer, ...further.filter(({ by }) => !claimants.has(by))];
+}
 
-  constructor(records: readonly NamedRecord[], list: "constrains" | "outOfScope") {
-    const claims = records.flatMap((by) =>
-      by.stored[list].map((entry): Claim => ({ by, claim: { record: by.record, state: by.state, entry } })),
-    );
-    this.#byEntry = groupBy(claims, ({ claim }) => claim.entry);
-    this.#pathPrefix = list === "constrains" ? "path:" : "";
-  }
+function claimsBy(
+  records: readonly NamedRecord[],
+  list: "constrains" | "outOfScope",
+  prefix: string,
+): Map<string, Claim[]> {
+  const claims = records.flatMap((by) =>
+    [...new Set(by.stored[list])]
+      .filter((entry) => entry.startsWith(prefix))
+      .map((entry): Claim => ({ by, claim: { record: by.record, state: by.state, entry } })),
+  );
+  return groupBy(claims, ({ claim }) => claim.entry.slice(prefix.length));
+}
 
-  /** Each record that names the path, a directory above it or its member, by its closest entry. */
-  on(path: string, member: string | null = null): readonly Claim[] {
-    if (this.#byEntry.size === 0) return NONE;
-    const found = new Map<NamedRecord, Claim>();
-    const collect = (entry: string): boolean => {
-      for (const claim of this.#byEntry.get(entry) ?? NONE) {
-        if (!found.has(claim.by)) found.set(claim.by, claim);
-      }
-      return false;
-    };
-    holdsAtOrAbove(path, (above) => collect(this.#pathPrefix + above));
-    if (member !== null) collect(`member:${member}`);
-    return [...found.values()];
-  }
+function atOrAbove(byPath: ReadonlyMap<string, readonly Claim[]>): (path: string) => readonly Claim[] {
+  if (byPath.size === 0) return () => NONE;
+  return downThePath<readonly Claim[]>(NONE, (above, path) => merge(byPath.get(path), above));
+}
+
+/** Finds the records that constrain a path, a directory above it or its member. */
+export function constraintsOf(
+  records: readonly NamedRecord[],
+): (path: string, member: string | null) => readonly Claim[] {
+  const onPath = atOrAbove(claimsBy(records, "constrains", "path:"));
+  const byMember = claimsBy(records, "constrains", "member:");
+  return (path, member) => merge(onPath(path), (member !== null && byMember.get(member)) || NONE);
+}
+
+/** Finds the records that put a path out of their scope. */
+export function exclusionsOf(records: readonly NamedRecord[]): (path: string) => readonly Claim[] {
+  return atOrAbove(claimsBy(records, "outOfScope", ""));
 }
 
 /** A record does not cover what it puts out of its own scope. */

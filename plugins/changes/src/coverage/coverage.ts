@@ -43,8 +43,14 @@ export async function judgeCoverage(
   { repository, range, diff }: Subject,
   input: ChangesInput,
 ): Promise<Coverage> {
-  const headTree = async (): Promise<Tree> => (await repository.tree(range.head)).subtree(workspace.displayRoot);
-  const records = await readHeadRecords(plugin, { workspace, kindFiles: input.kind, work: input.work, headTree });
+  const headTree = async (): Promise<Tree> =>
+    (await repository.tree(range.head)).subtree(workspace.displayRoot);
+  const records = await readHeadRecords(plugin, {
+    workspace,
+    kindFiles: input.kind,
+    work: input.work,
+    headTree,
+  });
   const differences = within(await diff, workspace.displayRoot);
   const redeclares = differences.some(({ path }) => path === workspace.file);
   const head = redeclares ? await workspaceAt(plugin, workspace.root, range.head) : null;

@@ -4,13 +4,21 @@ import type { Triage } from "./records.ts";
 
 function findingOf(changed: ChangedPath, severity: CoverageFinding["severity"]): CoverageFinding {
   const { path, status, outOfScopeBy } = changed;
-  const records = [...new Set(outOfScopeBy.map(({ record }) => record))];
+  const records = status === "uncovered" ? [] : [...new Set(outOfScopeBy.map(({ record }) => record))];
   const code = status === "uncovered" ? "change-uncovered" : "change-out-of-scope";
   const message =
     status === "uncovered"
       ? `no current decision or work item covers ${path}`
       : `${path} is out of scope for ${records.join(", ")}`;
-  return { id: `finding:${code}:${path}`, code, path, message, severity, records, triage: { finding: code, region: path } };
+  return {
+    id: `finding:${code}:${path}`,
+    code,
+    path,
+    message,
+    severity,
+    records,
+    triage: { finding: code, region: path },
+  };
 }
 
 function withTriage(found: CoverageFinding, triage: readonly Triage[]): CoverageFinding {

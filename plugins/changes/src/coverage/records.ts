@@ -34,9 +34,13 @@ export interface RecordQuery {
 async function requireRecords(plugin: Plugin): Promise<Records> {
   const records = await plugin.optional(recordsService);
   if (records) return records;
-  throw new ChantError("plugin-disabled", 'coverage is judged from records, but plugin "records" is disabled at base', {
-    remedy: "Enable it, or remove the record kinds from the declaration.",
-  });
+  throw new ChantError(
+    "plugin-disabled",
+    'coverage is judged from records, but plugin "records" is disabled at base',
+    {
+      remedy: "Enable it, or remove the record kinds from the declaration.",
+    },
+  );
 }
 
 export async function declaredKinds(plugin: Plugin, workspace: Workspace): Promise<RecordKind[]> {
@@ -72,7 +76,8 @@ function namedRecords({ kind, records }: RecordSet): NamedRecord[] {
 function triageIn(set: RecordSet): Triage[] {
   return namedRecords(set).flatMap((by) => {
     const source = by.stored.data?.[set.kind.definition.source?.field ?? "source"];
-    if (!isJsonObject(source) || typeof source.finding !== "string" || typeof source.region !== "string") return [];
+    if (!isJsonObject(source) || typeof source.finding !== "string" || typeof source.region !== "string")
+      return [];
     return [{ by, finding: source.finding, region: source.region }];
   });
 }
@@ -86,9 +91,13 @@ function recordsInHand(sets: readonly RecordSet[], id: string): NamedRecord[] {
     const decisions = sets.filter(({ kind }) => kind.role === "decision").flatMap(namedRecords);
     return [item, ...decisions.filter(({ stored }) => implemented.includes(stored.id))];
   }
-  throw new ChantError("work-item-unknown", `there is no work item ${JSON.stringify(id)} at the head of the range`, {
-    remedy: "`chant workspace records` lists the ids. The item must be committed.",
-  });
+  throw new ChantError(
+    "work-item-unknown",
+    `there is no work item ${JSON.stringify(id)} at the head of the range`,
+    {
+      remedy: "`chant workspace records` lists the ids. The item must be committed.",
+    },
+  );
 }
 
 /** The kinds come from base, and their records from the head. */

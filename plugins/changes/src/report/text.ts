@@ -23,10 +23,10 @@ function causeOf({ status, coveredBy, outOfScopeBy, ignoredBy }: ChangedPath): s
 
 function pathLine(changed: ChangedPath, style: Style): string {
   const { status, change, from, path } = changed;
-  const name = from === null ? path : `${from} -> ${path}`;
+  const name = oneLine(from === null ? path : `${from} -> ${path}`);
   const cause = causeOf(changed);
   const line = `  ${style[COLOURS[status]](status.padEnd(12))}  ${change.padEnd(8)}  ${name}`;
-  return oneLine(cause === null ? line : `${line}  ${style.dim(cause)}`);
+  return cause === null ? line : `${line}  ${style.dim(oneLine(cause))}`;
 }
 
 function findingLines({ findings, scope }: ChangesDocument, style: Style): string[] {

@@ -1,3 +1,4 @@
+import { oncePer } from "@chant-host/lib/collections";
 import { pointerTo } from "chant-host/plugin";
 import type { Workspace } from "chant-host/plugin";
 import { agentsField, writeScopeField } from "../../contract.ts";
@@ -38,6 +39,9 @@ function classParts(
   return { records: entry.records, protections, classRule };
 }
 
+/** Every session has the same ones, and their globs are compiled once. */
+const agentParts = oncePer((workspace: Workspace) => classParts("agent", entryOf(workspace, "agent")));
+
 /** Null for a class that nothing restricts. An agent outside any session is bound to no member. */
 export function classLimit(workspace: Workspace, name: string): Limit | null {
   const entry = entryOf(workspace, name);
@@ -56,7 +60,7 @@ export function classLimit(workspace: Workspace, name: string): Limit | null {
 
 export function sessionLimit(workspace: Workspace, session: AgentSession): Limit {
   return {
-    ...classParts("agent", entryOf(workspace, "agent")),
+    ...agentParts(workspace),
     label: `session "${session.name}"`,
     members: new Set(membersOf(session)),
     membersRule: pointerTo("agents", workspace.value(agentsField)?.indexOf(session) ?? 0),

@@ -1,4 +1,4 @@
-import { holdsAtOrAbove, pathGlob } from "@chant-host/lib/path-glob";
+import { downThePath, pathGlob } from "@chant-host/lib/path-glob";
 import { isJsonObject, pointerTokens } from "chant-host/plugin";
 import type { ClassScope, PathWrite } from "../../contract.ts";
 
@@ -23,6 +23,7 @@ function approachesOf(glob: string): ((path: string) => boolean)[] {
 export function protectionOf(entry: Entry, pointer: string): Protection {
   const { path, except = [] } = typeof entry === "string" ? { path: entry } : entry;
   const matches = pathGlob(path);
+  const isAtOrBelow = downThePath(false, (above, each) => above || matches(each));
   const approaches = approachesOf(path);
   return {
     path,
@@ -30,9 +31,7 @@ export function protectionOf(entry: Entry, pointer: string): Protection {
     pointer,
     covers(write) {
       // A link in place of a directory above the path would decide what the path holds.
-      return (
-        holdsAtOrAbove(write.path, matches) || (write.isLink && approaches.some((test) => test(write.path)))
-      );
+      return isAtOrBelow(write.path) || (write.isLink && approaches.some((test) => test(write.path)));
     },
   };
 }

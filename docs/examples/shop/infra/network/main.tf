@@ -1,0 +1,7 @@
+variable "subnet_id" {
+  type = string
+}
+
+output "subnet_id" {
+  value = var.subnet_id
+}

@@ -3,7 +3,7 @@ import { distance } from "fastest-levenshtein";
 /** The candidate that a word is most likely a misspelling of. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;
-  let bestDistance = (word.length < 4 ? 1 : word.length < 10 ? 2 : 3) + 1;
+  let bestDistance = Math.min(Math.ceil(word.length / 2), word.length < 10 ? 2 : 3) + 1;
   for (const candidate of candidates) {
     const candidateDistance = distance(word.toLowerCase(), candidate.toLowerCase());
     if (candidateDistance < bestDistance) {

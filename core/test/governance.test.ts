@@ -1,0 +1,157 @@
+import { mkdirSync, readdirSync, statSync, chmodSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "@jest/globals";
+import { filesWrittenEvent, writerService } from "chant-host/plugin";
+import { createTestWorkspace } from "chant-host/testing";
+import { failureOf, pluginFiles, workspaceWith } from "../../test/support/plugins.ts";
+
+const GUARD = { taps: [{ hook: "host.write-guard" }] };
+const VETO =
+  'register.tap(api.writeGuardHook, ({ action, rules }) => ({ code: "frozen", message: action + " by " + rules.source }));';
+const ALLOW = "register.tap(api.writeGuardHook, () => undefined);";
+const add = (workspace, options) =>
+  workspace.host.run("workspace member add", { name: "new", dir: "new", kind: "design" }, options);
+
+function guarded(body = VETO) {
+  const workspace = workspaceWith({ guard: [GUARD, body] }, { git: true });
+  workspace.git("switch", "--quiet", "--create", "topic");
+  return workspace;
+}
+
+describe("a governed write takes its guards from base", () => {
+  test.each([
+    ["changes nothing", {}],
+    ["switches the guard off", { "chant.host.json": { plugins: { "./tools/guard": false } } }],
+    ["breaks the host config", { "chant.host.json": "{" }],
+    ["rewrites the guard", pluginFiles("guard", GUARD, ALLOW)],
+    ["deletes the guard", { tools: null }],
+    [
+      "pins another reader",
+      {
+        "chant.workspace.json": {
+          name: "a",
+          schema: 1,
+          members: [],
+          pins: [{ package: "chant-host", version: "9.0.0" }],
+        },
+      },
+    ],
+  ])("when the branch %s", async (_name, files) => {
+    const workspace = guarded();
+    workspace.commit("Try", files);
+    const before = workspace.read("chant.workspace.json");
+    expect(await failureOf(add(workspace))).toMatchObject({ code: "frozen", message: "member add by base" });
+    expect(workspace.read("chant.workspace.json")).toBe(before);
+  });
+
+  test("a declaration that is new on the branch is governed by the one that encloses it", async () => {
+    const workspace = guarded();
+    workspace.write({ "web/chant.workspace.json": { name: "inner", schema: 1, members: [] } });
+    expect((await failureOf(add(workspace, { cwd: "web" }))).code).toBe("frozen");
+  });
+
+  test("a switch binds once it is merged", async () => {
+    const workspace = guarded();
+    workspace.commit("Lift the freeze", { "chant.host.json": {} });
+    workspace.git("branch", "--force", "main");
+    expect((await add(workspace)).data.changed).toBe(true);
+  });
+
+  test("a guard's crash writes nothing", async () => {
+    const workspace = guarded('register.tap(api.writeGuardHook, () => { throw new Error("boom"); });');
+    expect((await failureOf(add(workspace))).code).toBe("plugin-failed");
+    expect(workspace.git("status", "--porcelain")).toBe("");
+  });
+
+  test("a detached checkout uses origin/main, and refuses without it", async () => {
+    const workspace = guarded();
+    workspace.git("switch", "--quiet", "--detach");
+    workspace.git("branch", "--delete", "main");
+    expect(await failureOf(add(workspace))).toMatchObject({
+      code: "base-unusable",
+      remedy: expect.stringContaining("git fetch"),
+    });
+    workspace.git("update-ref", "refs/remotes/origin/main", "HEAD");
+    expect((await failureOf(add(workspace))).code).toBe("frozen");
+  });
+
+  test.each([
+    ["declaration", { "chant.workspace.json": "{" }],
+    ["host config", { "chant.host.json": { plugins: { "absent-package": true } } }],
+  ])("a broken %s at base fails closed", async (_name, files) => {
+    const workspace = createTestWorkspace({ files, git: true });
+    workspace.write({
+      "chant.workspace.json": { name: "a", schema: 1, members: [] },
+      "chant.host.json": null,
+    });
+    expect((await failureOf(add(workspace))).code).toBe("base-unusable");
+  });
+
+  test("a new repository, or none, goes by the working tree", async () => {
+    const workspace = workspaceWith({ guard: [GUARD, VETO] });
+    expect((await failureOf(add(workspace))).message).toBe("member add by working-tree");
+    workspace.git("init", "--quiet");
+    expect((await failureOf(add(workspace))).message).toBe("member add by working-tree");
+  });
+});
+
+describe("writes", () => {
+  async function writing(files) {
+    const workspace = createTestWorkspace({ declaration: null, files });
+    const writer = await workspace.host.resolve(writerService);
+    const apply = (...planned) =>
+      writer.apply({
+        action: "test",
+        files: planned.map((file) => ({ ...file, path: join(workspace.root, file.path) })),
+      });
+    return { workspace, apply };
+  }
+
+  test("keep a file's mode, skip what would not change, and are announced", async () => {
+    const { workspace, apply } = await writing({ a: "1", b: "2", c: "3" });
+    chmodSync(join(workspace.root, "a"), 0o750);
+    const heard = [];
+    workspace.host.on(filesWrittenEvent, ({ paths }) => void heard.push(...paths));
+    await apply({ path: "a", content: "one" }, { path: "b", content: "2" }, { path: "c", content: null });
+    expect(heard).toEqual([join(workspace.root, "a"), join(workspace.root, "c")]);
+    expect(statSync(join(workspace.root, "a")).mode & 0o777).toBe(0o750);
+    expect(readdirSync(workspace.root)).toEqual(["a", "b"]);
+  });
+
+  test("refuse a file that changed since the plan", async () => {
+    const { workspace, apply } = await writing({ a: "theirs" });
+    expect(
+      (await failureOf(apply({ path: "b", content: "" }, { path: "a", content: "mine", expected: "old" })))
+        .code,
+    ).toBe("write-conflict");
+    expect(readdirSync(workspace.root)).toEqual(["a"]);
+  });
+
+  test("are undone when a later file fails", async () => {
+    const { workspace, apply } = await writing({ a: "old", file: "" });
+    const failure = await failureOf(
+      apply({ path: "a", content: "new" }, { path: "b", content: "" }, { path: "file/below", content: "" }),
+    );
+    expect([failure.code, workspace.read("a"), workspace.exists("b")]).toEqual([
+      "write-failed",
+      "old",
+      false,
+    ]);
+  });
+
+  test("from several processes at once lose nothing, even past a killed writer's lock", async () => {
+    const workspace = createTestWorkspace();
+    const staleLock = join(workspace.root, "chant.workspace.json.lock");
+    const names = ["a", "b", "c", "d", "e", "f"];
+    const addNamed = (name) => workspace.chant(`workspace member add ${name} --dir ${name} --kind design`);
+    mkdirSync(staleLock);
+    utimesSync(staleLock, 0, 0);
+    await addNamed("first");
+    await Promise.all(names.map(addNamed));
+    expect((await workspace.host.workspace()).members.map(({ name }) => name).sort()).toEqual([
+      ...names,
+      "first",
+    ]);
+    expect(readdirSync(workspace.root)).toEqual(["chant.workspace.json"]);
+  });
+});

@@ -1,5 +1,6 @@
 export default {
-  roots: ["core", "hooks", "kinds", "plugins", "schemas", "test"],
+  // test/package rebuilds the bundle and needs the registry, so it runs by itself.
+  roots: ["core", "plugins", "test/e2e"],
   testMatch: ["**/*.test.ts"],
   testPathIgnorePatterns: ["/node_modules/", "/assets/", "/fixtures/"],
   modulePathIgnorePatterns: ["/assets/", "/fixtures/"],

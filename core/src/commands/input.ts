@@ -14,8 +14,11 @@ function flagOf(option: OptionManifest): string {
   return /--[a-z0-9-]+/.exec(option.flags)?.[0] ?? option.flags;
 }
 
-function defaultOf(option: OptionManifest): unknown {
-  return option.flags.includes("--no-") ? true : option.default;
+/** `--no-x` alone makes `x` true by default. Beside `--x`, giving neither leaves the choice to the command. */
+function defaultOf(option: OptionManifest, options: readonly OptionManifest[]): unknown {
+  if (!option.flags.includes("--no-")) return option.default;
+  const hasOpposite = options.some((other) => other !== option && inputKeyOf(other) === inputKeyOf(option));
+  return hasOpposite ? undefined : true;
 }
 
 function fits(value: unknown, { flags, repeatable }: OptionManifest): boolean {
@@ -68,7 +71,8 @@ export function completeInput(manifest: CommandManifest, given: Input): Input {
   if (problem) throw usageError(name, problem);
 
   for (const option of options) {
-    if (defaultOf(option) !== undefined) input[inputKeyOf(option)] ??= defaultOf(option);
+    const fallback = defaultOf(option, options);
+    if (fallback !== undefined) input[inputKeyOf(option)] ??= fallback;
   }
   return Object.freeze(input);
 }

@@ -3,6 +3,7 @@ import type { Reason } from "chant-host/contracts/members";
 import type { Diagnostic } from "chant-host/contracts/reporters";
 import { defineCommand, defineExtensionPoint, defineHook, defineService } from "chant-host/plugin";
 import type {
+  Awaitable,
   CommandToken,
   ExtensionPoint,
   Hook,
@@ -51,11 +52,11 @@ export type LexiconOutput = ({ readonly document: JsonObject } | { readonly text
 
 export interface Lexicon {
   /** Checks the entities and writes them out. It carries on past a problem, so that all are reported. */
-  serialise(input: LexiconInput): LexiconOutput | Promise<LexiconOutput>;
+  serialise(input: LexiconInput): Awaitable<LexiconOutput>;
   /** Keys for the `meta` of a project's graph, such as `collector`. */
-  describe?(input: LexiconInput): JsonObject | Promise<JsonObject>;
+  describe?(input: LexiconInput): Awaitable<JsonObject>;
   /** The declarations of the module that sources import. They may import from `@intentius/chant`. */
-  types(): string;
+  types(): Awaitable<string>;
   /** The Markdown of its agent skill, with front matter. */
   skill?(): string;
   /** The first source file of a new project. */
@@ -105,6 +106,10 @@ export interface BuildInput extends BuildOptions {
   readonly verbose?: boolean;
 }
 
+export interface LocatedProblem extends Diagnostic {
+  readonly remedy: string;
+}
+
 /** Paths are from the directory the command runs in. */
 export interface BuildDocument {
   readonly lexicons: readonly string[];
@@ -118,7 +123,7 @@ export interface BuildDocument {
     readonly folded: number;
     readonly ran: readonly { readonly file: string; readonly reason: string; readonly location: Location }[];
   };
-  readonly warnings: readonly Diagnostic[];
+  readonly warnings: readonly LocatedProblem[];
 }
 
 export interface SourceLine extends Location {
@@ -149,7 +154,6 @@ export interface WrittenDocument {
 
 export interface UpdateInput {
   readonly path?: string;
-  readonly force?: boolean;
   readonly dryRun?: boolean;
 }
 

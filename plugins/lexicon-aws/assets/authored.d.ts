@@ -1,0 +1,93 @@
+import type { CompositeDefinition, Deferred, Resource } from "@intentius/chant";
+
+export { output, stackOutput } from "@intentius/chant";
+export type { Deferred };
+
+export type OrDeferred<Plain> = Plain | Deferred;
+
+export interface ResourceAttributes {
+  DependsOn?: Resource | string | readonly (Resource | string)[];
+  Condition?: Condition | string;
+  DeletionPolicy?: OrDeferred<"Delete" | "Retain" | "RetainExceptOnCreate" | "Snapshot">;
+  UpdateReplacePolicy?: OrDeferred<"Delete" | "Retain" | "Snapshot">;
+  UpdatePolicy?: object;
+  CreationPolicy?: object;
+  Metadata?: object;
+}
+
+export declare abstract class AwsResource extends Resource {
+  /** The resource itself, which is written as a `Ref`. */
+  readonly Ref: Deferred;
+}
+
+export interface ParameterOptions {
+  description?: string;
+  defaultValue?: string | number | boolean;
+  allowedValues?: readonly (string | number)[];
+  allowedPattern?: string;
+  constraintDescription?: string;
+  minLength?: number;
+  maxLength?: number;
+  minValue?: number;
+  maxValue?: number;
+  noEcho?: boolean;
+}
+
+/** A value that is given when the stack is deployed. */
+export declare class Parameter extends AwsResource {
+  constructor(type: string, options?: ParameterOptions);
+}
+
+/** A named test, for `If` and for a resource's `Condition`. */
+export declare class Condition extends Resource {
+  constructor(test: Deferred);
+}
+
+export declare const AWS: {
+  readonly AccountId: Deferred;
+  readonly NotificationARNs: Deferred;
+  readonly NoValue: Deferred;
+  readonly Partition: Deferred;
+  readonly Region: Deferred;
+  readonly StackId: Deferred;
+  readonly StackName: Deferred;
+  readonly URLSuffix: Deferred;
+};
+
+export declare function Sub(
+  texts: TemplateStringsArray,
+  ...values: OrDeferred<string | number | boolean>[]
+): Deferred;
+export declare function Ref(target: Resource | string): Deferred;
+export declare function GetAtt(target: Resource | string, attribute: string): Deferred;
+export declare function If(condition: Condition | string, whenTrue: unknown, whenFalse: unknown): Deferred;
+export declare function Join(separator: string, list: OrDeferred<readonly OrDeferred<string>[]>): Deferred;
+export declare function Split(separator: string, text: OrDeferred<string>): Deferred;
+export declare function Select(index: OrDeferred<number>, list: OrDeferred<readonly unknown[]>): Deferred;
+export declare function Base64(text: OrDeferred<string>): Deferred;
+export declare function GetAZs(region?: OrDeferred<string>): Deferred;
+export declare function ImportValue(exportName: OrDeferred<string>): Deferred;
+export declare function Equals(left: unknown, right: unknown): Deferred;
+export declare function And(...tests: Deferred[]): Deferred;
+export declare function Or(...tests: Deferred[]): Deferred;
+export declare function Not(test: Deferred): Deferred;
+
+/** Export the result, and every taggable resource of the project gets these tags. */
+export declare function defaultTags(tags: readonly { Key: string; Value: OrDeferred<string> }[]): Resource;
+
+export interface LambdaOptions extends Omit<FunctionProps, "Role"> {
+  /** The function's name. */
+  name?: OrDeferred<string>;
+  /** For the role, after the managed policy that lets a function write logs. */
+  ManagedPolicyArns?: readonly OrDeferred<string>[];
+  Policies?: RoleProps["Policies"];
+}
+
+export type LambdaComposite = CompositeDefinition<LambdaOptions, { role: Role; func: Function }>;
+
+/** A function with a role of its own. */
+export declare const LambdaFunction: LambdaComposite;
+/** A `LambdaFunction` with a Node.js runtime and the handler `index.handler`. */
+export declare const LambdaNode: LambdaComposite;
+/** A `LambdaFunction` with a Python runtime and the handler `index.handler`. */
+export declare const LambdaPython: LambdaComposite;

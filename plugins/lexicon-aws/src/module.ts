@@ -1,0 +1,95 @@
+/** What sources import from the aws lexicon. */
+import { entryOf, tableReader } from "@chant-host/lib/lexicon/files";
+import type { Authoring, ModuleFactory, Props, ResourceClass } from "chant-host/contracts/fold";
+import { lambdaComposites } from "./composites.ts";
+import { CONDITION, DEFAULT_TAGS, memberOf, PARAMETER, serviceOf } from "./tables.ts";
+import type { PropertyIndex, ResourceIndex, ServiceTable } from "./tables.ts";
+
+const LEXICON = "aws";
+
+const CALLS = ["Ref", "GetAtt", "If", "Join", "Split", "Select", "Base64", "GetAZs", "ImportValue"];
+const CONDITION_CALLS = ["Equals", "And", "Or", "Not"];
+
+const PSEUDO_PARAMETERS = [
+  "AccountId",
+  "NotificationARNs",
+  "NoValue",
+  "Partition",
+  "Region",
+  "StackId",
+  "StackName",
+  "URLSuffix",
+];
+
+function intrinsics({ intrinsic }: Authoring): Props {
+  const calls = [...CALLS, ...CONDITION_CALLS].map((name) => [
+    name,
+    (...args: unknown[]) => intrinsic(LEXICON, name, args),
+  ]);
+  const pseudo = PSEUDO_PARAMETERS.map((name) => [name, intrinsic(LEXICON, "Ref", [`AWS::${name}`])]);
+  return {
+    ...Object.fromEntries(calls),
+    AWS: Object.freeze(Object.fromEntries(pseudo)),
+    Sub: (texts: readonly string[], ...values: unknown[]) =>
+      intrinsic(LEXICON, "Sub", [[...texts], ...values]),
+  };
+}
+
+/** The entities that make a template's other sections. */
+function declarations({ createResource }: Authoring): Props {
+  const DefaultTags = createResource(DEFAULT_TAGS, LEXICON);
+  return {
+    Parameter: class extends createResource(PARAMETER, LEXICON) {
+      constructor(type: string, options?: Props) {
+        super({ type, ...options });
+      }
+    },
+    Condition: class extends createResource(CONDITION, LEXICON) {
+      constructor(test: unknown) {
+        super({ test });
+      }
+    },
+    defaultTags: (tags: unknown) => new DefaultTags({ tags }),
+  };
+}
+
+const createModule: ModuleFactory = (authoring, { directory }) => {
+  const tables = tableReader(String(directory));
+  const classes = new Map<string, ResourceClass>();
+
+  function resourceClass(type: string): ResourceClass {
+    const known = classes.get(type);
+    if (known) return known;
+    const attributes = tables<ServiceTable>(`services/${serviceOf(type)}`).resources[type]?.attributes ?? [];
+    const members = attributes.filter((name) => name !== "Ref").map((name) => [memberOf(name), name]);
+    const created = authoring.createResource(type, LEXICON, Object.fromEntries(members));
+    classes.set(type, created);
+    return created;
+  }
+
+  function generatedClass(name: string): unknown {
+    const resource = entryOf(tables<ResourceIndex>("resources"), name);
+    if (resource) return resourceClass(resource);
+    const property = entryOf(tables<PropertyIndex>("properties"), name);
+    return property && authoring.createProperty(property, LEXICON);
+  }
+
+  return {
+    exports: {
+      ...intrinsics(authoring),
+      ...declarations(authoring),
+      ...lambdaComposites(authoring, resourceClass),
+      output: authoring.output,
+      stackOutput: authoring.stackOutput,
+    },
+    lazy: {
+      names: () =>
+        Object.keys({ ...tables<ResourceIndex>("resources"), ...tables<PropertyIndex>("properties") }),
+      get: generatedClass,
+    },
+    calls: [...CALLS, ...CONDITION_CALLS, "defaultTags", "output", "stackOutput"],
+    tags: ["Sub"],
+  };
+};
+
+export default createModule;

@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ModuleSource, Plugin } from "chant-host/plugin";
+
+export const TYPES_FILE = "types.d.ts.gz";
+
+export type TableReader = <Table>(name: string) => Table;
+
+/** Reads each of a lexicon's generated tables when it is first asked for. */
+export function tableReader(directory: string): TableReader {
+  const tables = new Map<string, unknown>();
+  return <Table>(name: string) => {
+    if (!tables.has(name)) {
+      tables.set(name, JSON.parse(readFileSync(join(directory, "generated", `${name}.json`), "utf8")));
+    }
+    return tables.get(name) as Table;
+  };
+}
+
+/** A table's entry. A name that a user wrote never reaches the prototype. */
+export function entryOf<Value>(table: Readonly<Record<string, Value>>, name: string): Value | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}
+
+export interface ShippedFiles {
+  types(): Promise<string>;
+  skill(): string;
+  starter(): string;
+}
+
+/** The parts of a built-in lexicon that are files in its folder. */
+export function shippedFiles(directory: string): ShippedFiles {
+  return {
+    async types() {
+      const { gunzipSync } = await import("node:zlib");
+      return gunzipSync(readFileSync(join(directory, "generated", TYPES_FILE))).toString();
+    },
+    skill: () => readFileSync(join(directory, "assets/SKILL.md"), "utf8"),
+    starter: () => readFileSync(join(directory, "assets/starter.ts"), "utf8"),
+  };
+}
+
+/** The module that sources import from a built-in lexicon. It is bundled under the plugin's id. */
+export function shippedModule({ id, host, directory }: Plugin): ModuleSource {
+  return { entry: join(host.directory, "dist", `${id}.js`), data: { directory }, reads: [directory] };
+}

@@ -1,0 +1,26 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { TYPES_FILE } from "./files.ts";
+
+/** The declarations of what a lexicon exports beside its generated classes. */
+function authoredTypes(directory: string): string {
+  return readFileSync(join(directory, "assets/authored.d.ts"), "utf8");
+}
+
+/** The names that a generated class must not take. */
+export function authoredNames(directory: string): string[] {
+  return authoredTypes(directory).match(/(?<=^export (?:declare )?(?:abstract )?\w+ )\w+/gm) ?? [];
+}
+
+/** Replaces a lexicon's `generated` folder with JSON tables, by name, and its editor types. */
+export function writeGenerated(directory: string, tables: Record<string, object>, types: string): void {
+  const folder = join(directory, "generated");
+  rmSync(folder, { recursive: true, force: true });
+  for (const [name, table] of Object.entries(tables)) {
+    const path = join(folder, `${name}.json`);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, JSON.stringify(table));
+  }
+  writeFileSync(join(folder, TYPES_FILE), gzipSync(`${authoredTypes(directory)}\n${types}`));
+}

@@ -1,0 +1,191 @@
+import { ChantError } from "chant-host/plugin";
+import type { Json, JsonObject } from "chant-host/plugin";
+import { bestFit, fieldFor, optionsOf, structureOf, structureWanted } from "./fit.ts";
+import type { PlainShape, Respell } from "./fit.ts";
+import type { Records, RecordShape, Shape } from "./shapes.ts";
+
+const MAX_DEPTH = 200;
+
+type Key = string | number;
+
+/** What sets one lexicon's values apart. */
+export interface Dialect<Node> {
+  nodeOf(value: unknown): Node | undefined;
+  /** The data that stands for a reference, an intrinsic or a property instance. */
+  resolve(node: Node, shape: Shape, renderer: Renderer<Node>): Json | undefined;
+  /** Whether plain data is an expression of the target's own, which may stand for any shape. */
+  isExpression?(value: unknown): boolean;
+  /** What becomes of a null where the schema names none. */
+  readonly nulls: "keep" | "drop" | "refuse";
+  readonly respell?: Respell;
+}
+
+export interface Complaint {
+  readonly code: string;
+  readonly message: string;
+  readonly remedy: string;
+  readonly severity?: "error" | "warning";
+}
+
+export interface Listener {
+  report(problem: Complaint & { entity: string; path: readonly Key[] }): void;
+  closest(word: string, candidates: Iterable<string>): string | undefined;
+}
+
+/** Turns one entity's values into data, and checks them against their shapes in the same walk. */
+export class Renderer<Node> {
+  readonly #path: Key[] = [];
+
+  constructor(
+    readonly entity: string,
+    readonly records: Records,
+    readonly dialect: Dialect<Node>,
+    readonly listener: Listener,
+  ) {}
+
+  /** Reports a problem at the value being rendered, or at a key below it. */
+  complain(complaint: Complaint, ...below: Key[]): undefined {
+    this.listener.report({ ...complaint, entity: this.entity, path: [...this.#path, ...below] });
+    return undefined;
+  }
+
+  /** A remedy that offers the right spelling, or else the fallback. */
+  suggest(word: string, candidates: Iterable<string>, otherwise: string): string {
+    const match = this.listener.closest(word, candidates);
+    return match === undefined ? otherwise : `Did you mean "${match}"?`;
+  }
+
+  at<Result>(key: Key, work: () => Result): Result {
+    if (this.#path.push(key) > MAX_DEPTH) {
+      throw new ChantError("value-invalid", `"${this.entity}" nests more than ${MAX_DEPTH} levels deep`, {
+        remedy: "Look for a value that contains itself.",
+      });
+    }
+    const result = work();
+    this.#path.pop();
+    return result;
+  }
+
+  renderAt(key: Key, value: unknown, shape: Shape = "any"): Json | undefined {
+    if (typeof value === "string" && (shape === "string" || shape === "any")) return value;
+    return this.at(key, () => this.render(value, shape));
+  }
+
+  render(value: unknown, shape: Shape = "any"): Json | undefined {
+    if (value === undefined) return undefined;
+    if (value === null) return this.#null(shape);
+    const node = this.dialect.nodeOf(value);
+    if (node) return this.dialect.resolve(node, shape, this);
+    if (shape === "any" || this.dialect.isExpression?.(value)) return this.#plain(value, "any");
+
+    const fit = bestFit(value, shape, this.records, this.dialect.respell);
+    if (structureWanted(fit) === structureOf(value)) return this.#plain(value, fit);
+    const wanted = [...new Set(optionsOf(shape).map(structureWanted))].join(" or ");
+    const message = `this is ${structureOf(value)}, but must be ${wanted}`;
+    this.complain({ code: "property-type", message, remedy: "`chant update` gives your editor the types." });
+    return this.#plain(value, "any");
+  }
+
+  /** An unknown key is reported and kept, since the user may have made that problem a warning. */
+  record(props: object, record: RecordShape): Record<string, Json> {
+    const entries: [string, Json][] = [];
+    for (const [key, value] of Object.entries(props)) {
+      if (value === undefined) continue;
+      const field = fieldFor(record, key, this.dialect.respell);
+      const shape = field === undefined ? (record.rest ?? this.#unknown(key, record)) : record.fields[field];
+      const rendered = this.renderAt(key, value, shape);
+      if (rendered !== undefined) entries.push([field ?? key, rendered]);
+    }
+    const result = Object.fromEntries(entries);
+    for (const field of record.required ?? []) {
+      if (!Object.hasOwn(result, field)) this.#missing(field, props);
+    }
+    return result;
+  }
+
+  #plain(value: unknown, shape: PlainShape): Json | undefined {
+    const inner = typeof shape === "string" ? { map: "any" as const } : shape;
+    if (Array.isArray(value)) return this.#list(value, "list" in inner ? inner.list : "any");
+    if (typeof value !== "object" || value === null) return this.#scalar(value, shape);
+    const record = "record" in inner ? this.records[inner.record] : undefined;
+    return this.record(
+      value,
+      record ?? { fields: {}, rest: "map" in inner ? inner.map : "any" },
+    ) as JsonObject;
+  }
+
+  #list(items: readonly unknown[], shape: Shape): Json[] {
+    return items.map((item, index) => this.renderAt(index, item, shape)).filter((item) => item !== undefined);
+  }
+
+  #scalar(value: unknown, shape: PlainShape): Json | undefined {
+    if (typeof value !== "string" && typeof value !== "boolean" && !Number.isFinite(value)) {
+      const remedy = "Give a string, a finite number or a boolean.";
+      return this.complain({
+        code: "value-invalid",
+        message: `${String(value)} can't be written as data`,
+        remedy,
+      });
+    }
+    if (typeof shape === "object" && "choices" in shape && !shape.choices.includes(String(value))) {
+      const remedy = this.suggest(String(value), shape.choices, `Use one of ${shape.choices.join(", ")}.`);
+      this.complain({
+        code: "property-type",
+        message: `${JSON.stringify(value)} is not allowed here`,
+        remedy,
+      });
+    }
+    return value as Json;
+  }
+
+  #null(shape: Shape): null | undefined {
+    const { nulls } = this.dialect;
+    const isLoose = shape === "any" && nulls === "refuse" && this.#path.length > 1;
+    if (nulls === "keep" || isLoose || optionsOf(shape).includes("null")) return null;
+    if (nulls === "drop") return undefined;
+    return this.complain({ code: "value-invalid", message: "null is not allowed", remedy: "Leave it out." });
+  }
+
+  #unknown(key: string, { fields }: RecordShape): Shape {
+    const remedy = this.suggest(
+      key,
+      Object.keys(fields),
+      `The properties are ${Object.keys(fields).join(", ")}.`,
+    );
+    this.complain({ code: "property-unknown", message: "there is no such property", remedy }, key);
+    return "any";
+  }
+
+  /** A field that was given and then refused has its own problem already. */
+  #missing(field: string, props: object): void {
+    if (Reflect.get(props, field) != null) return;
+    const message = `the required property "${field}" is missing`;
+    this.complain({ code: "property-missing", message, remedy: "Add it." });
+  }
+}
+
+/** The complaint about a symbolic value that a lexicon has no way to write. */
+export function foreignValue(what: string, lexicon: string): Complaint {
+  return {
+    code: "reference-invalid",
+    message: `the ${lexicon} lexicon can't write this ${what}`,
+    remedy: `Use plain data, or a value of the ${lexicon} lexicon.`,
+  };
+}
+
+/** The complaint about a reference to a resource that no file exports. */
+export function unexported(type: string): Complaint {
+  return {
+    code: "reference-invalid",
+    message: `this ${type} is not exported, so it is not part of the build`,
+    remedy: "Export it from a file of the project.",
+  };
+}
+
+export function nameClash(what: string, name: string, other: string): Complaint {
+  return {
+    code: "name-invalid",
+    message: `its ${what} "${name}" is also that of "${other}"`,
+    remedy: "Rename one of them.",
+  };
+}

@@ -1,0 +1,79 @@
+import { ChantError } from "chant-host/plugin";
+import type { Plugin } from "chant-host/plugin";
+import type { BuildDocument, LexiconOutput, Problem } from "../../contract.ts";
+import type { BuildRequest, Evaluated } from "./evaluate.ts";
+import { formatOf, joinOutputs } from "./format.ts";
+import { inputFor, loadLexicons, ownershipOf, requireLexicons, writtenLexicons } from "./lexicons.ts";
+import { shownLocation, shownPath } from "./place.ts";
+import type { Place } from "./place.ts";
+import { failureOf, locateProblems } from "./problems.ts";
+
+/** The lexicons that have something to write: those of the config in its order, then the rest. */
+function lexiconsToWrite(plugin: Plugin, { config, project }: Evaluated, only: string | undefined): string[] {
+  const listed = writtenLexicons(config.settings.lexicons ?? []);
+  requireLexicons(plugin, only === undefined ? listed : [only]);
+  const used = writtenLexicons(project.entities.map(({ node }) => node.lexicon));
+  const hasLiteralOutputs = project.entities.some(({ node }) => node.lexicon === null);
+  const candidates =
+    used.length === 0 && hasLiteralOutputs ? writtenLexicons([...listed, ...project.lexicons]) : used;
+  const names = [...new Set([...listed, ...candidates])].filter((name) => candidates.includes(name));
+  return only === undefined ? names : names.filter((name) => name === only);
+}
+
+function refuseIfEmpty(names: readonly string[], { project }: Evaluated, only: string | undefined): void {
+  const isIdle = project.decisions.length === 0 || project.entities.length > 0;
+  if (names.length > 0 || (isIdle && only === undefined)) return;
+  throw new ChantError(
+    "build-empty",
+    `the sources export no ${only === undefined ? "" : `${only} `}resources`,
+    {
+      remedy: "Export each one, as `export const jobs = new Queue({})`.",
+    },
+  );
+}
+
+function foldSummary({ project: { decisions } }: Evaluated, place: Place): BuildDocument["fold"] {
+  const ran = decisions
+    .filter((decision) => decision.outcome === "run")
+    .map(({ file, reason, location }) => ({
+      file: shownPath(place, file),
+      reason,
+      location: shownLocation(place, location),
+    }));
+  return { folded: decisions.length - ran.length, ran };
+}
+
+/** Has the lexicons check and write an evaluated project. Nothing goes to disk. */
+export async function buildProject(
+  plugin: Plugin,
+  evaluated: Evaluated,
+  { place, options }: BuildRequest,
+): Promise<BuildDocument> {
+  const { entities, params } = evaluated.project;
+  const names = lexiconsToWrite(plugin, evaluated, options.lexicon);
+  refuseIfEmpty(names, evaluated, options.lexicon);
+
+  const problems: Problem[] = [];
+  const shared = {
+    entities,
+    ownership: ownershipOf(evaluated.config.settings),
+    report: (problem: Problem) => void problems.push(problem),
+  };
+  const outputs = new Map<string, LexiconOutput>();
+  for (const [name, lexicon] of await loadLexicons(plugin, names)) {
+    outputs.set(name, await lexicon.serialise(await inputFor(plugin, name, shared)));
+  }
+
+  const diagnostics = await locateProblems(problems, evaluated, place);
+  const failure = failureOf(diagnostics);
+  if (failure) throw failure;
+  return {
+    lexicons: names,
+    ...joinOutputs(outputs, options.format ?? formatOf(options.output)),
+    files: Object.assign({}, ...[...outputs.values()].map(({ files }) => files)) as BuildDocument["files"],
+    entities: entities.length,
+    params,
+    fold: foldSummary(evaluated, place),
+    warnings: diagnostics,
+  };
+}

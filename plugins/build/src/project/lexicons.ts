@@ -1,0 +1,57 @@
+import type { Entity, ProjectSettings } from "chant-host/contracts/fold";
+import { ChantError, jsonService } from "chant-host/plugin";
+import type { Plugin } from "chant-host/plugin";
+import { lexiconPoint } from "../../contract.ts";
+import type { Lexicon, LexiconInput, Ownership } from "../../contract.ts";
+
+/** Ops belong to this lexicon. They are run, so a build has nothing to write for them. */
+const OPS_LEXICON = "temporal";
+
+export function writtenLexicons(names: Iterable<string | null>): string[] {
+  return [...new Set(names)].filter((name): name is string => name !== null && name !== OPS_LEXICON);
+}
+
+export function installedLexicons(plugin: Plugin): string[] {
+  return plugin.contributions(lexiconPoint).map(({ name }) => name);
+}
+
+export function requireLexicons(plugin: Plugin, names: readonly string[]): void {
+  const installed = installedLexicons(plugin);
+  const missing = names.find((name) => !installed.includes(name));
+  if (missing === undefined) return;
+  throw new ChantError("lexicon-unknown", `there is no lexicon "${missing}"`, {
+    remedy: `The enabled ones are ${installed.join(", ") || "none"}. \`chant plugins enable\` adds a plugin's.`,
+  });
+}
+
+export async function loadLexicons(plugin: Plugin, names: readonly string[]): Promise<Map<string, Lexicon>> {
+  requireLexicons(plugin, names);
+  const lexicons = new Map<string, Lexicon>();
+  for (const name of names) {
+    const contribution = plugin.contributions(lexiconPoint).find((candidate) => candidate.name === name);
+    if (contribution) lexicons.set(name, await contribution.load());
+  }
+  return lexicons;
+}
+
+export function ownershipOf({ ownership }: ProjectSettings): Ownership | null {
+  return ownership?.stack && ownership.enabled !== false
+    ? { stack: ownership.stack, env: ownership.env }
+    : null;
+}
+
+/** What a lexicon is given of a project's entities. */
+export async function inputFor(
+  plugin: Plugin,
+  lexicon: string,
+  { entities, ownership, report }: Omit<LexiconInput, "closest">,
+): Promise<LexiconInput> {
+  const json = await plugin.resolve(jsonService);
+  const isOwn = ({ node }: Entity): boolean => (node.lexicon ?? lexicon) === lexicon;
+  return {
+    entities: entities.filter(isOwn),
+    ownership,
+    report,
+    closest: (word, words) => json.closest(word, words),
+  };
+}

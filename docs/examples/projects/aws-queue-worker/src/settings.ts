@@ -1,0 +1,1 @@
+export const WORKER_TIMEOUT = 30;

@@ -87,3 +87,23 @@ export function rootOf(node: Node): Node {
   if (inner.type === "ChainExpression") return rootOf(inner.expression);
   return inner.type === "MemberExpression" ? rootOf(inner.object) : inner;
 }
+
+/** Every name that a pattern declares. */
+export function namesIn(pattern: Node | null): string[] {
+  switch (pattern?.type) {
+    case "Identifier":
+      return [pattern.name];
+    case "AssignmentPattern":
+      return namesIn(pattern.left);
+    case "RestElement":
+      return namesIn(pattern.argument);
+    case "Property":
+      return namesIn(pattern.value);
+    case "ObjectPattern":
+      return pattern.properties.flatMap(namesIn);
+    case "ArrayPattern":
+      return pattern.elements.flatMap(namesIn);
+    default:
+      return [];
+  }
+}

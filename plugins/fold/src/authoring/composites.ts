@@ -1,5 +1,5 @@
 import { NODE, nodeOf } from "../../contract.ts";
-import type { CompositeDefinition, CompositeNode, Props, Symbolic } from "../../contract.ts";
+import type { CompositeDefinition, CompositeNode, Props, ResourceClass, Symbolic } from "../../contract.ts";
 import { SymbolicValue } from "./values.ts";
 
 const MEMBER_KINDS = new Set<unknown>(["resource", "property", "output", "composite", "unknown"]);
@@ -88,7 +88,7 @@ export function withDefaults(
   });
 }
 
-/** Builds one member of a composite. */
-export function resource<Made>(Class: new (props: Props) => Made, props: Props | (() => Props)): Made {
-  return new Class(typeof props === "function" ? props() : props);
+/** Another way to write `new`. */
+export function resource(Class: ResourceClass, props: Props, attributes?: Props): Symbolic {
+  return new Class(props, attributes);
 }

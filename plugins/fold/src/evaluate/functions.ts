@@ -1,9 +1,10 @@
 import { describeSyntax } from "@chant-host/lib/fold-subset";
+import { namesIn } from "@chant-host/lib/typescript-source";
 import type { Node } from "oxc-parser";
 import type { Context } from "./context.ts";
 import { evaluate, evaluateDefinition } from "./expressions.ts";
 import { MAX_FUNCTION_CALL_DEPTH, MAX_INTERPRETATION_DEPTH } from "./limits.ts";
-import { assign, bound, namesIn } from "./patterns.ts";
+import { assign, bound } from "./patterns.ts";
 import { Scope } from "./scope.ts";
 import type { Binding, Closure } from "./scope.ts";
 

@@ -6,26 +6,6 @@ import { evaluate } from "./expressions.ts";
 import { readMember, requireReceiver } from "./members.ts";
 import type { Binding, Scope } from "./scope.ts";
 
-/** Every name that a pattern declares, whether or not the pattern folds. */
-export function namesIn(pattern: Node | null): string[] {
-  switch (pattern?.type) {
-    case "Identifier":
-      return [pattern.name];
-    case "AssignmentPattern":
-      return namesIn(pattern.left);
-    case "RestElement":
-      return namesIn(pattern.argument);
-    case "Property":
-      return namesIn(pattern.value);
-    case "ObjectPattern":
-      return pattern.properties.flatMap(namesIn);
-    case "ArrayPattern":
-      return pattern.elements.flatMap(namesIn);
-    default:
-      return [];
-  }
-}
-
 /** Gives a value to the names of a pattern, which `scope` has declared already. */
 export function assign(pattern: Node, from: Binding, scope: Scope, context: Context): void {
   if (pattern.type === "Identifier") {

@@ -1,4 +1,5 @@
 import { describeSyntax, isFunctionSyntax } from "@chant-host/lib/fold-subset";
+import { namesIn } from "@chant-host/lib/typescript-source";
 import type {
   ExportAllDeclaration,
   ExportDefaultDeclaration,
@@ -8,7 +9,6 @@ import type {
   Node,
   Program,
 } from "oxc-parser";
-import { namesIn } from "../evaluate/patterns.ts";
 import { Closure, Scope } from "../evaluate/scope.ts";
 import type { Binding, Link } from "../evaluate/scope.ts";
 import type { Module } from "./module.ts";

@@ -1,8 +1,9 @@
+import { namesIn } from "@chant-host/lib/typescript-source";
 import type { Node } from "oxc-parser";
 import { asRefusal } from "../evaluate/context.ts";
 import type { Context } from "../evaluate/context.ts";
 import { evaluateDefinition } from "../evaluate/expressions.ts";
-import { assign, bound, namesIn } from "../evaluate/patterns.ts";
+import { assign, bound } from "../evaluate/patterns.ts";
 import { isCallable, locationOf, Refusal } from "../evaluate/scope.ts";
 import type { Binding, Scope } from "../evaluate/scope.ts";
 import type { Initialiser, Outline } from "./declarations.ts";

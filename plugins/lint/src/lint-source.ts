@@ -1,0 +1,50 @@
+import type { SourceText } from "@chant-host/lib/source-text";
+import { parseSource } from "@chant-host/lib/typescript-source";
+import type { Diagnostic, SuppressedDiagnostic } from "chant-host/contracts/reporters";
+import type { Severity } from "chant-host/plugin";
+import type { VariableDeclaration } from "oxc-parser";
+import { readDirectives } from "./directives.ts";
+import { RULES } from "./rules/index.ts";
+import { Syntax } from "./syntax.ts";
+
+export type Severities = Readonly<Record<string, Severity | "off">>;
+
+export interface Verdict {
+  readonly diagnostics: Diagnostic[];
+  readonly suppressed: SuppressedDiagnostic[];
+  /** What `--fix` would make `const`. */
+  readonly fixes: Set<VariableDeclaration>;
+}
+
+/** Applies the rules to one file. Fails with `source-invalid`. */
+export function lintSource(source: SourceText, severities: Severities): Verdict {
+  const { program, comments } = parseSource(source);
+  const syntax = new Syntax(program);
+  const disabled = readDirectives(comments, source);
+  const verdict: Verdict = { diagnostics: [], suppressed: [], fixes: new Set() };
+
+  for (const { id: ruleId, severity: usual, check } of RULES) {
+    const severity = severities[ruleId] ?? usual;
+    if (severity === "off") continue;
+    const problems = syntax.nodes.flatMap((node) => check(node, syntax) ?? []);
+    for (const { node, message, makeConstant } of new Map(problems.map((one) => [one.node, one])).values()) {
+      const start = source.locate(node.start);
+      const { line: endLine, column: endColumn } = source.locate(node.end);
+      const diagnostic = { ...start, endLine, endColumn, ruleId, severity, message };
+      const reason = disabled(ruleId, start.line);
+      if (reason !== undefined) verdict.suppressed.push({ ...diagnostic, reason });
+      else verdict.diagnostics.push(makeConstant ? { ...diagnostic, fixable: true } : diagnostic);
+      if (reason === undefined && makeConstant) verdict.fixes.add(makeConstant);
+    }
+  }
+  verdict.diagnostics.sort((a, b) => a.line - b.line || a.column - b.column);
+  return verdict;
+}
+
+export function fixedText(text: string, fixes: Verdict["fixes"]): string {
+  const lastFirst = [...fixes].sort((a, b) => b.start - a.start);
+  return lastFirst.reduce(
+    (fixed, { start, kind }) => `${fixed.slice(0, start)}const${fixed.slice(start + kind.length)}`,
+    text,
+  );
+}

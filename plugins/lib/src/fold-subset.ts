@@ -48,7 +48,7 @@ export function memberName(node: MemberExpression): string | null {
 }
 
 function calleeProblem(callee: Node): string | null {
-  if (callee.type === "Identifier") return null;
+  if (callee.type === "Identifier" || callee.type === "CallExpression") return null;
   if (callee.type !== "MemberExpression") return "only a name or a method can be called";
   const name = memberName(callee) ?? "";
   return FORBIDDEN_METHOD.test(name) ? `the method "${name}" reaches Function or the locale` : null;

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { visibleDirectories } from "@chant-host/lib/directory-glob";
-import { joinPath, pathFrom } from "@chant-host/lib/paths";
+import { matchDirectories } from "@chant-host/lib/directory-glob";
+import { pathFrom } from "@chant-host/lib/paths";
 import { count } from "@chant-host/lib/text";
 import { watchSources } from "@chant-host/lib/watch-sources";
 import { reportersService } from "chant-host/contracts/reporters";
 import { gitService } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Tree } from "chant-host/plugin";
+import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { LintInput } from "../contract.ts";
 import { lintProject } from "./lint-project.ts";
 import { openProject } from "./project.ts";
@@ -32,18 +32,14 @@ async function lintOnce({ plugin, input, terminal }: LintCall): Promise<CommandR
   return { data: document, text: textOf(report), exitCode };
 }
 
-function directoriesBelow(tree: Tree, dir: string): string[] {
-  const below = visibleDirectories(tree, dir).flatMap((name) => directoriesBelow(tree, joinPath(dir, name)));
-  return [resolve(tree.root, dir), ...below];
-}
-
 export async function lint(call: LintCall): Promise<CommandResult<unknown>> {
   const { plugin, input, terminal } = call;
   if (!input.watch) return lintOnce(call);
 
   const { tree, dir } = await openProject(plugin, input);
   await watchSources(call, {
-    directories: () => directoriesBelow(tree, dir),
+    directories: () =>
+      [".", ...matchDirectories(tree.subtree(dir), "**")].map((below) => resolve(tree.root, dir, below)),
     async work() {
       const { data, text } = await lintOnce(call);
       if (text && !input.json) terminal.note(text(terminal.style));

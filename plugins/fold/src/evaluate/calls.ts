@@ -115,7 +115,7 @@ export function evaluateCall(node: CallExpression, scope: Scope, context: Contex
   const callee = unwrap(node.callee);
   if (callee.type === "MemberExpression") return callMethod(callee, node, scope, context);
   const value = evaluateAny(callee, scope, context);
-  return node.optional && value == null ? CUT : callValue(value, node, scope, context);
+  return value === CUT || (node.optional && value == null) ? CUT : callValue(value, node, scope, context);
 }
 
 export function evaluateNew(node: NewExpression, scope: Scope, context: Context): unknown {

@@ -269,8 +269,8 @@ testWith("ssh-keygen")(
     const document = await checkChanges(workspace, { require: "attested" });
     expect(refusalsOf(document)).toEqual([
       "write-scope-member lib/a.js",
-      "writer-unattested",
-      "writer-unattested",
+      "commit-unattested",
+      "commit-unattested",
     ]);
     expect(document.scope).toMatchObject({
       claimed: 2,

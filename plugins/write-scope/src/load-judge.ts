@@ -7,11 +7,9 @@ import type { Judge } from "../contract.ts";
 import { createJudge } from "./judge/judge.ts";
 import { scopedKinds } from "./kinds.ts";
 
-const ROLES_FILE = ".chant/trust.json";
-
 type Classes = Pick<Trust, "classesOf" | "hasClass">;
 
-/** Where no role is granted, anyone whom no session lists is a person. */
+/** `identity` may be off only where no role is granted, so that anyone whom no session lists is a person. */
 const NO_ROLES: Classes = {
   classesOf: () => ["human"],
   hasClass: (name) => ["human", "agent", "runner", "service"].includes(name),
@@ -20,15 +18,6 @@ const NO_ROLES: Classes = {
 /** Role grants that can't be read would make every restricted writer a person, so they stop the judge. */
 async function classesOf(plugin: Plugin, rules: Rules): Promise<Classes> {
   const trust = await (await plugin.optional(identityService))?.trust(rules);
-  if (!trust && rules.repositoryTree.typeOf(ROLES_FILE) !== null) {
-    throw new ChantError(
-      "plugin-disabled",
-      `write scope needs the roles in ${ROLES_FILE}, but plugin "identity" is disabled`,
-      {
-        remedy: "Run `chant plugins enable identity`, or remove the file.",
-      },
-    );
-  }
   const [problem] = trust?.policy.problems ?? [];
   if (problem === undefined) return trust ?? NO_ROLES;
   throw new ChantError("base-unusable", `the trust policy at base can't be used: ${problem}`, {

@@ -53,6 +53,12 @@ jobs:
           { echo "### Changes"; "${check[@]}" --format markdown || true; } >> "$GITHUB_STEP_SUMMARY"
           "${check[@]}" --format github
 
+      - name: Verify changes to the trust files
+        if: env.REPAIR != 'true'
+        run: |
+          cd "$CHANT_BASE_INSTALL"
+          chant workspace verify --base "$BASE" --head "$GITHUB_SHA^2"
+
       # The pull request's own pins are checked against its own packages.
       - name: Check the workspace
         run: |

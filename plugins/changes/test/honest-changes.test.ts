@@ -104,18 +104,23 @@ describe("--repair", () => {
     expect(await checkChanges(workspace, { repair: true })).toMatchObject({ ok: false, repair: null });
   });
 
-  testWith("ssh-keygen")("knows the admins of a broken trust file from the last one that loaded", async () => {
-    const [admin, other] = [createSigner("ada"), createSigner("olly")];
-    const sound = { ".chant/trust.json": { schema: 1, roles: { admin: ["ada"] } } };
-    const workspace = createStudio({ files: { ...sound, ".chant/allowed_signers": admin.line + other.line } });
-    workspace.commit("Break", { ".chant/trust.json": "{" });
-    workspace.git("branch", "--force", "main");
+  testWith("ssh-keygen")(
+    "knows the admins of a broken trust file from the last one that loaded",
+    async () => {
+      const [admin, other] = [createSigner("ada"), createSigner("olly")];
+      const sound = { ".chant/trust.json": { schema: 1, roles: { admin: ["ada"] } } };
+      const workspace = createStudio({
+        files: { ...sound, ".chant/allowed_signers": admin.line + other.line },
+      });
+      workspace.commit("Break", { ".chant/trust.json": "{" });
+      workspace.git("branch", "--force", "main");
 
-    commitAs(workspace, PERSON, sound, { key: admin.key });
-    expect((await checkChanges(workspace, { repair: true })).ok).toBe(true);
-    commitAs(workspace, PERSON, { ".chant/trust.json": { schema: 1 } }, { key: other.key });
-    expect(refusalsOf(await checkChanges(workspace, { repair: true }))).toEqual(["repair-admin-required"]);
-  });
+      commitAs(workspace, PERSON, sound, { key: admin.key });
+      expect((await checkChanges(workspace, { repair: true })).ok).toBe(true);
+      commitAs(workspace, PERSON, { ".chant/trust.json": { schema: 1 } }, { key: other.key });
+      expect(refusalsOf(await checkChanges(workspace, { repair: true }))).toEqual(["repair-admin-required"]);
+    },
+  );
 
   testWith("ssh-keygen")("needs an admin's signature where base has signers", async () => {
     const [admin, other] = [createSigner("ada"), createSigner("olly")];

@@ -4,7 +4,10 @@ import type { Base, Repository, Workspace } from "chant-host/plugin";
 /** Base's history at each change of a file, newest first, as it stood just before. */
 async function beforeEachChange(repository: Repository, base: Base, path: string): Promise<string[]> {
   const output = await repository.run(["rev-list", "--first-parent", base.commit, "--", `:(literal)${path}`]);
-  return output.split("\n").filter(Boolean).map((commit) => `${commit}^`);
+  return output
+    .split("\n")
+    .filter(Boolean)
+    .map((commit) => `${commit}^`);
 }
 
 /**

@@ -60,7 +60,12 @@ async function benchOf(
   const identity = await plugin.optional(identityService);
   if (!identity) return null;
   const trust = await lastUsableTrust(identity, subject.repository, base, workspace);
-  const rules = { source: "base" as const, base: trust.base, workspace, repositoryTree: place.repositoryTree };
+  const rules = {
+    source: "base" as const,
+    base: trust.base,
+    workspace,
+    repositoryTree: place.repositoryTree,
+  };
   const tests = [
     await onlyRuleFiles(plugin, place, trust),
     withinKnownScope(subject, place),

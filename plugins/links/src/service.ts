@@ -14,7 +14,13 @@ export function createLinks(plugin: Plugin): Links {
     return declared.concat(inferredRows(workspace, ports, exposureOf));
   }
 
-  const rows = oncePer((workspace: Workspace) => resolve(workspace, new Map()));
+  const rows = oncePer(async (workspace: Workspace) => {
+    const projects = workspace.members.filter(({ kind }) => kind === "chant");
+    // A lone member has nobody to join.
+    if (projects.length === 0 || workspace.members.length === 1) return resolve(workspace, new Map());
+    const { readPorts } = await import("./source.ts");
+    return resolve(workspace, await readPorts(plugin, workspace, projects));
+  });
 
   return { resolve, rows };
 }

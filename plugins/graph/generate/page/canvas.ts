@@ -5,11 +5,22 @@ import type { PlacedEdge, PlacedNode } from "./layout.ts";
 import type { Actions, Model, Subgraph } from "./model.ts";
 import { arrowHeads, edgeShape, nodeShape } from "./shapes.ts";
 
-/** How many dots are named while the picture is too small to name them all. */
-const NAMED_HUBS = 12;
-const NAMED_HIGHLIGHTS = 40;
+/** While the picture is too small to name every dot, up to this many highlighted ones are all named. */
+const NAMED_HIGHLIGHTS = 12;
+const LANDMARKS = 16;
+const LANDMARK_SPACING = 170;
 
 type Drawn<Placed> = Placed & { readonly shape: SVGElement };
+
+/** The largest dots, which come last, leaving out any whose name would run into another's. */
+function landmarksOf(nodes: readonly PlacedNode[]): PlacedNode[] {
+  const chosen: PlacedNode[] = [];
+  for (const node of nodes.toReversed()) {
+    const hasRoom = chosen.every(({ x, y }) => Math.hypot(x - node.x, y - node.y) > LANDMARK_SPACING);
+    if (hasRoom && chosen.length < LANDMARKS) chosen.push(node);
+  }
+  return chosen;
+}
 
 export class Canvas {
   readonly #model: Model;
@@ -53,7 +64,7 @@ export class Canvas {
     const neighbours = [...touching].flatMap(({ edge }) => [edge.from, edge.to]);
     const lit = selected === null ? matches : new Set([selected, ...neighbours]);
     const litNodes = this.#nodes.filter(({ node }) => lit?.has(node.id) ?? true);
-    const named = new Set(litNodes.slice(litNodes.length > NAMED_HIGHLIGHTS ? -NAMED_HUBS : 0));
+    const named = new Set(litNodes.length > NAMED_HIGHLIGHTS ? landmarksOf(litNodes) : litNodes);
 
     for (const drawn of this.#nodes) {
       const { classList } = drawn.shape;

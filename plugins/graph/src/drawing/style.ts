@@ -4,10 +4,10 @@ import type { DrawingEdge, DrawingNode, Tone } from "../../contract.ts";
 const KIND_COLOURS = [
   "#4f6bed",
   "#12a594",
-  "#9b5de5",
-  "#0c9bd8",
-  "#5b9a2f",
   "#d6549f",
+  "#9b5de5",
+  "#5b9a2f",
+  "#0c9bd8",
   "#8d7b68",
   "#64748b",
 ] as const;

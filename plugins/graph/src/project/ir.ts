@@ -50,9 +50,10 @@ export function graphOf(entities: readonly Entity[], pathOf: (file: string) => s
   const ids = new Set(resources.map(({ name }) => name));
   const read = resources.map((resource) => ({ resource, ...readResource(resource, ids) }));
   const nodes = read.map(({ resource, attrs }): GraphNode => {
-    const { name: id, node, file } = resource;
+    const { name: id, node, file, composite } = resource;
     const sourceLoc = { file: pathOf(file), line: resource.location().line };
-    return { id, kind: node.type, lexicon: node.lexicon, attrs, sourceLoc };
+    const made = composite && { compositeParent: composite.name, compositeInstance: composite.instance };
+    return { id, kind: node.type, lexicon: node.lexicon, attrs, ...made, sourceLoc };
   });
 
   const exports = entities.filter(isOutput).map((output) => exportOf(output, ids));

@@ -1,0 +1,107 @@
+import { join } from "node:path";
+import { createHost } from "chant-host";
+import { commitAll, writeFile } from "../files.ts";
+import { chant, NODE_START, run, timeCall, timeSideBySide } from "../measure.ts";
+import type { Command } from "../measure.ts";
+import { generateMonorepo, monorepoPeers } from "../monorepo.ts";
+import { fasterThan, multipleOf } from "../report.ts";
+import type { Figure } from "../report.ts";
+
+const MEMBERS = 5000;
+const PROJECTS = 200;
+const RUNS = 7;
+const PACKAGE_GRAPH = "{ packages { items { name directDependencies { items { name } } } } }";
+
+/** A command that is fast because it does less must stop the benchmark. */
+function requireCount(
+  what: string,
+  command: Command,
+  countOf: (output: string) => number,
+  expected: number,
+): void {
+  const actual = countOf(String(run(command).stdout));
+  if (actual !== expected) throw new Error(`${what} gave ${actual} items, not ${expected}`);
+}
+
+function occurrences(pattern: RegExp): (output: string) => number {
+  return (output) => output.match(pattern)?.length ?? 0;
+}
+
+/** Each project has a queue, a bucket, an output, and a parameter that joins an earlier project's output. */
+function generateProjects(root: string): string {
+  const members = Array.from({ length: PROJECTS }, (_item, index) => {
+    const dir = `stacks/stack-${index}`;
+    const source = [
+      'import { Bucket, output, Parameter, Queue } from "@intentius/chant-lexicon-aws";',
+      `export const queueArn${Math.floor(index / 2)} = new Parameter("String");`,
+      `export const queue = new Queue({ QueueName: "queue-${index}" });`,
+      'export const bucket = new Bucket({ Tags: [{ Key: "queue", Value: queue.Arn }] });',
+      `export const arn = output(queue.Arn, "QueueArn${index}");`,
+    ];
+    writeFile(root, `${dir}/chant.config.ts`, 'export default { lexicons: ["aws"] };\n');
+    writeFile(root, `${dir}/main.ts`, source.join("\n"));
+    return { name: `stack-${index}`, dir, kind: "chant" };
+  });
+  writeFile(root, "chant.workspace.json", { name: "stacks", schema: 1, members });
+  return root;
+}
+
+async function* graphFigures(cwd: string): AsyncGenerator<Figure> {
+  const { turbo, pnpm } = monorepoPeers();
+  const ours = chant(cwd, "workspace graph");
+  requireCount("graph", ours, occurrences(/"status": "resolved"/g), 2 * MEMBERS - 4);
+  const times = timeSideBySide(
+    {
+      ours,
+      turbo: { argv: [turbo.bin("turbo"), "query", PACKAGE_GRAPH], cwd },
+      pnpm: { argv: [pnpm.bin("pnpm"), "ls", "-r", "--only-projects", "--json"], cwd },
+    },
+    RUNS,
+  );
+  const job = "`graph`, 5,000 members and 10,000 links";
+  yield fasterThan(job, times.ours, `${turbo.label} \`query\``, times.turbo, 2);
+  yield fasterThan(job, times.ours, `${pnpm.label} \`ls -r\``, times.pnpm, 1);
+
+  const host = createHost({ cwd });
+  yield multipleOf(
+    `${job}, through the library`,
+    await timeCall(() => host.run("workspace graph"), RUNS),
+    "the command",
+    times.ours,
+  );
+}
+
+async function* affectedFigures(cwd: string): AsyncGenerator<Figure> {
+  const { turbo, pnpm } = monorepoPeers();
+  writeFile(cwd, "packages/package-100/index.js", "export default -1;\n");
+  commitAll(cwd, "Change");
+  const commands = {
+    ours: chant(cwd, "workspace affected HEAD~1..HEAD --json"),
+    turbo: { argv: [turbo.bin("turbo"), "ls", "--filter=...[HEAD~1]", "--output=json"], cwd },
+    pnpm: { argv: [pnpm.bin("pnpm"), "ls", "--filter=...[HEAD~1]", "--depth=-1", "--json"], cwd },
+  } satisfies Record<string, Command>;
+  const packagesIn = occurrences(/"name": "package-/g);
+  requireCount("affected", commands.ours, packagesIn, packagesIn(String(run(commands.turbo).stdout)));
+
+  const times = timeSideBySide(commands, RUNS);
+  const job = "`affected` over a range, 5,000 members";
+  yield fasterThan(job, times.ours, `${turbo.label} \`ls --filter\``, times.turbo, 1.5);
+  yield fasterThan(job, times.ours, `${pnpm.label} \`ls --filter\``, times.pnpm);
+
+  const host = createHost({ cwd });
+  const call = (): Promise<unknown> => host.run("workspace affected", { range: "HEAD~1..HEAD" });
+  yield multipleOf(`${job}, through the library`, await timeCall(call, RUNS), "the command", times.ours);
+}
+
+export default async function* graph(scratch: string): AsyncGenerator<Figure> {
+  const monorepo = generateMonorepo(join(scratch, "packages"), MEMBERS, {
+    fieldsFor: (dependencies) => ({ links: dependencies.map((member) => ({ member, output: "package" })) }),
+  });
+  yield* graphFigures(monorepo);
+  yield* affectedFigures(monorepo);
+
+  const ours = chant(generateProjects(join(scratch, "projects")), "workspace graph");
+  requireCount("graph", ours, occurrences(/"status": "composed"/g), PROJECTS);
+  const times = timeSideBySide({ node: NODE_START, ours }, RUNS);
+  yield multipleOf("`graph`, 200 `chant` members", times.ours, "a Node start", times.node, 15);
+}

@@ -90,7 +90,7 @@ export async function validateFields(
   const validate = (place: string, schema: CompiledSchema, occurrence: Occurrence): void => {
     if (schema.keys && isJsonObject(occurrence.value))
       sortKeys(place, schema.keys, occurrence.value, occurrence);
-    const [problem] = problemsOf(schema, occurrence.value, occurrence.pointer);
+    const problem = problemsOf(schema, occurrence.value, occurrence.pointer)[0];
     if (problem) fail(problem);
   };
 

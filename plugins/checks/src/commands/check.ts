@@ -1,32 +1,19 @@
 import { join } from "node:path";
 import { pathFrom } from "@chant-host/lib/paths";
+import { loadSections } from "@chant-host/lib/sections";
 import { count } from "@chant-host/lib/text";
 import { reportersService } from "chant-host/contracts/reporters";
 import type { Diagnostic, Report } from "chant-host/contracts/reporters";
 import { ChantError } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Plugin, Workspace } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
 import { checkSectionPoint, checksFinishedEvent } from "../../contract.ts";
-import type { CheckDocument, CheckInput, CheckSectionContent } from "../../contract.ts";
+import type { CheckDocument, CheckInput } from "../../contract.ts";
 import { examine } from "../examine.ts";
 import type { Examination } from "../examine.ts";
 import { activeOf, suppressedOf } from "../judge.ts";
 
 function passes(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.every(({ severity }) => severity !== "error");
-}
-
-async function loadSections(
-  plugin: Plugin,
-  workspace: Workspace | null,
-  input: CheckInput,
-): Promise<CheckSectionContent[]> {
-  const sections: CheckSectionContent[] = [];
-  for (const contribution of plugin.contributions(checkSectionPoint, { workspace, input })) {
-    sections.push(contribution.data);
-    if (contribution.applies)
-      sections.push(await (await contribution.load())({ workspace, input: { ...input } }));
-  }
-  return sections;
 }
 
 /** Examines the workspace, mends it if asked and examines it again, then applies the baseline. */
@@ -64,21 +51,28 @@ export async function check(call: CommandCall<CheckInput>): Promise<CommandResul
   const textOf = await (await plugin.resolve(reportersService)).select(input.format);
 
   const { place, workspace, rules, findings, fixed } = await examineWithOptions(plugin, input);
-  const sections = await loadSections(plugin, workspace, input);
-  const merged = (part: "document" | "declaration"): object =>
-    Object.assign({}, ...sections.map((section) => section[part]));
+  const contributions = plugin.contributions(checkSectionPoint, { workspace, input });
+  const sections = await loadSections(contributions, (section) =>
+    section({ workspace, input: { ...input } }),
+  );
   const diagnostics = activeOf(findings);
   const suppressed = suppressedOf(findings);
-  const everything = [...sections.flatMap((section) => section.diagnostics ?? []), ...diagnostics];
+  const everything = [...sections.contents.flatMap((section) => section.diagnostics ?? []), ...diagnostics];
   const ok = passes(everything);
 
   const file = place ? pathFrom(plugin.cwd, join(place.tree.root, place.file)) : "chant.workspace.json";
-  const declaration = { file, ok: passes(diagnostics), diagnostics, suppressed, ...merged("declaration") };
+  const declaration = {
+    file,
+    ok: passes(diagnostics),
+    diagnostics,
+    suppressed,
+    ...sections.merged("declaration"),
+  };
   const data: CheckDocument = {
     at: place?.tree.commit ?? null,
     workspace: place && { name: workspace?.name ?? null, root: place.displayRoot },
     ok,
-    ...merged("document"),
+    ...sections.merged("document"),
     fixed,
     declaration: place || findings.length > 0 ? declaration : undefined,
   };

@@ -1,14 +1,7 @@
 import { extensionsOf } from "@chant-host/lib/objects";
+import { loadSections } from "@chant-host/lib/sections";
 import { workspacesService } from "chant-host/plugin";
-import type {
-  CommandCall,
-  CommandResult,
-  JsonObject,
-  Member,
-  Pin,
-  Plugin,
-  Workspace,
-} from "chant-host/plugin";
+import type { CommandCall, CommandResult, Member, Pin } from "chant-host/plugin";
 import { listSectionPoint, membersService } from "../../contract.ts";
 import type {
   ExpandedGroup,
@@ -16,36 +9,15 @@ import type {
   ListedGroup,
   ListedMember,
   ListInput,
-  ListSectionContent,
   Reason,
 } from "../../contract.ts";
 import { noMatches } from "../reasons.ts";
 import { listText } from "./list-text.ts";
 
-/** Each section's defaults, followed by its content if it has any to give. */
-async function loadSections(
-  plugin: Plugin,
-  workspace: Workspace,
-  input: ListInput,
-): Promise<ListSectionContent[]> {
-  const sections: ListSectionContent[] = [];
-  for (const contribution of plugin.contributions(listSectionPoint, { workspace, input })) {
-    const defaults = contribution.data as Record<string, JsonObject | undefined>;
-    sections.push({ ...defaults, member: defaults.member && (() => defaults.member) });
-    if (contribution.applies) sections.push(await (await contribution.load())(workspace, input));
-  }
-  return sections;
-}
-
-function listMember(
-  member: Member,
-  reason: Reason | null,
-  sections: readonly ListSectionContent[],
-): ListedMember {
+function listMember(member: Member, reason: Reason | null, added: object): ListedMember {
   const { name, dir, kind, roles, upstream, because } = member;
   const listed = { name, dir, kind, roles, upstream, because, readable: reason === null, reason };
-  for (const section of sections) Object.assign(listed, section.member?.(member));
-  return Object.assign(listed, extensionsOf(member.raw));
+  return Object.assign(listed, added, extensionsOf(member.raw));
 }
 
 function listGroup({ group, matches, skipped }: ExpandedGroup): ListedGroup {
@@ -76,9 +48,9 @@ export async function list({ plugin, input }: CommandCall<ListInput>): Promise<C
   const members = await plugin.resolve(membersService);
   const groups = (await members.groups(workspace)).map(listGroup);
   const unreadable = await members.unreadable(workspace);
-  const sections = await loadSections(plugin, workspace, input);
-  const merged = (part: "document" | "workspace"): object =>
-    Object.assign({}, ...sections.map((section) => section[part]));
+  const contributions = plugin.contributions(listSectionPoint, { workspace, input });
+  const sections = await loadSections(contributions, (section) => section(workspace, input));
+  const addedTo = sections.mergedFor<Member>("member");
 
   const { name, displayRoot: root, file, schema, minReader } = workspace;
   const pins = workspace.pins.map(listPin);
@@ -91,12 +63,14 @@ export async function list({ plugin, input }: CommandCall<ListInput>): Promise<C
       schema,
       minReader,
       pins,
-      ...merged("workspace"),
+      ...sections.merged("workspace"),
       ...extensionsOf(workspace.document.value),
     },
-    members: workspace.members.map((member) => listMember(member, unreadable.get(member) ?? null, sections)),
+    members: workspace.members.map((member) =>
+      listMember(member, unreadable.get(member) ?? null, addedTo(member)),
+    ),
     groups,
-    ...merged("document"),
+    ...sections.merged("document"),
     summary: {
       members: workspace.members.length,
       unreadable: unreadable.size,
@@ -104,5 +78,5 @@ export async function list({ plugin, input }: CommandCall<ListInput>): Promise<C
       matches: groups.reduce((total, { matches }) => total + matches.length, 0),
     },
   };
-  return { data, text: (style) => listText(data, sections, style) };
+  return { data, text: (style) => listText(data, sections.contents, style) };
 }

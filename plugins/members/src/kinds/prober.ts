@@ -20,6 +20,12 @@ function rememberingLastListing(tree: Tree): Tree {
   };
 }
 
+/** Asking for one file costs half as much as a listing, but it ignores case on some file systems. */
+function hasNamedFile(tree: Tree, { probe }: Kind, dir: string): boolean {
+  const names = process.platform === "linux" ? (probe.anyFile as readonly string[] | undefined) : undefined;
+  return names?.some((name) => tree.typeOf(`${dir}/${name}`) === "file") ?? false;
+}
+
 export function createProber(
   source: Tree,
   testsByKind: ReadonlyMap<Kind, readonly DirectoryTest[]>,
@@ -48,6 +54,7 @@ export function createProber(
 
   return {
     async probe(kind, dir) {
+      if (hasNamedFile(source, kind, dir)) return true;
       const tests = testsByKind.get(kind) ?? [];
       return tests.length === 0
         ? tree.typeOf(dir) === "directory"

@@ -7,10 +7,10 @@ const GRACE_MS = 2000;
 
 type Failure = ProcessResult["failure"];
 
-/** The process leads its own group, so that a shell's or npm's children stop with it. */
-function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
+/** A process that leads its own group takes a shell's or npm's children with it. */
+function sendSignal(pid: number | undefined, leadsGroup: boolean, signal: NodeJS.Signals): void {
   try {
-    if (pid !== undefined) process.kill(process.platform === "win32" ? pid : -pid, signal);
+    if (pid !== undefined) process.kill(leadsGroup ? -pid : pid, signal);
   } catch {
     // It has ended already.
   }
@@ -23,6 +23,7 @@ export function createProcesses(cwd: string, hostEnv: NodeJS.ProcessEnv): Proces
     options: ProcessOptions = {},
   ): Promise<ProcessResult> {
     if (options.signal?.aborted) return { exitCode: null, stdout: "", stderr: "", failure: "aborted" };
+    const leadsGroup = process.platform !== "win32" && !options.keepTerminal;
     const child = execa(file, args, {
       cwd: options.cwd ?? cwd,
       localDir: options.cwd ?? cwd,
@@ -33,7 +34,7 @@ export function createProcesses(cwd: string, hostEnv: NodeJS.ProcessEnv): Proces
       encoding: "buffer",
       stripFinalNewline: false,
       maxBuffer: options.maxOutputBytes ?? DEFAULT_MAX_OUTPUT_BYTES,
-      detached: process.platform !== "win32",
+      detached: leadsGroup,
       reject: false,
     });
     for (const stream of ["stdout", "stderr"] as const) {
@@ -44,14 +45,14 @@ export function createProcesses(cwd: string, hostEnv: NodeJS.ProcessEnv): Proces
     let forceTimer: NodeJS.Timeout | undefined;
     const stop = (reason: Failure): void => {
       stoppedFor ??= reason;
-      signalGroup(child.pid, "SIGTERM");
-      forceTimer ??= setTimeout(() => signalGroup(child.pid, "SIGKILL"), GRACE_MS);
+      sendSignal(child.pid, leadsGroup, "SIGTERM");
+      forceTimer ??= setTimeout(() => sendSignal(child.pid, leadsGroup, "SIGKILL"), GRACE_MS);
     };
     const abort = (): void => stop("aborted");
     const timer =
       options.timeoutMs === undefined ? undefined : setTimeout(stop, options.timeoutMs, "timed-out");
     options.signal?.addEventListener("abort", abort);
-    const forgetExit = onExit(() => signalGroup(child.pid, "SIGTERM"));
+    const forgetExit = onExit(() => sendSignal(child.pid, leadsGroup, "SIGTERM"));
 
     const result = await child;
     clearTimeout(timer);

@@ -11,6 +11,8 @@ export interface ProcessOptions {
   readonly input?: string | Uint8Array;
   /** Puts the `node_modules/.bin` directories at and above `cwd` first on `PATH`. */
   readonly preferLocal?: boolean;
+  /** Lets it prompt on the user's terminal, as for a passphrase. Stopping it then stops it alone. */
+  readonly keepTerminal?: boolean;
   readonly timeoutMs?: number;
   /** For each of stdout and stderr. The default is 64 MiB. */
   readonly maxOutputBytes?: number;

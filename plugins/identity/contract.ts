@@ -118,7 +118,10 @@ export interface Trust {
 }
 
 /** `plugin.rules` is one. Without a workspace there are only the built-in classes, and no sessions. */
-export type TrustSource = Pick<Rules, "base" | "workspace">;
+export interface TrustSource extends Pick<Rules, "base" | "workspace"> {
+  /** While base's `trust.json` is invalid, takes the last valid policy before it, so that a repair can be judged. */
+  readonly salvage?: boolean;
+}
 
 export interface Identity {
   /** The default source is the rules that govern the caller. The answer is kept for each source object. */

@@ -1,0 +1,61 @@
+import { posix } from "node:path";
+import type { Repository } from "chant-host/plugin";
+
+/** Git's time grows with each pathspec, so past this many it is quicker to look at the whole tree. */
+const MAX_PATHSPECS = 100;
+
+function pathspecsFor(paths: readonly string[]): string[] {
+  const directories = new Set(paths.map((path) => posix.dirname(path)));
+  return directories.size > MAX_PATHSPECS ? [] : [...directories];
+}
+
+async function uncommitted(repository: Repository, pathspecs: readonly string[]): Promise<Set<string>> {
+  const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", ...pathspecs];
+  const listing = await repository.run(["--literal-pathspecs", "--no-optional-locks", ...status]);
+  return new Set(listing.split("\0").map((entry) => entry.slice(3)));
+}
+
+/** Every change of a file, newest first, with the blob it left. A merge counts where it differs from all parents. */
+async function* fileChanges(
+  repository: Repository,
+  tip: string,
+  pathspecs: readonly string[],
+): AsyncGenerator<{ commit: string; path: string; blob: string | undefined }> {
+  const input = await repository.run([
+    "--literal-pathspecs",
+    "rev-list",
+    "--date-order",
+    tip,
+    "--",
+    ...pathspecs,
+  ]);
+  const diff = ["diff-tree", "--stdin", "-r", "-c", "--root", "--raw", "-z", "--", ...pathspecs];
+  const fields = (await repository.run(["--literal-pathspecs", ...diff], { input })).split("\0").values();
+  let commit = "";
+  for (const field of fields) {
+    if (field.startsWith(":"))
+      yield { commit, path: fields.next().value ?? "", blob: field.split(" ").at(-2) };
+    else commit = field;
+  }
+}
+
+/** The last commit that gave each file its content. A file that is not committed as it stands is left out. */
+export async function lastCommits(
+  repository: Repository,
+  paths: readonly string[],
+  at: string | null,
+): Promise<Map<string, string>> {
+  const found = new Map<string, string>();
+  const tip = paths.length > 0 ? await repository.readObject(at ?? "HEAD") : null;
+  if (!tip) return found;
+
+  const pathspecs = pathspecsFor(paths);
+  const dirty = at ? new Set() : await uncommitted(repository, pathspecs);
+  const clean = paths.filter((path) => !dirty.has(path));
+  const blobs = await Promise.all(clean.map((path) => repository.readObject(`${tip.id}:${path}`)));
+  const wanted = new Map(clean.map((path, index) => [path, blobs[index]?.id]));
+  for await (const { commit, path, blob } of fileChanges(repository, tip.id, pathspecs)) {
+    if (!found.has(path) && wanted.get(path) === blob) found.set(path, commit);
+  }
+  return found;
+}

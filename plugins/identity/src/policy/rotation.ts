@@ -1,0 +1,101 @@
+import { normalisePrincipal } from "@chant-host/lib/principals";
+import { count } from "@chant-host/lib/text";
+import { isChantError, jsonService } from "chant-host/plugin";
+import type { Plugin } from "chant-host/plugin";
+import type { Signer } from "../../contract.ts";
+import { digest } from "../ssh/public-key.ts";
+import { checkSignature } from "../ssh/signature.ts";
+import { readPolicy, rotationPathOf } from "./read.ts";
+import type { PolicyFiles, ReadFile } from "./read.ts";
+import { principalsOfKey } from "./signers.ts";
+
+export const ROTATION_NAMESPACE = "chant-signers";
+
+export type Rotation = {
+  readonly schema: 1;
+  readonly version: number;
+  readonly previous: string;
+  readonly threshold: number;
+  readonly signatures: readonly { readonly principal: string; readonly signature: string }[];
+};
+
+export interface SignerSet {
+  readonly version: number;
+  /** How many of its keys must sign the next set. */
+  readonly threshold: number;
+  readonly hash: string;
+  readonly signers: readonly Signer[];
+}
+
+/** The trust files as one revision, or the working tree, has them. */
+export interface Proposal extends PolicyFiles {
+  /** A string says why the rotation file is unreadable. */
+  readonly rotation: Rotation | string | null;
+}
+
+/** The set in force after a change, where null is no signers file, or why the change is not accepted. */
+export type Step = { readonly set: SignerSet | null } | { readonly problem: string };
+
+export function hashSigners(text: string): string {
+  return `sha256:${digest("sha256", text.replaceAll("\r\n", "\n")).toString("hex")}`;
+}
+
+/** The keys are in the order of RFC 8785. */
+export function rotationMessage({ previous, threshold, version }: Rotation, signers: string): string {
+  return JSON.stringify({ previous, signers, threshold, type: "chant-signer-set", version });
+}
+
+export async function readProposal(plugin: Plugin, read: ReadFile): Promise<Proposal> {
+  const files = await readPolicy(plugin, read);
+  const path = rotationPathOf(files.policy);
+  const text = await read(path);
+  if (text === null) return { ...files, rotation: null };
+  const options = { code: "signers-rotation-invalid", validate: await plugin.validator("rotation") };
+  try {
+    return {
+      ...files,
+      rotation: (await plugin.resolve(jsonService)).parse<Rotation>(path, text, options).value,
+    };
+  } catch (error) {
+    if (!isChantError(error, options.code)) throw error;
+    return { ...files, rotation: `${path} is malformed: ${error.message}` };
+  }
+}
+
+/** The distinct keys of the old set that signed a rotation. */
+export function endorsingKeys(old: SignerSet, rotation: Rotation, hash: string): Set<string> {
+  const keys = new Set<string>();
+  for (const { principal, signature } of rotation.signatures) {
+    const check = checkSignature(signature, ROTATION_NAMESPACE, rotationMessage(rotation, hash));
+    if ("problem" in check) continue;
+    const holders = principalsOfKey(old.signers, check.fingerprint, ROTATION_NAMESPACE);
+    if (holders.includes(normalisePrincipal(principal))) keys.add(check.fingerprint);
+  }
+  return keys;
+}
+
+function rotationProblem(old: SignerSet, rotation: Rotation, hash: string): string | null {
+  if (rotation.version !== old.version + 1)
+    return `the rotation is to version ${rotation.version}, and the next is ${old.version + 1}`;
+  if (rotation.previous !== old.hash) return `the rotation does not start from version ${old.version}`;
+  const signed = endorsingKeys(old, rotation, hash).size;
+  if (signed >= old.threshold) return null;
+  return `${count(signed, "key")} of version ${old.version} signed the rotation, and it takes ${old.threshold}`;
+}
+
+export function nextSet(old: SignerSet | null, { policy, signersText, rotation }: Proposal): Step {
+  // An invalid trust.json hides the signers file, and must not pass for a deletion that restarts the chain.
+  if (policy.problems.length > 0) return { set: old };
+  if (signersText === null) return { set: null };
+  const hash = hashSigners(signersText);
+  if (!old) return { set: { version: 1, threshold: 1, hash, signers: policy.signers } };
+
+  const claimsStep = typeof rotation === "object" && rotation !== null && rotation.version > old.version;
+  if (hash === old.hash && !claimsStep) return { set: old };
+  if (rotation === null)
+    return { problem: `${policy.signersPath} changed with no ${rotationPathOf(policy)}` };
+  if (typeof rotation === "string") return { problem: rotation };
+  const problem = rotationProblem(old, rotation, hash);
+  if (problem) return { problem };
+  return { set: { version: rotation.version, threshold: rotation.threshold, hash, signers: policy.signers } };
+}

@@ -1,0 +1,64 @@
+import { membersService } from "chant-host/contracts/members";
+import { gitService } from "chant-host/plugin";
+import type { Plugin, Repository } from "chant-host/plugin";
+import { identityField } from "../contract.ts";
+import type { Provenance, Trust, TrustPolicy, TrustSource } from "../contract.ts";
+import { attest, unattested } from "./commits/attest.ts";
+import { lastCommits } from "./commits/last-commits.ts";
+import { readHistory } from "./policy/history.ts";
+import type { SignerHistory } from "./policy/history.ts";
+import { NO_POLICY, policyAt } from "./policy/read.ts";
+import { BUILT_IN_CLASSES, describePrincipals } from "./principals.ts";
+import { verifySeal } from "./seals.ts";
+import { sessionsOf } from "./sessions.ts";
+
+function commitTrust(
+  plugin: Plugin,
+  repository: Repository | null,
+  { base }: TrustSource,
+  policy: TrustPolicy,
+): Pick<Trust, "attest" | "provenance"> {
+  let history: Promise<SignerHistory> | undefined;
+
+  async function attestAll(commits: readonly string[]): Promise<ReadonlyMap<string, Provenance>> {
+    if (!repository || !base || !policy.active) {
+      const reason = policy.problems[0] ?? `there is no ${policy.signersPath} at base`;
+      return new Map(commits.map((commit) => [commit, unattested(commit, reason)]));
+    }
+    const read = (): Promise<SignerHistory> => (history ??= readHistory(plugin, repository, base.commit));
+    return attest({ repository, policy, history: read }, commits);
+  }
+
+  return {
+    attest: attestAll,
+    async provenance(paths, at = null) {
+      const commits = repository ? await lastCommits(repository, paths, at) : new Map<string, string>();
+      const verdicts = await attestAll([...commits.values()]);
+      const notCommitted = unattested(null, "the file is not committed as it stands");
+      return new Map(paths.map((path) => [path, verdicts.get(commits.get(path) ?? "") ?? notCommitted]));
+    },
+  };
+}
+
+export default async function loadTrust(plugin: Plugin, source: TrustSource): Promise<Trust> {
+  const { base, workspace } = source;
+  const repository = (await plugin.resolve(gitService)).find(workspace?.root);
+  const policy =
+    repository && base ? await policyAt(plugin, repository, base.commit, source.salvage) : NO_POLICY;
+  const classes = workspace
+    ? (await (await plugin.resolve(membersService)).classes(workspace)).all
+    : BUILT_IN_CLASSES;
+  const sessions = await sessionsOf(plugin, workspace);
+  return {
+    base,
+    policy,
+    ...describePrincipals({
+      policy,
+      classes,
+      sessions,
+      attribution: workspace?.value(identityField)?.attribution,
+    }),
+    ...commitTrust(plugin, repository, source, policy),
+    verify: (statement, seal) => verifySeal(policy, statement, seal),
+  };
+}

@@ -41,6 +41,15 @@ export interface Release extends JsonObject {
   readonly approver?: string;
 }
 
+export interface LedgerReaders {
+  readonly prefix: string;
+  readonly members: readonly Member[];
+  readonly layout: "flat" | "members";
+  readonly shared: boolean;
+  /** The member that writes there, or `-` if none does. */
+  readonly label: string;
+}
+
 /** The branch at one commit. All reads share one git process, so make many at once. */
 export interface LedgerSnapshot {
   /** Null while there is no branch. */
@@ -56,6 +65,8 @@ export interface LedgerSnapshot {
   releases(prefix: string, env: string): Promise<Lines<Release>>;
   /** Where a member's facts are read: under its prefix, or at the top while the branch has nothing there. */
   readPrefix(prefix: string): Promise<string>;
+  /** The members, grouped by where their facts are read. `prefixOf` comes from `Ledger.prefixes`. */
+  readers(members: readonly Member[], prefixOf: (member: Member | null) => string): Promise<LedgerReaders[]>;
 }
 
 export interface LedgerWriteRequest {

@@ -1,0 +1,85 @@
+import type { LedgerChange, Repository } from "chant-host/plugin";
+import { parseLines, parseRecord, withoutFinalLineFeed } from "./lines.ts";
+import { parseMessage } from "./message.ts";
+import type { CommitMessage } from "./message.ts";
+
+export interface FileEdit {
+  readonly path: string;
+  /** Blob ids, with null for no file. */
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+export interface PastCommit extends CommitMessage {
+  readonly id: string;
+  /** The header's value: a name, an address, seconds and a zone. */
+  readonly author: string;
+  readonly message: string;
+  readonly edits: readonly FileEdit[];
+}
+
+/** What an edit did: it added lines, or it replaced the file, which null content deletes. */
+export type Effect =
+  | { readonly path: string; readonly mode: "append"; readonly content: Buffer }
+  | { readonly path: string; readonly mode: "put"; readonly content: Buffer | null };
+
+const blobOrNull = (id = ""): string | null => (/^0*$/.test(id) ? null : id);
+
+async function editsByCommit(repository: Repository, input: string): Promise<Map<string, FileEdit[]>> {
+  const listing = await repository.run(["diff-tree", "--stdin", "--always", "-r", "--root", "--raw", "-z"], {
+    input,
+  });
+  const commits = new Map<string, FileEdit[]>();
+  let edits: FileEdit[] = [];
+  const fields = listing.split("\0").filter(Boolean).values();
+  for (const field of fields) {
+    if (field.startsWith(":")) {
+      const [, , before, after] = field.split(" ");
+      edits.push({ path: fields.next().value ?? "", before: blobOrNull(before), after: blobOrNull(after) });
+    } else {
+      edits = [];
+      commits.set(field, edits);
+    }
+  }
+  return commits;
+}
+
+/** The commits that `git rev-list` selects with these arguments, newest first. */
+export async function readCommits(
+  repository: Repository,
+  selection: readonly string[],
+): Promise<PastCommit[]> {
+  const ids = await repository.run(["rev-list", "--topo-order", "--no-merges", ...selection]);
+  const commits = [...(await editsByCommit(repository, ids))].map(
+    async ([id, edits]): Promise<PastCommit> => {
+      const text = (await repository.readObject(id))?.content.toString() ?? "";
+      const message = text.slice(text.indexOf("\n\n") + 2);
+      return { id, author: /\nauthor (.*)/.exec(text)?.[1] ?? "", message, ...parseMessage(message), edits };
+    },
+  );
+  return Promise.all(commits);
+}
+
+export async function blobOf(repository: Repository, id: string | null): Promise<Buffer | null> {
+  return id === null ? null : ((await repository.readObject(id))?.content ?? null);
+}
+
+export async function effectOf(repository: Repository, { path, ...edit }: FileEdit): Promise<Effect> {
+  const [before, after] = await Promise.all([
+    blobOf(repository, edit.before),
+    blobOf(repository, edit.after),
+  ]);
+  const kept = before?.length
+    ? Buffer.concat([withoutFinalLineFeed(before), Buffer.from("\n")])
+    : Buffer.alloc(0);
+  if (after === null || !path.endsWith(".jsonl") || !after.subarray(0, kept.length).equals(kept))
+    return { path, mode: "put", content: after };
+  // A copy, so that a long history does not keep every version of the file in memory.
+  return { path, mode: "append", content: Buffer.from(withoutFinalLineFeed(after.subarray(kept.length))) };
+}
+
+/** An effect as guards and readers see it. A deleted or unreadable file is an empty record. */
+export function changesOf({ path, mode, content }: Effect): LedgerChange[] {
+  if (mode === "put") return [{ path, mode, record: parseRecord(content?.toString() ?? "") ?? {} }];
+  return parseLines<LedgerChange["record"]>(content).records.map((record) => ({ path, mode, record }));
+}

@@ -1,0 +1,39 @@
+import type { Repository } from "chant-host/plugin";
+
+export const BRANCH_NAME = "chant/lifecycle";
+export const BRANCH = `refs/heads/${BRANCH_NAME}`;
+
+export function trackingRef(remote: string): string {
+  return `refs/remotes/${remote}/${BRANCH_NAME}`;
+}
+
+export async function tipOf(repository: Repository, ref: string): Promise<string | null> {
+  return (await repository.readObject(ref))?.id ?? null;
+}
+
+/** `origin`, else the first remote. */
+export async function remoteOf(repository: Repository): Promise<string | null> {
+  const remotes = (await repository.run(["remote"])).split("\n").filter(Boolean);
+  return remotes.includes("origin") ? "origin" : (remotes[0] ?? null);
+}
+
+export async function contains(repository: Repository, tip: string, commit: string): Promise<boolean> {
+  return (
+    tip === commit || (await repository.attempt(["merge-base", "--is-ancestor", commit, tip])).exitCode === 0
+  );
+}
+
+export async function remoteTip(repository: Repository): Promise<string | null> {
+  const remote = await remoteOf(repository);
+  return remote === null ? null : tipOf(repository, trackingRef(remote));
+}
+
+/** A fresh clone has only the remote's copy of the branch, and `git fetch` moves only that copy. */
+export async function newestTip(repository: Repository): Promise<string | null> {
+  const [local, fetched] = await Promise.all([
+    tipOf(repository, BRANCH),
+    tipOf(repository, trackingRef("origin")),
+  ]);
+  if (local === null) return fetched ?? remoteTip(repository);
+  return fetched !== null && (await contains(repository, fetched, local)) ? fetched : local;
+}

@@ -1,0 +1,53 @@
+import { shortHashes } from "@chant-host/lib/short-hashes";
+import type { JsonObject } from "chant-host/plugin";
+import type { StoreLabel } from "../paths.ts";
+
+export interface Fact extends StoreLabel {
+  readonly path: string;
+  readonly record: JsonObject;
+}
+
+const MAX_RAW_LENGTH = 100;
+
+function words(...parts: unknown[]): string {
+  return shortHashes(parts.filter((part) => typeof part === "string").join(" "));
+}
+
+function describeGate({
+  gate,
+  kind,
+  spent,
+  runId,
+  resolvedBy,
+  seal,
+  environment,
+  planDigest,
+}: JsonObject): string {
+  if (spent) return words(gate, environment, "spent by run", runId);
+  if (kind === "pending") return words(gate, environment, "pending", planDigest);
+  return words(gate, environment, "approved by", resolvedBy, seal && "(sealed)", planDigest);
+}
+
+/** One line for people. The JSON output has the whole record. */
+export function describeFact({ store, record }: Fact): string {
+  switch (store) {
+    case "gates":
+      return describeGate(record);
+    case "releases":
+      return words(record.component, record.digest, "from", record.gitSha, "by", record.actor);
+    case "runs":
+      return words(record.status, record.id);
+    case "leases":
+      return words(record.event, "by", record.by, record.outcome);
+    case "converge":
+      return words(record.log);
+    default:
+      return words(JSON.stringify(record)).slice(0, MAX_RAW_LENGTH);
+  }
+}
+
+export function labelCells({ member, store, env, name }: StoreLabel): string[] {
+  return [member ?? "-", store, env ?? "-", words(name) || "-"];
+}
+
+export const LABEL_HEADER: readonly string[] = ["MEMBER", "STORE", "ENV", "NAME"];

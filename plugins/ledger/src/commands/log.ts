@@ -1,0 +1,65 @@
+import { table } from "@chant-host/lib/table";
+import { gitService } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Repository, Style } from "chant-host/plugin";
+import { changesOf, effectOf, readCommits } from "../branch/history.ts";
+import type { PastCommit } from "../branch/history.ts";
+import { labelOf } from "../paths.ts";
+import { describeFact, LABEL_HEADER, labelCells } from "./describe.ts";
+import type { Fact } from "./describe.ts";
+import { select } from "./selection.ts";
+import type { SelectionInput } from "./selection.ts";
+
+interface LogEntry {
+  readonly commit: string;
+  readonly at: string;
+  readonly message: string;
+  readonly by: string | null;
+  readonly facts: readonly Fact[];
+}
+
+interface LogDocument {
+  readonly commit: string | null;
+  readonly entries: readonly LogEntry[];
+}
+
+async function entryOf(
+  repository: Repository,
+  commit: PastCommit,
+  paths: ReadonlySet<string>,
+): Promise<LogEntry> {
+  const edits = commit.edits.filter(({ path }) => paths.has(path));
+  const effects = await Promise.all(edits.map((edit) => effectOf(repository, edit)));
+  const facts = effects.flatMap(changesOf).map(({ path, record }) => ({ ...labelOf(path), path, record }));
+  const at = new Date(Number(commit.author.split(" ").at(-2)) * 1000).toISOString();
+  return { commit: commit.id, at, message: commit.subject, by: commit.by, facts };
+}
+
+function logText(entries: readonly LogEntry[], style: Style): string {
+  const rows = entries.flatMap(({ commit, at, facts }) =>
+    facts.map((fact) => [
+      style.dim(commit.slice(0, 8)),
+      at.replace(".000", ""),
+      ...labelCells(fact),
+      describeFact(fact),
+    ]),
+  );
+  return rows.length > 0
+    ? table(style, ["COMMIT", "TIME", ...LABEL_HEADER, "FACT"], rows)
+    : "The ledger has no such facts.";
+}
+
+export default async function log({
+  plugin,
+  input,
+}: CommandCall<SelectionInput>): Promise<CommandResult<LogDocument>> {
+  const { snapshot, paths, limit, isEverything } = await select(plugin, input);
+  const repository = (await plugin.resolve(gitService)).open();
+  const pathspecs = isEverything ? [] : paths.map((path) => `:(literal)${path}`);
+  const commits =
+    snapshot.commit && paths.length > 0
+      ? await readCommits(repository, [`--max-count=${limit}`, snapshot.commit, "--", ...pathspecs])
+      : [];
+  const selected = new Set(paths);
+  const entries = await Promise.all(commits.map((commit) => entryOf(repository, commit, selected)));
+  return { data: { commit: snapshot.commit, entries }, text: (style) => logText(entries, style) };
+}

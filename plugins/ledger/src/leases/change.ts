@@ -1,0 +1,86 @@
+import { ChantError, gitService } from "chant-host/plugin";
+import type { Plugin, Repository } from "chant-host/plugin";
+import { leaseChangedEvent } from "../../contract.ts";
+import type { LeaseChange, Leases } from "../../contract.ts";
+import { LOST, swapRef, untilWon } from "../branch/races.ts";
+import { remoteOf, tipOf } from "../branch/tips.ts";
+import { mirror, pushRef } from "../sync/remote.ts";
+import type { PushFailure } from "../sync/remote.ts";
+import { FETCHED_LEASES, LOCAL_LEASES, readSides, serialiseLease, suffixOf } from "./refs.ts";
+import type { LeaseSides } from "./refs.ts";
+
+interface Swap {
+  readonly repository: Repository;
+  readonly remote: string;
+  readonly suffix: string;
+  readonly sides: LeaseSides;
+  readonly object: string | null;
+}
+
+const fetchLeases = (repository: Repository, remote: string): Promise<string | null> =>
+  mirror(repository, remote, LOCAL_LEASES, FETCHED_LEASES);
+
+/** Swaps the remote's ref if it still holds what was fetched. */
+async function publish({
+  repository,
+  remote,
+  suffix,
+  sides,
+  object,
+}: Swap): Promise<PushFailure | null | typeof LOST> {
+  const [ref, copy, expected] = [LOCAL_LEASES + suffix, FETCHED_LEASES + suffix, sides.fetched.object];
+  if (object === expected) return null;
+  const failure = await pushRef(repository, remote, {
+    ref,
+    object,
+    flags: [`--force-with-lease=${ref}:${expected ?? ""}`],
+  });
+  if (failure === null) {
+    await swapRef(repository, copy, expected, object);
+    return null;
+  }
+  if (failure.state === "unreachable") return failure;
+  await fetchLeases(repository, remote);
+  const wasBeaten = failure.reason.includes("stale info") || (await tipOf(repository, copy)) !== expected;
+  return wasBeaten ? LOST : failure;
+}
+
+export default async function changeLease(
+  plugin: Plugin,
+  ...[name, decide, options]: Parameters<Leases["change"]>
+): Promise<LeaseChange> {
+  const repository = (await plugin.resolve(gitService)).open();
+  const suffix = suffixOf(name);
+  const ref = LOCAL_LEASES + suffix;
+  const remote = await remoteOf(repository);
+
+  const { warning, ...change } = await untilWon(async (): Promise<LeaseChange | typeof LOST> => {
+    const offline = remote && (await fetchLeases(repository, remote));
+    const sides = await readSides(repository, suffix);
+    const after = await decide(sides.believed);
+    const input = after && serialiseLease(name.key, after);
+    const object = input && (await repository.run(["hash-object", "-w", "--stdin"], { input })).trim();
+    if (!(await swapRef(repository, ref, sides.local.object, object))) return LOST;
+
+    const done = { ref, before: sides.believed, after, pushed: false, warning: null };
+    if (remote === null) return done;
+    const failure = offline
+      ? { reason: offline }
+      : await publish({ repository, remote, suffix, sides, object });
+    if (failure === null) return { ...done, pushed: true };
+    if (failure === LOST || options?.mustPush) await swapRef(repository, ref, object, sides.local.object);
+    if (failure === LOST) return LOST;
+
+    const message = `${remote} was not told of the lease ${suffix} (${failure.reason})`;
+    if (options?.mustPush)
+      throw new ChantError("lease-push-rejected", message, {
+        remedy: "Nothing changed. Try again when it takes pushes.",
+      });
+    // The copy would otherwise bring a released lease back.
+    if (object === null) await swapRef(repository, FETCHED_LEASES + suffix, sides.fetched.object, null);
+    return { ...done, warning: message };
+  });
+
+  await plugin.emit(leaseChangedEvent, { prefix: name.prefix, key: name.key, ...change });
+  return { ...change, warning };
+}

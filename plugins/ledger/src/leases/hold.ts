@@ -1,0 +1,69 @@
+import { randomUUID } from "node:crypto";
+import { hostname } from "node:os";
+import { ChantError, gitService, isChantError } from "chant-host/plugin";
+import type { Plugin } from "chant-host/plugin";
+import type { Lease, LeaseName, ListedLease } from "../../contract.ts";
+import changeLease from "./change.ts";
+import { readStored } from "./refs.ts";
+
+const TTL_MS = 5 * 60_000;
+const RENEW_MS = TTL_MS / 4;
+
+const expiry = (): string => new Date(Date.now() + TTL_MS).toISOString();
+
+function held({ key }: LeaseName, current: Lease | null): ChantError {
+  const message = current
+    ? `${current.holder} holds the lease of ${key} until ${current.expiresAt}`
+    : `the lease of ${key} was released by someone else`;
+  return new ChantError("lease-held", message, {
+    remedy: "Wait for that run to end, or for its lease to expire.",
+  });
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ESRCH";
+  }
+}
+
+/** A lease that this very clone took, in a process that has since died, need not be waited out. */
+async function isAbandoned(plugin: Plugin, { ref, token, holder }: ListedLease): Promise<boolean> {
+  const [host, pid] = holder.split(":");
+  const { lease } = await readStored((await plugin.resolve(gitService)).open(), ref);
+  return lease?.token === token && host === hostname() && !isRunning(Number(pid));
+}
+
+export default async function hold<Result>(
+  plugin: Plugin,
+  name: LeaseName,
+  work: (lost: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const token = randomUUID();
+  const holder = `${hostname()}:${process.pid}:${randomUUID().slice(0, 8)}`;
+  await changeLease(plugin, name, async (current) => {
+    if (current?.state === "active" && !(await isAbandoned(plugin, current))) throw held(name, current);
+    return { holder, token, acquiredAt: new Date().toISOString(), expiresAt: expiry() };
+  });
+
+  const lost = new AbortController();
+  // Any other failure leaves the lease to the next renewal, or to expire.
+  const whileOurs = (next: (current: Lease) => Lease | null): Promise<unknown> =>
+    changeLease(plugin, name, (current) => {
+      if (current?.token !== token) throw held(name, current);
+      return next(current);
+    }).catch((error: unknown) => isChantError(error, "lease-held") && lost.abort(error));
+
+  let renewals: Promise<unknown> = Promise.resolve();
+  const timer = setInterval(() => {
+    renewals = renewals.then(() => whileOurs((current) => ({ ...current, expiresAt: expiry() })));
+  }, RENEW_MS);
+  try {
+    return await work(lost.signal);
+  } finally {
+    clearInterval(timer);
+    await renewals;
+    await whileOurs(() => null);
+  }
+}

@@ -1,0 +1,11 @@
+import { isJsonObject } from "chant-host/plugin";
+
+function sortKeys(_key: string, value: unknown): unknown {
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b, "en")));
+}
+
+/** Compact JSON with the keys in locale order at every depth, as ledger lines and release plans are written. */
+export function sortedJson(value: object): string {
+  return JSON.stringify(value, sortKeys);
+}

@@ -1,7 +1,7 @@
-import { oncePer } from "@chant-host/lib/collections";
 import { joinPath } from "@chant-host/lib/paths";
 import { isChantError, jsonService } from "chant-host/plugin";
 import type { ChantError, Member, Plugin, Workspace } from "chant-host/plugin";
+import { oncePerWorkspace } from "../once.ts";
 
 const RECORD_FILE = ".chant/generated.json";
 
@@ -38,11 +38,5 @@ async function readRecords(plugin: Plugin, workspace: Workspace): Promise<Genera
   return records;
 }
 
-const readerFor = oncePer((plugin: Plugin) =>
-  oncePer((workspace: Workspace) => readRecords(plugin, workspace)),
-);
-
 /** In the order of the members. */
-export function recordsOf(plugin: Plugin, workspace: Workspace): Promise<GeneratedRecord[]> {
-  return readerFor(plugin)(workspace);
-}
+export const recordsOf = oncePerWorkspace(readRecords);

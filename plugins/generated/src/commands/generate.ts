@@ -1,0 +1,98 @@
+import { join } from "node:path";
+import { pathFrom } from "@chant-host/lib/paths";
+import { count, oneLine } from "@chant-host/lib/text";
+import { ChantError, gitService, workspacesService } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Plugin, Style, Workspace } from "chant-host/plugin";
+import type { GenerateDocument, GenerateInput, GeneratorRun } from "../../contract.ts";
+import { deferringInterrupts } from "../run/interrupts.ts";
+import { inSourceOrder, jobsOf } from "../run/jobs.ts";
+import type { Job } from "../run/jobs.ts";
+import { planned, rewrite } from "../run/rewrite.ts";
+import { refuseAfterKill, restoreAfterKill, withSite } from "../safety/site.ts";
+import type { Site } from "../safety/snapshot.ts";
+import { compareSkills } from "../skills.ts";
+import { generatedTargets } from "../targets.ts";
+
+const COLOURS: Readonly<Record<GeneratorRun["status"], keyof Style>> = {
+  planned: "cyan",
+  unchanged: "dim",
+  rewritten: "green",
+  failed: "red",
+};
+
+async function selectJobs(
+  plugin: Plugin,
+  workspace: Workspace,
+  given: readonly string[] = [],
+): Promise<Job[]> {
+  const names = given.flatMap((list) => list.split(","));
+  const unknown = names.find((name) => !workspace.member(name));
+  if (unknown !== undefined)
+    throw new ChantError("declaration-invalid", `there is no member "${unknown}"`, {
+      remedy: "`chant workspace ls` lists the names.",
+    });
+  const skills = (await compareSkills(plugin, workspace)).drifted.map(({ target }) => target);
+  const targets = [...generatedTargets(workspace), ...skills];
+  return inSourceOrder(
+    jobsOf(targets.filter(({ member }) => names.length === 0 || names.includes(member.name))),
+  );
+}
+
+function runText(
+  { member, command, files, status, changed, backup, error }: GeneratorRun,
+  style: Style,
+): string {
+  const lines = [
+    ...(status === "planned" ? files : changed).map(oneLine),
+    ...(error?.split("\n") ?? []),
+    ...(backup ? [style.yellow(`Replaced content is kept in ${backup}`)] : []),
+  ];
+  const heading = `${style[COLOURS[status]](status.padEnd(9))}  ${member}: ${oneLine(command)}`;
+  return [heading, ...lines.map((line) => `           ${line}`)].join("\n");
+}
+
+function report(runs: readonly GeneratorRun[]): CommandResult<GenerateDocument> {
+  const failures = runs.filter(({ status }) => status === "failed").length;
+  const changed = new Set(runs.flatMap((run) => run.changed)).size;
+  const totals = `${count(runs.length, "generator")}, ${count(changed, "file")} changed${failures ? `, ${failures} failed` : ""}`;
+  return {
+    data: { ok: failures === 0, runs, restored: [] },
+    text: (style) => [...runs.map((run) => runText(run, style)), totals].join("\n"),
+    exitCode: failures === 0 ? 0 : 1,
+  };
+}
+
+async function restore(workspace: Workspace, site: Site): Promise<CommandResult<GenerateDocument>> {
+  const restored = restoreAfterKill(site).map((path) =>
+    pathFrom(workspace.root, join(site.repository.root, path)),
+  );
+  const lines = [...restored.map(oneLine), `${count(restored.length, "file")} put back`];
+  return { data: { ok: true, runs: [], restored }, text: () => lines.join("\n") };
+}
+
+export default async function generate({
+  plugin,
+  input,
+  terminal,
+}: CommandCall<GenerateInput>): Promise<CommandResult<GenerateDocument>> {
+  const workspace = await (await plugin.resolve(workspacesService)).read();
+  const repository = (await plugin.resolve(gitService)).open(workspace.root);
+  if (input.restore) return withSite(plugin, repository, (site) => restore(workspace, site));
+  const jobs = await selectJobs(plugin, workspace, input.member);
+  if (input.dryRun) return report(jobs.map(planned));
+
+  async function rewriteAll(site: Site, signal: AbortSignal): Promise<GeneratorRun[]> {
+    refuseAfterKill(plugin, site);
+    const runs: GeneratorRun[] = [];
+    for (const job of jobs) {
+      terminal.progress(`${job.member.name}: ${oneLine(job.command)}`);
+      runs.push(await rewrite({ plugin, workspace, site, signal }, job));
+      if (signal.aborted) break;
+    }
+    terminal.progress(null);
+    return runs;
+  }
+  return report(
+    await withSite(plugin, repository, (site) => deferringInterrupts((signal) => rewriteAll(site, signal))),
+  );
+}

@@ -1,0 +1,49 @@
+import { groupBy } from "@chant-host/lib/collections";
+import { isWithin } from "@chant-host/lib/paths";
+import { splitCommand } from "@chant-host/lib/shell-words";
+import type { SplitCommand } from "@chant-host/lib/shell-words";
+import type { Member } from "chant-host/plugin";
+import type { Target } from "../targets.ts";
+
+/** One distinct command of a member, with every file that it writes. */
+export interface Job {
+  readonly member: Member;
+  readonly command: string;
+  readonly words: readonly string[];
+  /** Why it may not run. */
+  readonly refusal: string | null;
+  readonly targets: readonly Target[];
+}
+
+function refusalOf({ words, unclosedQuote, shellSyntax }: SplitCommand): string | null {
+  if (unclosedQuote) return `its ${unclosedQuote} is never closed`;
+  if (shellSyntax)
+    return `it uses ${shellSyntax}, and no shell runs it. Quote that, or move the line into a script`;
+  return words[0] ? null : "it names no program";
+}
+
+export function jobsOf(targets: readonly Target[]): Job[] {
+  const groups = groupBy(targets, ({ member, file }) =>
+    JSON.stringify([member.name, splitCommand(file.generator)]),
+  );
+  return [...groups.values()].map((group) => {
+    const { member, file } = group[0] as Target;
+    const split = splitCommand(file.generator);
+    return { member, command: file.generator, words: split.words, refusal: refusalOf(split), targets: group };
+  });
+}
+
+/** Puts each job after those that write its sources. Otherwise, and within a cycle, the order stays. */
+export function inSourceOrder(jobs: readonly Job[]): Job[] {
+  const seen = new Set<Job>();
+  const ordered: Job[] = [];
+  function visit(job: Job): void {
+    if (seen.has(job)) return;
+    seen.add(job);
+    for (const source of job.targets.flatMap(({ file }) => file.sources ?? []))
+      jobs.filter(({ targets }) => targets.some(({ path }) => isWithin(path, source))).forEach(visit);
+    ordered.push(job);
+  }
+  jobs.forEach(visit);
+  return ordered;
+}

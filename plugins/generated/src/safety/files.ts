@@ -1,0 +1,54 @@
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmdirSync,
+  rmSync,
+} from "node:fs";
+import type { Stats } from "node:fs";
+import { dirname } from "node:path";
+
+/** Links are not followed. */
+export function statOf(path: string): Stats | null {
+  try {
+    return lstatSync(path);
+  } catch {
+    return null;
+  }
+}
+
+/** Whether two paths hold the same bytes with the same mode, the same link, or both nothing. */
+export function isSame(a: string, b: string): boolean {
+  const [first, second] = [statOf(a), statOf(b)];
+  if (!first || !second) return first === second;
+  if (first.mode !== second.mode || first.size !== second.size) return false;
+  if (first.isSymbolicLink()) return readlinkSync(a) === readlinkSync(b);
+  return first.isFile() && readFileSync(a).equals(readFileSync(b));
+}
+
+export function copy(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true });
+  cpSync(from, to, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+}
+
+export function remove(path: string): void {
+  if (statOf(path)) rmSync(path, { recursive: true, force: true });
+}
+
+/** A linked worktree may be on another device than its git directory, where a rename would fail. */
+export function move(from: string, to: string): void {
+  if (!statOf(from)) return;
+  copy(from, to);
+  remove(from);
+}
+
+/** Removes a directory and then its parents, for as long as they are empty and pass the test. */
+export function pruneEmpty(dir: string, mayRemove: (dir: string) => boolean): void {
+  if (!existsSync(dir) || !mayRemove(dir) || readdirSync(dir).length > 0) return;
+  rmdirSync(dir);
+  pruneEmpty(dirname(dir), mayRemove);
+}

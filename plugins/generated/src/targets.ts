@@ -1,0 +1,29 @@
+import { joinPath } from "@chant-host/lib/paths";
+import type { Member, Workspace } from "chant-host/plugin";
+import { generatedField } from "../contract.ts";
+import type { GeneratedFile } from "../contract.ts";
+
+/** A generated file, and where the declaration accounts for it. */
+export interface Target {
+  readonly member: Member;
+  readonly file: GeneratedFile;
+  /** From the workspace root. */
+  readonly path: string;
+  readonly pointer: string;
+}
+
+export function declaredTargets(workspace: Workspace): Target[] {
+  return workspace.members.flatMap((member) =>
+    (workspace.value(generatedField, member) ?? []).map((file, index) => ({
+      member,
+      file,
+      path: joinPath(member.dir, file.path),
+      pointer: `${member.pointer}/generated/${index}`,
+    })),
+  );
+}
+
+/** The declared files that are not kept by hand. */
+export function generatedTargets(workspace: Workspace): Target[] {
+  return declaredTargets(workspace).filter(({ file }) => !file.handWritten);
+}

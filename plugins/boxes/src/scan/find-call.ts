@@ -1,7 +1,7 @@
 import { isWithin } from "@chant-host/lib/paths";
 import type { Location } from "chant-host/plugin";
-import { parseSync, Visitor } from "oxc-parser";
-import type { CallExpression, Expression, NewExpression, StaticImport } from "oxc-parser";
+import { parseSync } from "oxc-parser";
+import type { CallExpression, Expression, NewExpression, Node, StaticImport } from "oxc-parser";
 
 /** How a file may write a module's export: as a local name, or as `namespace.name`. */
 function spellingsOf(imports: readonly StaticImport[], module: string, name: string): string[] {
@@ -20,16 +20,22 @@ function spellingOf(callee: Expression): string | null {
   return `${spellingOf(callee.object)}.${callee.property.name}`;
 }
 
+/** Oxc's own visitor requires an ES module, which fails for anyone who runs the host inside jest. */
+function* callsIn(node: unknown): Generator<CallExpression | NewExpression> {
+  if (typeof node !== "object" || node === null) return;
+  const candidate = node as Node;
+  if (candidate.type === "CallExpression" || candidate.type === "NewExpression") yield candidate;
+  for (const child of Object.values(node)) yield* callsIn(child);
+}
+
 /** The first place where a source file calls an export of a module, or of one of its subpaths. */
 export function findCall(file: string, text: string, module: string, name: string): Location | null {
   const parsed = parseSync(file, text);
   const spellings = spellingsOf(parsed.module.staticImports, module, name);
-  const offsets: number[] = [];
-  const visit = ({ callee, start }: CallExpression | NewExpression): void => {
-    if (spellings.includes(spellingOf(callee) ?? "")) offsets.push(start);
-  };
-  new Visitor({ CallExpression: visit, NewExpression: visit }).visit(parsed.program);
-  if (offsets.length === 0) return null;
-  const lines = text.slice(0, offsets[0]).split("\n");
+  const call = [...callsIn(parsed.program)].find(({ callee }) =>
+    spellings.includes(spellingOf(callee) ?? ""),
+  );
+  if (!call) return null;
+  const lines = text.slice(0, call.start).split("\n");
   return { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }

@@ -73,6 +73,8 @@ export interface StatusInput {
   readonly env: string;
   readonly dir?: string;
   readonly compareTo?: string;
+  /** Always refused. */
+  readonly live?: boolean;
 }
 
 export const statusCommand: CommandToken<StatusInput, StatusDocument> = defineCommand("workspace status");

@@ -58,6 +58,7 @@ test.each([
   ],
   ["a.ts", `text.startsWith("${PEM}")`],
   ["a.py", "password = read_it"],
+  ["a.test.ts", 'logIn({ password: "peanuts" })'],
   ["a.css", ".sk-fading-circle-bounce-delay {}"],
   ["package.json", '{ "registry-auth-token": "^5.0.2" }'],
   ["ci.yml", "id-token: write\npersist-credentials: false\ntoken: ${{ github.token }}"],

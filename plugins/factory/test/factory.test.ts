@@ -57,3 +57,15 @@ test.each(
 )("the read stops: %s", async (message, factory, otherBox) => {
   await expect(workspaceWith(factory, otherBox).host.run("workspace ls")).rejects.toThrow(message);
 });
+
+test("graph gives each member its factory and listing, at a revision too", async () => {
+  const workspace = workspaceWith({ builds: ["app"] }, { listing: {} });
+  workspace.write({ "chant.workspace.json": null });
+  const { data } = await workspace.host.run("workspace graph", { at: "HEAD" });
+  expect(data.plantable.reason.code).toBe("box-none");
+  expect(data.members.map(({ box }) => box)).toMatchObject([
+    { factory: null, listing: { published: true } },
+    null,
+    { factory: { builds: ["app"] }, listing: { title: "Box" } },
+  ]);
+});

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { joinPath } from "@chant-host/lib/paths";
 import type { Member, Workspace } from "chant-host/plugin";
 import { generatedField } from "../contract.ts";
@@ -26,4 +27,8 @@ export function declaredTargets(workspace: Workspace): Target[] {
 /** The declared files that are not kept by hand. */
 export function generatedTargets(workspace: Workspace): Target[] {
   return declaredTargets(workspace).filter(({ file }) => !file.handWritten);
+}
+
+export function filesOf({ root }: Workspace, targets: Iterable<Target>): string[] {
+  return [...targets].map(({ path }) => join(root, path));
 }

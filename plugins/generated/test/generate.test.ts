@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
-import { assertMatchesSchema } from "chant-host/testing";
-import { entry, workspaceWith } from "./support.ts";
+import { assertMatchesSchema, createTestWorkspace } from "chant-host/testing";
+import { app, entry, runGenerators, workspaceWith } from "./support.ts";
 
 async function generate(workspace, input = {}) {
   const { data, exitCode } = await workspace.host.run("workspace generate", input);
@@ -44,4 +44,26 @@ test("a generator that fails half way changes nothing", async () => {
   });
   expect(workspace.git("status", "--porcelain")).toBe("");
   await expect(generate(workspace, { member: ["app,nope"] })).rejects.toThrow('no member "nope"');
+});
+
+test.each([
+  ["one run serves all", "for d in a b c; do echo new > ../$d/out.txt; done", 1],
+  ["each needs its own", "echo new > out.txt", 3],
+])("members that share a command: %s", async (_name, script, runs) => {
+  const members = ["a", "b", "c"].map((name) => app([entry({ generator: "sh ../gen.sh" })], name));
+  const files = {
+    "gen.sh": `echo >> ../.git/runs; ${script}`,
+    ".gitignore": "c/out.txt",
+    "a/out.txt": "new\n",
+    "b/out.txt": "old",
+    "c/out.txt": "ignored",
+  };
+  const workspace = createTestWorkspace({ declaration: { members }, files, git: true });
+  expect(await runGenerators(workspace)).toMatchObject([
+    { ruleId: "WSP101", entity: "b" },
+    { ruleId: "WSP101", entity: "c" },
+  ]);
+  expect([workspace.read(".git/runs").length, workspace.read("c/out.txt")]).toEqual([runs, "ignored"]);
+  expect((await generate(workspace)).runs).toHaveLength(runs);
+  expect(await runGenerators(workspace)).toEqual([]);
 });

@@ -34,6 +34,7 @@ test("it reports the checkout and each member, without groups", async () => {
 test("it needs git and valid names, but no commit", async () => {
   const workspace = createTestWorkspace({ declaration });
   await expect(status(workspace)).rejects.toMatchObject({ code: "not-a-git-repository" });
+  await expect(status(workspace, { live: true })).rejects.toMatchObject({ code: "live-unsupported" });
   workspace.git("init", "--quiet", "--initial-branch=main");
   expect((await status(workspace)).checkout).toEqual({
     branch: "main",

@@ -1,4 +1,5 @@
 import { coded } from "@chant-host/lib/coded-finding";
+import { SourceText } from "@chant-host/lib/source-text";
 import type { CheckContext, Finding, Member } from "chant-host/plugin";
 import { boxField } from "../../contract.ts";
 import type { Capability } from "../../contract.ts";
@@ -17,7 +18,7 @@ export default async function checkFountainCallback(context: CheckContext): Prom
     const isDeclared = context.workspace.value(boxField, member)?.capabilities?.some(isCallback);
     if (isDeclared || findings.has(member) || !content.includes(LEXICON)) continue;
     const { findCall } = await import("../scan/find-call.ts");
-    const location = findCall(path, content.toString().replace(/^\uFEFF/, ""), LEXICON, "Box");
+    const location = findCall(new SourceText(path, new TextDecoder().decode(content)), LEXICON, "Box");
     if (!location) continue;
     const message = `"${member.name}" builds a fountain Box, whose sandbox gets a callback token, and does not declare fountain-callback`;
     findings.set(member, coded("box-fountain-callback-undeclared", { entry: member, location, message }));

@@ -1,6 +1,5 @@
 import { joinPath, pathFrom } from "@chant-host/lib/paths";
 import type { CheckSectionContent } from "chant-host/contracts/checks";
-import type { Diagnostic } from "chant-host/contracts/reporters";
 import { gitService, isChantError, jsonService, pointerTo, workspacesService } from "chant-host/plugin";
 import type { JsonDocument, Location, Plugin, Tree } from "chant-host/plugin";
 
@@ -58,10 +57,10 @@ export async function checkLineageLock(plugin: Plugin, at: unknown): Promise<Che
   if (tree.typeOf(LOCK_FILE) === null) return {};
   const found = await findingsIn(plugin, tree);
   const findings = found.map(({ code, scope, path, message }) => ({ code, scope, path, message }));
-  const diagnostics = found.map(({ code, message, location }): Diagnostic => ({
+  const diagnostics = found.map(({ code, message, location }) => ({
     ...location,
     ruleId: code,
-    severity: "error",
+    severity: "error" as const,
     message,
   }));
   return { document: { lock: LOCK_FILE, findings }, diagnostics };

@@ -2,12 +2,14 @@ import { join } from "node:path";
 import { pathFrom } from "@chant-host/lib/paths";
 import { count, oneLine } from "@chant-host/lib/text";
 import { ChantError, gitService, workspacesService } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Plugin, Style, Workspace } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Plugin, Style, Terminal, Workspace } from "chant-host/plugin";
 import type { GenerateDocument, GenerateInput, GeneratorRun } from "../../contract.ts";
 import { deferringInterrupts } from "../run/interrupts.ts";
-import { inSourceOrder, jobsOf } from "../run/jobs.ts";
+import { awaitsSources, inSourceOrder, jobsOf } from "../run/jobs.ts";
 import type { Job } from "../run/jobs.ts";
 import { planned, rewrite } from "../run/rewrite.ts";
+import type { Rewriting } from "../run/rewrite.ts";
+import { isTwin, watchTwins } from "../run/twins.ts";
 import { refuseAfterKill, restoreAfterKill, withSite } from "../safety/site.ts";
 import type { Site } from "../safety/snapshot.ts";
 import { compareSkills } from "../skills.ts";
@@ -70,6 +72,30 @@ async function restore(workspace: Workspace, site: Site): Promise<CommandResult<
   return { data: { ok: true, runs: [], restored }, text: () => lines.join("\n") };
 }
 
+async function rewriteAll(
+  rewriting: Rewriting,
+  jobs: readonly Job[],
+  terminal: Terminal,
+): Promise<GeneratorRun[]> {
+  const { plugin, workspace, site, signal } = rewriting;
+  refuseAfterKill(plugin, site);
+  const runs: GeneratorRun[] = [];
+  const waiting = new Set(jobs);
+  for (const job of waiting) {
+    waiting.delete(job);
+    terminal.progress(`${job.member.name}: ${oneLine(job.command)}`);
+    const ready = [...waiting].filter((other) => isTwin(job, other) && !awaitsSources(other, waiting));
+    const served = watchTwins(workspace, job, ready);
+    const run = await rewrite(rewriting, job);
+    const twins = run.status === "failed" ? [] : served();
+    for (const twin of twins) waiting.delete(twin);
+    runs.push({ ...run, files: [job, ...twins].flatMap((done) => planned(done).files) });
+    if (signal.aborted) break;
+  }
+  terminal.progress(null);
+  return runs;
+}
+
 export default async function generate({
   plugin,
   input,
@@ -81,18 +107,9 @@ export default async function generate({
   const jobs = await selectJobs(plugin, workspace, input.member);
   if (input.dryRun) return report(jobs.map(planned));
 
-  async function rewriteAll(site: Site, signal: AbortSignal): Promise<GeneratorRun[]> {
-    refuseAfterKill(plugin, site);
-    const runs: GeneratorRun[] = [];
-    for (const job of jobs) {
-      terminal.progress(`${job.member.name}: ${oneLine(job.command)}`);
-      runs.push(await rewrite({ plugin, workspace, site, signal }, job));
-      if (signal.aborted) break;
-    }
-    terminal.progress(null);
-    return runs;
-  }
   return report(
-    await withSite(plugin, repository, (site) => deferringInterrupts((signal) => rewriteAll(site, signal))),
+    await withSite(plugin, repository, (site) =>
+      deferringInterrupts((signal) => rewriteAll({ plugin, workspace, site, signal }, jobs, terminal)),
+    ),
   );
 }

@@ -33,6 +33,17 @@ export function jobsOf(targets: readonly Target[]): Job[] {
   });
 }
 
+function writersOfSources(job: Job, jobs: Iterable<Job>): Job[] {
+  const sources = job.targets.flatMap(({ file }) => file.sources ?? []);
+  const isSource = ({ path }: Target): boolean => sources.some((source) => isWithin(path, source));
+  return sources.length === 0 ? [] : [...jobs].filter(({ targets }) => targets.some(isSource));
+}
+
+/** Whether another command has yet to write something that the job reads. */
+export function awaitsSources(job: Job, waiting: Iterable<Job>): boolean {
+  return writersOfSources(job, waiting).some(({ command }) => command !== job.command);
+}
+
 /** Puts each job after those that write its sources. Otherwise, and within a cycle, the order stays. */
 export function inSourceOrder(jobs: readonly Job[]): Job[] {
   const seen = new Set<Job>();
@@ -40,8 +51,7 @@ export function inSourceOrder(jobs: readonly Job[]): Job[] {
   function visit(job: Job): void {
     if (seen.has(job)) return;
     seen.add(job);
-    for (const source of job.targets.flatMap(({ file }) => file.sources ?? []))
-      jobs.filter(({ targets }) => targets.some(({ path }) => isWithin(path, source))).forEach(visit);
+    writersOfSources(job, jobs).forEach(visit);
     ordered.push(job);
   }
   jobs.forEach(visit);

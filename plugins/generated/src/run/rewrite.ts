@@ -4,8 +4,7 @@ import type { Plugin, Workspace } from "chant-host/plugin";
 import type { GeneratorRun } from "../../contract.ts";
 import { Snapshot } from "../safety/snapshot.ts";
 import type { Site } from "../safety/snapshot.ts";
-import { declaredTargets } from "../targets.ts";
-import type { Target } from "../targets.ts";
+import { declaredTargets, filesOf } from "../targets.ts";
 import { execute } from "./execute.ts";
 import type { Failure } from "./execute.ts";
 import type { Job } from "./jobs.ts";
@@ -34,15 +33,17 @@ export async function rewrite(
   job: Job,
 ): Promise<GeneratorRun> {
   if (job.refusal) return planned(job);
-  const fileOf = ({ path }: Target): string => join(workspace.root, path);
-  const handWritten = declaredTargets(workspace)
-    .filter(({ file }) => file.handWritten)
-    .map(fileOf);
-  const snapshot = await Snapshot.take(site, [...job.targets.map(fileOf), ...handWritten]);
+  const own = filesOf(workspace, job.targets);
+  const declared = declaredTargets(workspace);
+  const handWritten = filesOf(
+    workspace,
+    declared.filter(({ file }) => file.handWritten),
+  );
+  const snapshot = await Snapshot.take(site, own, filesOf(workspace, declared));
 
   const cwd = join(workspace.root, job.member.dir);
   const failure = (await execute(plugin, job.words, cwd, signal)) ?? unwritten(workspace, job);
-  const outcome = await (failure ? snapshot.restore() : snapshot.accept(handWritten));
+  const outcome = await (failure ? snapshot.restore(own) : snapshot.accept(handWritten));
   const run = { ...planned(job), backup: outcome.kept && pathFrom(workspace.root, outcome.kept) };
   if (failure)
     return { ...run, status: "failed", error: [failure.reason, failure.detail].filter(Boolean).join("\n") };

@@ -8,13 +8,14 @@ import { remove, statOf } from "../safety/files.ts";
 import { refuseAfterKill, withSite } from "../safety/site.ts";
 import { Snapshot } from "../safety/snapshot.ts";
 import type { Outcome, Site } from "../safety/snapshot.ts";
-import { generatedTargets } from "../targets.ts";
+import { declaredTargets, filesOf, generatedTargets } from "../targets.ts";
 import type { Target } from "../targets.ts";
 import { execute } from "./execute.ts";
 import type { Failure } from "./execute.ts";
 import { deferringInterrupts } from "./interrupts.ts";
 import { jobsOf } from "./jobs.ts";
 import type { Job } from "./jobs.ts";
+import { watchTwins } from "./twins.ts";
 
 /** A run of a generator that left the working tree as it was. */
 export interface Trial {
@@ -53,9 +54,11 @@ function outputAt(file: string): Buffer | Failure {
   return statOf(file)?.isDirectory() === false ? readFileSync(file) : { reason: "it wrote no such file" };
 }
 
+/** Tries a job, and answers also for those of the `waiting` that its run turns out to serve. */
 async function tryJob(
   { plugin, workspace, site }: Setting,
   job: Job,
+  waiting: Iterable<Job>,
   scratch: string,
   signal: AbortSignal,
 ): Promise<Trial> {
@@ -66,16 +69,17 @@ async function tryJob(
   if (!redirected && !site)
     return failed(job, { reason: "it writes in place, which can only be undone in a git checkout" });
 
-  const fileOf = ({ path }: Target): string => join(workspace.root, path);
-  const snapshot = site && (await Snapshot.take(site, job.targets.map(fileOf)));
+  const files = (targets: Iterable<Target>): string[] => filesOf(workspace, targets);
+  const snapshot = site && (await Snapshot.take(site, files(job.targets), files(declaredTargets(workspace))));
+  const served = watchTwins(workspace, job, redirected ? [] : waiting);
   const outputs = new Map<Target, Buffer | Failure>();
   let sideEffects: Outcome | null;
   try {
     const failure = await execute(plugin, redirected ?? job.words, cwd, signal);
-    for (const target of job.targets)
-      outputs.set(target, failure ?? outputAt(redirected ? temporary : fileOf(target)));
+    for (const target of [job, ...(failure ? [] : served())].flatMap(({ targets }) => targets))
+      outputs.set(target, failure ?? outputAt(redirected ? temporary : join(workspace.root, target.path)));
   } finally {
-    sideEffects = snapshot && (await snapshot.restore());
+    sideEffects = snapshot && (await snapshot.restore(files(outputs.keys())));
   }
   return { job, outputs, sideEffects };
 }
@@ -85,12 +89,16 @@ async function tryJobs(setting: Setting, jobs: readonly Job[], signal: AbortSign
   const scratch = mkdtempSync(join(tmpdir(), "chant-generated-"));
   try {
     const trials: Trial[] = [];
-    for (const job of jobs)
-      trials.push(
-        signal.aborted
-          ? failed(job, { reason: "it was interrupted" })
-          : await tryJob(setting, job, scratch, signal),
-      );
+    const waiting = new Set(jobs);
+    for (const job of waiting) {
+      waiting.delete(job);
+      const trial = signal.aborted
+        ? failed(job, { reason: "it was interrupted" })
+        : await tryJob(setting, job, waiting, scratch, signal);
+      trials.push(trial);
+      for (const other of waiting)
+        if (other.targets.every((target) => trial.outputs.has(target))) waiting.delete(other);
+    }
     return trials;
   } finally {
     remove(scratch);

@@ -50,34 +50,34 @@ function parseListing(listing: string): { tag: string; path: string }[] {
 }
 
 /** A generator writes through a link, so it is the file behind it that needs saving. */
-function realPathFrom(root: string, file: string): string {
-  return existsSync(file) ? pathFrom(realpathSync(root), realpathSync(file)) : pathFrom(root, file);
+function realPathsFrom(root: string, files: readonly string[]): string[] {
+  return files
+    .map((file) =>
+      existsSync(file) ? pathFrom(realpathSync(root), realpathSync(file)) : pathFrom(root, file),
+    )
+    .filter((path) => !leadsOutside(path));
 }
 
 /** The working tree before a generator runs. Git's index holds the clean files, and a backup the rest. */
 export class Snapshot {
   readonly #repository: Repository;
   readonly #backup: Backup;
-  readonly #targets: readonly string[];
   readonly #ignored: readonly string[];
   readonly #committed: ReadonlySet<string>;
 
-  private constructor(
-    repository: Repository,
-    backup: Backup,
-    targets: string[],
-    ignored: string[],
-    committed: Set<string>,
-  ) {
+  private constructor(repository: Repository, backup: Backup, ignored: string[], committed: Set<string>) {
     this.#repository = repository;
     this.#backup = backup;
-    this.#targets = targets;
     this.#ignored = ignored;
     this.#committed = committed;
   }
 
-  /** `files` are the absolute paths of the generator's own, which are saved even if git ignores them. */
-  static async take({ repository, gitDir, store }: Site, files: readonly string[]): Promise<Snapshot> {
+  /** Both lists hold absolute paths, which are saved even if git ignores them. `own` are saved even if git has them. */
+  static async take(
+    { repository, gitDir, store }: Site,
+    own: readonly string[],
+    others: readonly string[],
+  ): Promise<Snapshot> {
     const { root } = repository;
     const [listing, status] = await Promise.all([
       repository.run([...LIST_CHANGES, "--cached"]),
@@ -90,9 +90,9 @@ export class Snapshot {
     const ignored = parseListing(status)
       .filter(({ tag }) => tag === "!!")
       .map(({ path }) => path);
-    const targets = files.map((file) => realPathFrom(root, file)).filter((path) => !leadsOutside(path));
+    const declared = [...own, ...others.filter((file) => !committed.has(pathFrom(root, file)))];
 
-    const all = [...new Set([...unsafe, ...targets])];
+    const all = [...new Set([...unsafe, ...realPathsFrom(root, declared)])];
     const directories = new Set(all.filter((path) => statOf(join(root, path))?.isDirectory()));
     const backup = Backup.take(
       root,
@@ -100,21 +100,22 @@ export class Snapshot {
       all.filter((path) => !directories.has(path)),
     );
     if (existsSync(join(gitDir, "index"))) copy(join(gitDir, "index"), join(backup.dir, "index"));
-    return new Snapshot(repository, backup, targets, [...ignored, ...directories], committed);
+    return new Snapshot(repository, backup, [...ignored, ...directories], committed);
   }
 
-  /** Undoes every change. */
-  async restore(): Promise<Outcome> {
+  /** Undoes every change. Those to `expected` files are neither reported nor kept. */
+  async restore(expected: readonly string[]): Promise<Outcome> {
     const changes = await this.#changes();
     await this.#undo(changes);
-    const others = changes.map(({ path }) => path).filter((path) => !this.#targets.includes(path));
-    return { changed: others, kept: this.#backup.close([], this.#targets) };
+    const outputs = realPathsFrom(this.#repository.root, expected);
+    const others = changes.map(({ path }) => path).filter((path) => !outputs.includes(path));
+    return { changed: others, kept: this.#backup.close([], outputs) };
   }
 
   /** Lets the changes stand, except to `guarded` files, and keeps the uncommitted content that they replaced. */
   async accept(guarded: readonly string[]): Promise<Outcome> {
     const changes = await this.#changes();
-    const refused = new Set(guarded.map((file) => realPathFrom(this.#repository.root, file)));
+    const refused = new Set(realPathsFrom(this.#repository.root, guarded));
     await this.#undo(changes.filter(({ path }) => refused.has(path)));
     const changed = changes.map(({ path }) => path).filter((path) => !refused.has(path));
     const uncommitted = changed.filter((path) => !this.#committed.has(path));

@@ -37,14 +37,16 @@ function offsetOf({ indices, index }: RegExpExecArray): number {
 
 function* quotedAssignments(text: string): Generator<PlacedAssignment> {
   for (const match of text.matchAll(QUOTED)) {
-    const { ending = "", comma, value = "" } = match.groups ?? {};
+    const { ending = "", comma, quote, value = "" } = match.groups ?? {};
     // Searching for the ending and then looking back is far faster than trying a name at every word.
     const before = text.slice(Math.max(match.index - LONGEST_NAME, 0), match.index);
-    const stem = /[\w-]*$/.exec(before)?.[0] ?? "";
+    const stem = /(?:[\w-]|::)*$/.exec(before)?.[0] ?? "";
     const lead = before.slice(0, before.length - stem.length);
     if (comma && !/[([]\s*["'`]$/.test(lead)) continue;
     const isBranch = /\?\s*[\w.]*["'`]?$/.test(lead);
-    yield { name: stem + ending, value, loose: Boolean(comma) || isBranch, offset: offsetOf(match) };
+    // Backticks also mark code in a comment's prose.
+    const loose = Boolean(comma) || isBranch || quote === "`";
+    yield { name: stem + ending, value, loose, offset: offsetOf(match) };
   }
 }
 

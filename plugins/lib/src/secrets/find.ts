@@ -1,3 +1,4 @@
+import { SourceText } from "../source-text.ts";
 import { assignmentsIn } from "./assignments.ts";
 import { SHAPES } from "./shapes.ts";
 import type { Shape } from "./shapes.ts";
@@ -6,6 +7,7 @@ import { isSecret } from "./values.ts";
 const PROSE = /\.(?:md|markdown|mdx|txt|html?|rst)$/i;
 const PROGRAM =
   /\.(?:[cm]?[jt]sx?|jsonc?|json5|map|flow|coffee|vue|svelte|astro|pyi?|rb|go|rs|java|kts?|scala|cs|c|h|cc|[ch]pp|swift|php|dart|lua|exs?|pl|tf|hcl|toml|nix|proto|graphql|gql|sql)$/i;
+const TEST = /[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+$/;
 
 /** Where a secret stands, and what it is. It holds none of the value. */
 export interface Sighting {
@@ -27,36 +29,33 @@ function* shapeHits(text: string, shapes: readonly Shape[]): Generator<Hit> {
   }
 }
 
-function* assignmentHits(text: string, isProgram: boolean): Generator<Hit> {
+function* assignmentHits(path: string, text: string): Generator<Hit> {
+  if (PROSE.test(path)) return;
+  const isProgram = PROGRAM.test(path);
+  const isTest = isProgram && TEST.test(path);
   for (const assignment of assignmentsIn(text, isProgram)) {
+    if (!isSecret(isTest ? { ...assignment, loose: true } : assignment)) continue;
     // The name is left out too, since a secret can be part of one.
-    if (isSecret(assignment)) yield { offset: assignment.offset, what: "a literal value for a credential" };
+    yield { offset: assignment.offset, what: "a literal value for a credential" };
   }
 }
 
 /** One sighting for each line, in order. Of two hits on a line, the earlier in the list wins. */
-function locate(text: string, hits: readonly Hit[]): Sighting[] {
-  const ranked = hits.map((hit, rank) => ({ ...hit, rank })).sort((a, b) => a.offset - b.offset);
-  const byLine = new Map<number, Sighting & { rank: number }>();
-  let line = 1;
-  let start = 0;
-  let end = text.indexOf("\n");
-  for (const { offset, what, rank } of ranked) {
-    while (end >= 0 && end < offset) {
-      line += 1;
-      start = end + 1;
-      end = text.indexOf("\n", start);
-    }
-    if (rank < (byLine.get(line)?.rank ?? Infinity))
-      byLine.set(line, { line, column: offset - start + 1, what, rank });
+function locate(source: SourceText, hits: readonly Hit[]): Sighting[] {
+  const byLine = new Map<number, Sighting>();
+  for (const { offset, what } of hits) {
+    const { line, column } = source.locate(offset);
+    if (!byLine.has(line)) byLine.set(line, { line, column, what });
   }
-  return [...byLine.values()].map(({ line, column, what }) => ({ line, column, what }));
+  return [...byLine.values()].sort((a, b) => a.line - b.line);
 }
 
 /** The literal secrets in a file. It reads text and no syntax, so comments and broken files are covered too. */
 export function findSecrets(path: string, content: Buffer, moreShapes: readonly Shape[] = []): Sighting[] {
   if (content.includes(0)) return [];
   const text = content.toString().replace(/^\uFEFF/, "");
-  const assigned = PROSE.test(path) ? [] : assignmentHits(text, PROGRAM.test(path));
-  return locate(text, [...shapeHits(text, [...SHAPES, ...moreShapes]), ...assigned]);
+  return locate(new SourceText(path, text), [
+    ...shapeHits(text, [...SHAPES, ...moreShapes]),
+    ...assignmentHits(path, text),
+  ]);
 }

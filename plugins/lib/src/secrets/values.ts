@@ -6,10 +6,12 @@ const CREDENTIAL_NAME = new RegExp(`${CREDENTIAL_ENDING}$`, "i");
 /** Parsers have tokens too, and `fetch` has credentials. */
 const AMBIGUOUS_NAME = /(?:token|credentials?|authorization)$/i;
 const QUALIFIED_NAME = /(?:api|auth|access|bearer|bot|refresh|session|github|gh|npm|slack|vault)[_-]?token$/i;
+/** A name with a scope is a type, such as `AWS::IAM::AccessKey`. */
+const PUBLIC_NAME = /public|publishable|::/i;
 const ENVIRONMENT_NAME = /^[A-Z][A-Z0-9_]*$/;
 
 const AUTH_SCHEME = /^(?:Bearer|Basic|token) +/i;
-const REFERENCE = /^\$|\$[{(]|\{\{|^[<[{(]|^%.*%$|^[@*&!#][A-Za-z_./-]+$/;
+const REFERENCE = /^\$|\$[{(]|\{\{|^[<[{(]|^%.*%$|^%[(s]|^[@*&!#][A-Za-z_.:/-]+$/;
 const COLOUR = /^#[\da-f]{3,8}$/i;
 const LOCATOR = /^(?:[/~]|\.\.?\/|[a-z][a-z0-9+.-]*:\/\/|arn:)/i;
 const DEPENDENCY = /^(?:[\^=>v]*\d+\.[\dx*]+|(?:npm|workspace|file|link|catalog|github):)/;
@@ -30,7 +32,7 @@ function wordsOf(value: string): string[] {
 }
 
 function isStandIn(value: string): boolean {
-  if (/^(.)\1+$|x{4}|\*{3}|\.{3}/i.test(value) || "abcdefghijkl".startsWith(value)) return true;
+  if (/^(.)\1+$|example|x{4}|\*{3}|\.{3}/i.test(value) || "abcdefghijkl".startsWith(value)) return true;
   return WORDS_ONLY.test(value) && wordsOf(value).some((word) => TELLING_WORDS.has(word));
 }
 
@@ -47,7 +49,7 @@ function couldBeSecret(value: string): boolean {
 export interface Assignment {
   readonly name: string;
   readonly value: string;
-  /** The two may merely stand side by side, so only a random-looking value counts. */
+  /** It may be no assignment, or a made-up one, so only a random-looking value counts. */
   readonly loose?: boolean;
   /** The name is one in a list of variables, where any random-looking value counts. */
   readonly listed?: boolean;
@@ -57,6 +59,7 @@ export interface Assignment {
 export function isSecret({ name, value: written, loose = false, listed = false }: Assignment): boolean {
   const value = written.trim().replace(AUTH_SCHEME, "");
   if (!couldBeSecret(value)) return false;
+  if (PUBLIC_NAME.test(name)) return false;
   const isVariable = ENVIRONMENT_NAME.test(name);
   if (!CREDENTIAL_NAME.test(name)) return listed && isVariable && looksRandom(value);
   const isAmbiguous = AMBIGUOUS_NAME.test(name) && !QUALIFIED_NAME.test(name) && !isVariable;

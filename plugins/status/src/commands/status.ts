@@ -1,3 +1,4 @@
+import { liveUnsupported } from "@chant-host/lib/live";
 import { extensionsOf } from "@chant-host/lib/objects";
 import { boxField } from "chant-host/contracts/boxes";
 import { membersService } from "chant-host/contracts/members";
@@ -38,6 +39,7 @@ export async function status({
   plugin,
   input,
 }: CommandCall<StatusInput>): Promise<CommandResult<StatusDocument>> {
+  if (input.live) throw liveUnsupported("--live");
   const { env, compareTo = null } = input;
   [env, compareTo].forEach(requireEnvironment);
   const workspace = await (await plugin.resolve(workspacesService)).read();

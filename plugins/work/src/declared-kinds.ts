@@ -1,0 +1,34 @@
+import { recordsService } from "chant-host/contracts/records";
+import type { KindEntry, RecordKind, RecordSet, WorkBlock } from "chant-host/contracts/records";
+import { isChantError } from "chant-host/plugin";
+import type { Plugin, Workspace } from "chant-host/plugin";
+
+export type LoadedEntry = KindEntry & { readonly kind: RecordKind };
+
+export function workBlockOf(kind: RecordKind): WorkBlock {
+  return kind.definition.work as WorkBlock;
+}
+
+/** The declared kinds that load, and have a block. */
+export async function kindsWith(
+  plugin: Plugin,
+  workspace: Workspace,
+  block: "work" | "answers",
+): Promise<LoadedEntry[]> {
+  const entries = await (await plugin.resolve(recordsService)).kinds(workspace);
+  return entries.filter((entry): entry is LoadedEntry => entry.kind?.definition[block] !== undefined);
+}
+
+/** For a listing or a check, which leaves an unreadable kind to `workspace records` and WSP114 or WSP115. */
+export async function unlessUnreadable<Value>(reading: Promise<Value>): Promise<Value | null> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (isChantError(error)) return null;
+    throw error;
+  }
+}
+
+export async function readIfReadable(plugin: Plugin, kind: RecordKind): Promise<RecordSet | null> {
+  return unlessUnreadable((await plugin.resolve(recordsService)).read(kind));
+}

@@ -1,0 +1,60 @@
+import { leasesService, ledgerService } from "chant-host/contracts/ledger";
+import type { Lease, ListedLease } from "chant-host/contracts/ledger";
+import type { RecordKind } from "chant-host/contracts/records";
+import type { Member, Plugin, Workspace } from "chant-host/plugin";
+
+export const KEY_PREFIX = "work/";
+
+export interface WorkLease extends Lease, Pick<ListedLease, "ref" | "state"> {
+  readonly item: string;
+  readonly member: string | null;
+}
+
+export function leaseOf({ holder, token, acquiredAt, expiresAt }: Lease): Lease {
+  return { holder, token, acquiredAt, expiresAt };
+}
+
+async function leasesByPrefix(
+  plugin: Plugin,
+  workspace: Workspace | null,
+): Promise<(member: Member | null) => WorkLease[]> {
+  const [ledger, leases] = await Promise.all([
+    plugin.optional(ledgerService),
+    plugin.optional(leasesService),
+  ]);
+  if (!ledger || !leases || !workspace?.repositoryRoot) return () => [];
+  const prefixOf = await ledger.prefixes(workspace);
+  const all = (await leases.list()).filter(({ key }) => key.startsWith(KEY_PREFIX));
+  return (member) =>
+    all
+      .filter(({ prefix }) => prefix === prefixOf(member))
+      .map((lease) => {
+        const { key, ref, state } = lease;
+        return {
+          item: key.slice(KEY_PREFIX.length),
+          member: member?.name ?? null,
+          ref,
+          ...leaseOf(lease),
+          state,
+        };
+      });
+}
+
+/** Every work lease of a workspace that this clone knows of. */
+export async function workLeases(plugin: Plugin, workspace: Workspace): Promise<WorkLease[]> {
+  const leasesOf = await leasesByPrefix(plugin, workspace);
+  // The root member shares the workspace's own ledger.
+  return [null, ...workspace.members.filter(({ dir }) => dir !== ".")].flatMap(leasesOf);
+}
+
+/** By item. A kind's leases are in the ledger of the member that holds its kind file. */
+export async function liveLeases(
+  plugin: Plugin,
+  workspace: Workspace | null,
+  kind: RecordKind,
+): Promise<Map<string, Lease>> {
+  const leases = (await leasesByPrefix(plugin, workspace))(workspace?.ownerOf(kind.file) ?? null);
+  return new Map(
+    leases.filter(({ state }) => state === "active").map((lease) => [lease.item, leaseOf(lease)]),
+  );
+}

@@ -1,0 +1,83 @@
+import type { Reason } from "chant-host/contracts/records";
+import { gitService, workspacesService } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
+import type { IntentDocument, IntentInput, IntentNode } from "../contract.ts";
+import { addStory } from "./graph/assemble.ts";
+import { GraphBuilder } from "./graph/builder.ts";
+import { gatherStory } from "./graph/gather.ts";
+import type { Inquiry } from "./graph/gather.ts";
+import { addPlace } from "./graph/place-nodes.ts";
+import { readSources } from "./graph/sources.ts";
+import type { Source } from "./graph/sources.ts";
+import { regionNodeId } from "./graph/story.ts";
+import { resolveRegion } from "./region/region.ts";
+import type { Region } from "./region/region.ts";
+import { intentText } from "./text.ts";
+
+const SHALLOW: Reason = {
+  code: "intent-history-shallow",
+  message: "the clone is shallow, so its oldest commit stands for all before it; run `git fetch --unshallow`",
+};
+
+async function openInquiry(plugin: Plugin, input: IntentInput): Promise<Inquiry> {
+  const repository = (await plugin.resolve(gitService)).open();
+  const workspace = await (await plugin.resolve(workspacesService)).read({ at: input.at });
+  const region = await resolveRegion(plugin, workspace, input.intent);
+  const sources = await readSources(plugin, workspace, input.kind);
+  const rev = workspace.at ?? (await repository.readObject("HEAD"))?.id;
+  const history = rev === undefined ? null : { repository, workspace, rev };
+  return { plugin, workspace, repository, history, region, sources };
+}
+
+function followed({ lines, type }: Region): IntentDocument["history"]["follows"] {
+  if (lines) return "line-range";
+  return type === "dir" ? "directory" : "file";
+}
+
+function describeSource({ file, name, set, joins }: Source): IntentDocument["kinds"][number] {
+  return {
+    file,
+    name,
+    records: set?.kind.name ?? null,
+    joins: joins === "function" ? joins : joins && "data",
+  };
+}
+
+function summaryOf(nodes: readonly IntentNode[]): IntentDocument["summary"] {
+  const total = (kind: IntentNode["kind"]): number => nodes.filter((node) => node.kind === kind).length;
+  return {
+    commits: total("commit"),
+    decisions: total("decision"),
+    artifacts: total("artifact"),
+    findings: total("finding"),
+  };
+}
+
+export default async function intent({
+  plugin,
+  input,
+}: CommandCall<IntentInput>): Promise<CommandResult<IntentDocument>> {
+  const inquiry = await openInquiry(plugin, input);
+  const { workspace, repository, history, region, sources } = inquiry;
+  const graph = new GraphBuilder();
+  const [{ story, failures }, shallow] = await Promise.all([
+    gatherStory(inquiry),
+    repository.isShallow(),
+    addPlace(graph, inquiry),
+  ]);
+  addStory(graph, story);
+
+  const { nodes, edges } = graph.build();
+  const data: IntentDocument = {
+    at: workspace.at,
+    workspace: { name: workspace.name, root: workspace.displayRoot },
+    region: regionNodeId(region),
+    history: { rev: history?.rev ?? null, follows: followed(region), shallow },
+    kinds: sources.map(describeSource),
+    nodes,
+    edges,
+    reasons: shallow ? [SHALLOW, ...failures] : failures,
+    summary: summaryOf(nodes),
+  };
+  return { data, text: (style) => intentText(data, style), exitCode: failures.length > 0 ? 1 : 0 };
+}

@@ -1,0 +1,68 @@
+import { groupBy } from "@chant-host/lib/collections";
+import { isWithin } from "@chant-host/lib/paths";
+import { objectIn, textIn } from "@chant-host/lib/record-fields";
+import type { Reason, RecordSet, StoredRecord } from "chant-host/contracts/records";
+import type { GraphBuilder } from "./builder.ts";
+import { addCommit } from "./commit-nodes.ts";
+import { gapsIn } from "./findings.ts";
+import type { Gap } from "./findings.ts";
+import { addDecisions, addItem } from "./record-nodes.ts";
+import { standingOf } from "./standing.ts";
+import { hasRead, recordNodeId } from "./story.ts";
+import type { Bearing, Story } from "./story.ts";
+
+/** A work item that was opened for a finding in this region. */
+interface Response {
+  readonly set: RecordSet;
+  readonly record: StoredRecord;
+  readonly code: string | null;
+}
+
+function responsesIn({ sets, region }: Story): Response[] {
+  return sets
+    .filter(({ kind }) => kind.role === "work")
+    .flatMap((set) =>
+      set.records.flatMap((record) => {
+        const source = objectIn(record.data, set.kind.definition.source?.field ?? "source");
+        const path = textIn(source, "region")?.replace(/:\d+(-\d+)?$/, "");
+        return path !== undefined && isWithin(region.path, path)
+          ? [{ set, record, code: textIn(source, "finding") }]
+          : [];
+      }),
+    );
+}
+
+function stillOpen({ set, record }: Bearing, responses: readonly Response[], gaps: readonly Gap[]): Reason[] {
+  const code = responses.find((response) => response.record === record)?.code;
+  if (record.state !== set.kind.definition.work?.done || !gaps.some((gap) => gap.code === code)) return [];
+  return [{ code: "work-done-gap-open", message: `it is ${record.state}, but ${code} is still found` }];
+}
+
+function addFindings(
+  graph: GraphBuilder,
+  story: Story,
+  gaps: readonly Gap[],
+  responses: readonly Response[],
+): void {
+  for (const [code, group] of groupBy(gaps, (gap) => gap.code)) {
+    const answering = responses.filter((response) => response.code === code);
+    const addressedBy = answering.map(({ record: { id, state } }) => ({ id, state }));
+    const triage = hasRead(story, "work") ? { addressed: answering.length > 0, addressedBy } : {};
+    for (const [index, gap] of group.entries()) {
+      const id = graph.node("finding", `finding:${code}:${index + 1}`, { ...gap, ...triage });
+      for (const { set, record } of answering) graph.edge("addressed-by", id, recordNodeId(set, record.id));
+    }
+  }
+}
+
+/** Adds the records, commits and findings. */
+export function addStory(graph: GraphBuilder, story: Story): void {
+  const standings = story.changes.map((change) => standingOf(story, change));
+  const gaps = [...gapsIn(story, standings)];
+  const responses = responsesIn(story);
+
+  addDecisions(graph, story);
+  for (const item of story.items) addItem(graph, story, item, stillOpen(item, responses, gaps));
+  for (const standing of standings) addCommit(graph, story, standing);
+  addFindings(graph, story, gaps, responses);
+}

@@ -17,13 +17,17 @@ const NOTE_KIND = {
   name: "note",
   location: { dir: "all", match: "\\.json$" },
   format: "json",
-  schema: { id: "urn:note", path: "note.schema.json", refs: [{ id: "urn:text", path: "text.schema.json" }] },
+  schema: {
+    id: "urn:test:note",
+    path: "note.schema.json",
+    refs: [{ id: "urn:test:text", path: "text.schema.json" }],
+  },
   idFrom: "sha256",
 };
 const noteKind = (changes = {}) => ({
   "notes/note.kind.mjs": `export const recordKind = ${JSON.stringify({ ...NOTE_KIND, ...changes })};\n`,
-  "notes/note.schema.json": { $id: "urn:note", properties: { text: { $ref: "urn:text" } } },
-  "notes/text.schema.json": { $id: "urn:text", type: "string" },
+  "notes/note.schema.json": { $id: "urn:test:note", properties: { text: { $ref: "urn:test:text" } } },
+  "notes/text.schema.json": { $id: "urn:test:text", type: "string" },
 });
 
 test("invalid records are listed with their reasons, and fail nothing", async () => {
@@ -139,8 +143,11 @@ test.each([
   ["kind-invalid", noteKind({ location: { dir: "../..", match: "." } })],
   ["kind-invalid", noteKind({ stateField: "state", states: ["a"], closedStates: ["b"] })],
   ["schema-unreadable", { "notes/text.schema.json": null }],
-  ["schema-id-mismatch", { "notes/note.schema.json": { $id: "urn:other" } }],
-  ["schema-invalid", { "notes/note.schema.json": { $id: "urn:note", $ref: "#/nowhere" }, "notes/all/": "" }],
+  ["schema-id-mismatch", { "notes/note.schema.json": { $id: "urn:test:other" } }],
+  [
+    "schema-invalid",
+    { "notes/note.schema.json": { $id: "urn:test:note", $ref: "#/nowhere" }, "notes/all/": "" },
+  ],
   ["location-missing", {}],
 ])("a kind that fails with %s stops no other", async (code, files) => {
   const records = [{ kind: "notes/note.kind.mjs" }, { kind: "decisions/decision.kind.mjs" }];

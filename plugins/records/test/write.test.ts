@@ -174,7 +174,7 @@ test("records init copies and declares stock kinds, once", async () => {
 });
 
 test("records pin gives the path from the workspace root, and refuses one outside", async () => {
-  const workspace = createArchive([], { git: false, files: { "app/empty": "" } });
+  const workspace = createArchive([], { files: { "app/empty": "" } });
   const pinned = (await workspace.chant("workspace records pin empty", { cwd: "app" })).json();
   await assertMatchesSchema("records-pin", pinned);
   expect(pinned).toEqual({

@@ -1,14 +1,20 @@
 import type { JsonObject } from "chant-host/plugin";
 import { splitMarkdown } from "./front-matter.ts";
-import { renderFields } from "./yaml-text.ts";
+import { inline, renderFields } from "./yaml-text.ts";
 
 /** The lines that continue a block: empty ones, and those that start with a blank, `#` or `-`. */
 const CONTINUATION = String.raw`(?:(?:[ \t#-][^\n]*)?\n)*`;
 
+/** The ways to write a key. */
+function spellingsOf(field: string): string[] {
+  const quoted = [inline(field), `'${field}'`];
+  return /^[\p{L}\p{N}_$][^\n:"']*(?<!\s)$/u.test(field) ? [field, ...quoted] : quoted;
+}
+
 /** Matches the whole block of each field in a record's head. */
 export function blocksOf(fields: readonly string[]): RegExp {
-  const names = fields.map((field) => field.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
-  return new RegExp(String.raw`(?<=\n)(["']?)(?:${names})\1[ \t]*:[^\n]*\n${CONTINUATION}`, "g");
+  const keys = fields.flatMap(spellingsOf).map((key) => key.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(String.raw`(?<=\n)(?:${keys.join("|")})[ \t]*:[^\n]*\n${CONTINUATION}`, "g");
 }
 
 /** The blank lines and comments that end a block. They usually introduce the next one. */

@@ -9,7 +9,7 @@ const UNSAFE_IN_YAML = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
 const INDENT = "  ";
 
-function inline(value: Json): string {
+export function inline(value: Json): string {
   return JSON.stringify(value).replaceAll(
     UNSAFE_IN_YAML,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,

@@ -123,10 +123,11 @@ async function runHandler(
   };
 }
 
-/** Runs one command, for the command line and the library alike. */
-export async function dispatch(firstBoot: Boot, request: Request): Promise<CompletedCommand<unknown>> {
-  const boot = await followSearchArgument(firstBoot, findCommand(firstBoot, request.command), request.input);
-  const command = findCommand(boot, request.command);
+async function runDeclared(
+  boot: Boot,
+  command: DeclaredCommand,
+  request: Request,
+): Promise<CompletedCommand<unknown>> {
   const input = completeInput(
     withExtensions(command, () => true),
     request.input,
@@ -145,5 +146,17 @@ export async function dispatch(firstBoot: Boot, request: Request): Promise<Compl
   } finally {
     const durationMs = Math.round(performance.now() - started);
     await runtime.bus.emit(commandFinishedEvent, { command: request.command, exitCode, durationMs });
+  }
+}
+
+/** Runs one command, for the command line and the library alike. A failure's document starts as a result's would. */
+export async function dispatch(firstBoot: Boot, request: Request): Promise<CompletedCommand<unknown>> {
+  const boot = await followSearchArgument(firstBoot, findCommand(firstBoot, request.command), request.input);
+  const command = findCommand(boot, request.command);
+  try {
+    return await runDeclared(boot, command, request);
+  } catch (error) {
+    if (isChantError(error)) Object.assign(error.document, headerOf(routeOf(command, request.input).output));
+    throw error;
   }
 }

@@ -16,7 +16,7 @@ function annotation(report: Report, diagnostic: Diagnostic): string {
     endLine,
     // GitHub accepts columns only for an annotation of one line.
     ...(endLine === line ? { col: column, endColumn: endColumn ?? column } : {}),
-    title: `${ruleId} ${report.rules.get(ruleId)?.name ?? ""}`.trim(),
+    title: [...new Set([ruleId, report.rules.get(ruleId)?.name ?? ruleId])].join(" "),
   };
   const list = Object.entries(properties).map(
     ([key, value]) => `${key}=${escape(String(value), /[%\r\n:,]/g)}`,

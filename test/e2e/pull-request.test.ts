@@ -73,7 +73,7 @@ function pullRequest(change, baseFiles = {}) {
 }
 
 /** Does what a runner does with the job's `run` steps, up to the first that fails. */
-function runFence(workspace, repair = false) {
+function runFence(workspace, isLabelled = false) {
   const temp = mkdtempSync(join(tmpdir(), "runner-"));
   const files = Object.fromEntries(
     ["ENV", "PATH", "OUTPUT", "STEP_SUMMARY"].map((name) => [`GITHUB_${name}`, join(temp, name)]),
@@ -86,7 +86,7 @@ function runFence(workspace, repair = false) {
     RUNNER_TEMP: temp,
     GITHUB_SHA: workspace.git("rev-parse", "HEAD"),
     BASE: "origin/main",
-    REPAIR: String(repair),
+    LABELLED_REPAIR: String(isLabelled),
   };
 
   let log = "";

@@ -21,7 +21,7 @@ jobs:
     runs-on: ubuntu-latest
     env:
       BASE: origin/${{ github.base_ref }}
-      REPAIR: ${{ contains(github.event.pull_request.labels.*.name, 'repair-base') }}
+      LABELLED_REPAIR: ${{ contains(github.event.pull_request.labels.*.name, 'repair-base') }}
     outputs:
       matrix: ${{ steps.affected.outputs.matrix }}
     steps:
@@ -44,6 +44,15 @@ jobs:
           echo "$PWD/node_modules/.bin" >> "$GITHUB_PATH"
           echo "CHANT_BASE_INSTALL=$PWD" >> "$GITHUB_ENV"
 
+      # The label counts only while base is really broken.
+      - name: See whether this repairs base
+        run: |
+          cd "$CHANT_BASE_INSTALL"
+          if [[ $LABELLED_REPAIR == true ]]; then
+            report=$(chant workspace check --changes "$BASE..$BASE" --repair --json)
+            if [[ $report != *'"repair": null'* ]]; then echo "REPAIR=true" >> "$GITHUB_ENV"; fi
+          fi
+
       # Once base lists signers, add --require attested.
       - name: Judge the commits
         run: |
@@ -54,10 +63,9 @@ jobs:
           "${check[@]}" --format github
 
       - name: Verify changes to the trust files
-        if: env.REPAIR != 'true'
         run: |
           cd "$CHANT_BASE_INSTALL"
-          chant workspace verify --base "$BASE" --head "$GITHUB_SHA^2"
+          if [[ $REPAIR != true ]]; then chant workspace verify --base "$BASE" --head "$GITHUB_SHA^2"; fi
 
       # The pull request's own pins are checked against its own packages.
       - name: Check the workspace

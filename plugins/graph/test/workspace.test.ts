@@ -50,7 +50,8 @@ describe("composition", () => {
 
   test("a computed output name is resolved, since its file runs in the sandbox", async () => {
     const workspace = shop();
-    workspace.write(aws("shared", QUEUES.replace('"InboxArn"', "`${process.env.CHANT_ENV}Arn`")));
+    const computed = QUEUES.replace('"InboxArn"', 'env() + "Arn"');
+    workspace.write(aws("shared", `import { env } from "@intentius/chant";\n${computed}`));
     expect((await graphOf(workspace, { env: "Inbox" })).links[0]).toMatchObject({
       status: "resolved",
       to: "shared/inbox",

@@ -23,7 +23,7 @@ const BARE = new RegExp(
 );
 
 const LISTED_NAME = String.raw`\b(?:key|name)["']?:[ \t]*["']?(?<name>[\w.-]{1,80})["']?`;
-const LISTED_VALUE = String.raw`\bvalue["']?:[ \t]*(?<literal>(?<quote>["']?)(?<value>[^\s"',}]{1,4096})\k<quote>)`;
+const LISTED_VALUE = String.raw`\bvalue["']?:[ \t]*(?<literal>(?<quote>["']?)(?<value>[^\s"',}:]{1,4096})(?![^\s"',}])\k<quote>)`;
 const BETWEEN = String.raw`,?\s{0,80}["']?(?:description["']?:[ \t]*["'][^\n"']{0,400}["'],?\s{0,80}["']?)?`;
 
 /** `{ key: "NAME", value: "v" }`, in either order, and the same in YAML. */

@@ -9,7 +9,7 @@ export interface Shape {
 }
 
 /** What manuals write in place of the random part. */
-const FILLER = /[_-](?:x+|X+)$|EXAMPLE$|[_-](?:your|YOUR)[_-]|Token|[a-z]0{8,}$/;
+const FILLER = /[_-](?:x{4,}|X{4,})$|EXAMPLE$|[_-](?:your|YOUR)[_-]|Token|[a-z]0{8,}$/;
 
 /** An escaped line break in a string counts as a word boundary. */
 function token(what: string, source: string, except = FILLER): Shape {
@@ -25,7 +25,7 @@ export const SHAPES: readonly Shape[] = [
   token("an AWS access key", String.raw`(?<!\+)AKIA[A-Z0-9]{16}\b(?!\+)`),
   token("a GitHub token", "(?:gh[posur]_[A-Za-z0-9]{20,}|github_pat_[A-Za-z0-9_]{20,})"),
   // A run of lower-case words is a CSS class or the like.
-  token("an API key", "sk-(?<!-sk-)[A-Za-z0-9_-]{20,}", /^sk(?:[_-]+[a-z]{1,15}\d?){2,}$|[_-][xX]+$/),
+  token("an API key", "sk-(?<!-sk-)[A-Za-z0-9_-]{20,}", /^sk(?:[_-]+[a-z]{1,15}\d?){2,}$|[_-][xX]{4,}$/),
   token("a Fountain token", "ftn_[A-Za-z0-9]{16,}"),
   token("a Slack token", "xox[baprs]-[A-Za-z0-9-]{10,}"),
   // Code that reads keys names the header too, so a body must follow.

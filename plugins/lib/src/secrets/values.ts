@@ -36,9 +36,11 @@ function isStandIn(value: string): boolean {
   return WORDS_ONLY.test(value) && wordsOf(value).some((word) => TELLING_WORDS.has(word));
 }
 
-/** Letters with digits in several places, which names and words seldom have. */
+/** Digits in several places, or a long run with about as many capitals as not. Names and words seldom have either. */
 function looksRandom(value: string): boolean {
-  return /^[\w+/=.~-]{12,}$/.test(value) && /[A-Za-z]/.test(value) && /\d\D+\d|\d{4}/.test(value);
+  if (!/^[\w+/=.~-]{12,}$/.test(value) || !/[A-Za-z]/.test(value)) return false;
+  const capitals = value.replaceAll(/[^A-Z]/g, "").length / value.length;
+  return /\d\D+\d|\d{4}/.test(value) || (value.length >= 20 && capitals > 0.3 && capitals < 0.7);
 }
 
 function couldBeSecret(value: string): boolean {
@@ -62,6 +64,8 @@ export function isSecret({ name, value: written, loose = false, listed = false }
   if (PUBLIC_NAME.test(name)) return false;
   const isVariable = ENVIRONMENT_NAME.test(name);
   if (!CREDENTIAL_NAME.test(name)) return listed && isVariable && looksRandom(value);
+  // A person may choose a short word for a password, but no service issues one as a token.
+  if (/token$/i.test(name) && /^[a-z]{1,7}$/.test(value)) return false;
   const isAmbiguous = AMBIGUOUS_NAME.test(name) && !QUALIFIED_NAME.test(name) && !isVariable;
   return loose || isAmbiguous ? looksRandom(value) : true;
 }

@@ -8,6 +8,8 @@ import { fasterThan, multipleOf } from "../report.ts";
 import type { Figure } from "../report.ts";
 
 const MEMBERS = 5000;
+/** The first two packages have fewer than two dependencies. */
+const LINKS = 2 * MEMBERS - 4;
 const PROJECTS = 200;
 const RUNS = 7;
 const PACKAGE_GRAPH = "{ packages { items { name directDependencies { items { name } } } } }";
@@ -48,16 +50,18 @@ function generateProjects(root: string): string {
 
 async function* graphFigures(cwd: string): AsyncGenerator<Figure> {
   const { turbo, pnpm } = monorepoPeers();
-  const ours = chant(cwd, "workspace graph");
-  requireCount("graph", ours, occurrences(/"status": "resolved"/g), 2 * MEMBERS - 4);
-  const times = timeSideBySide(
-    {
-      ours,
-      turbo: { argv: [turbo.bin("turbo"), "query", PACKAGE_GRAPH], cwd },
-      pnpm: { argv: [pnpm.bin("pnpm"), "ls", "-r", "--only-projects", "--json"], cwd },
-    },
-    RUNS,
-  );
+  // pnpm lists the dependencies between packages only once its lockfile has them.
+  run({ argv: [pnpm.bin("pnpm"), "install", "--lockfile-only", "--offline", "--no-frozen-lockfile"], cwd });
+  const commands = {
+    ours: chant(cwd, "workspace graph"),
+    turbo: { argv: [turbo.bin("turbo"), "query", PACKAGE_GRAPH], cwd },
+    pnpm: { argv: [pnpm.bin("pnpm"), "ls", "-r", "--only-projects", "--json"], cwd },
+  } satisfies Record<string, Command>;
+  requireCount("graph", commands.ours, occurrences(/"status": "resolved"/g), LINKS);
+  requireCount("turbo", commands.turbo, occurrences(/"name": "package-/g), MEMBERS + LINKS);
+  requireCount("pnpm", commands.pnpm, occurrences(/"version": "link:/g), LINKS);
+
+  const times = timeSideBySide(commands, RUNS);
   const job = "`graph`, 5,000 members and 10,000 links";
   yield fasterThan(job, times.ours, `${turbo.label} \`query\``, times.turbo, 2);
   yield fasterThan(job, times.ours, `${pnpm.label} \`ls -r\``, times.pnpm, 1);
@@ -97,8 +101,8 @@ export default async function* graph(scratch: string): AsyncGenerator<Figure> {
   const monorepo = generateMonorepo(join(scratch, "packages"), MEMBERS, {
     fieldsFor: (dependencies) => ({ links: dependencies.map((member) => ({ member, output: "package" })) }),
   });
-  yield* graphFigures(monorepo);
   yield* affectedFigures(monorepo);
+  yield* graphFigures(monorepo);
 
   const ours = chant(generateProjects(join(scratch, "projects")), "workspace graph");
   requireCount("graph", ours, occurrences(/"status": "composed"/g), PROJECTS);

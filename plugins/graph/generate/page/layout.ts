@@ -54,7 +54,7 @@ function widthOf(text: string, font: string): number {
 function inColumns({ nodes, edges }: Subgraph): Layout {
   const graph = new Graph({ multigraph: true }).setGraph({
     rankdir: "LR",
-    nodesep: 26,
+    nodesep: 34,
     edgesep: 12,
     ranksep: 44,
   });

@@ -60,6 +60,8 @@ test("it reads from sourceDir, and leaves a workspace's members out of the root"
   const files = { ...aws(".", "export const top = new Queue({});"), ...aws("inner", QUEUES) };
   const root = createTestWorkspace({ declaration: { members: [chant("inner")] }, files });
   expect((await irOf(root)).nodes.map(({ id }) => id)).toEqual(["top"]);
+  root.write({ "scripts/": "" });
+  expect(await irOf(root, { path: "scripts" })).toEqual(await irOf(root));
 });
 
 test("a page has the names of properties, and not their values", async () => {

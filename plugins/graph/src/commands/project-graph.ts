@@ -8,7 +8,7 @@ import { ChantError, workspacesService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
 import type { ProjectGraph, ProjectGraphInput } from "../../contract.ts";
 import { drawProject } from "../project/draw.ts";
-import { readProjectGraph } from "../project/read.ts";
+import { readProjectGraph, withFold } from "../project/read.ts";
 import { deliver } from "./deliver.ts";
 
 /** At a workspace's root, the project is what no member or example holds. */
@@ -37,10 +37,14 @@ export default async function projectGraph(
     });
   }
 
-  const directory = realpathSync(given);
   // The config and the imports may lie anywhere above.
-  const tree = workspaces.treeAt(parse(directory).root);
+  const start = realpathSync(given);
+  const tree = workspaces.treeAt(parse(start).root);
+  const config = await withFold(plugin, tree, (fold) =>
+    fold.config(tree, pathFrom(tree.root, start), { climb: true }),
+  );
+  const directory = resolve(tree.root, config.dir);
   const exclude = (await othersBelow(plugin, directory)).map((path) => pathFrom(tree.root, path));
-  const graph = await readProjectGraph(call, { tree, dir: pathFrom(tree.root, directory), exclude });
+  const graph = await readProjectGraph(call, { tree, exclude }, config);
   return deliver(call, graph, async () => drawProject(basename(directory), graph));
 }

@@ -4,43 +4,53 @@ import type { ProjectPlace } from "@chant-host/lib/member-sources";
 import { pathFrom } from "@chant-host/lib/paths";
 import { buildsService } from "chant-host/contracts/build";
 import { foldService } from "chant-host/contracts/fold";
+import type { Fold, ProjectConfig } from "chant-host/contracts/fold";
 import { ChantError, isChantError } from "chant-host/plugin";
-import type { CommandCall } from "chant-host/plugin";
+import type { CommandCall, Plugin, Tree } from "chant-host/plugin";
 import type { ProjectGraph } from "../../contract.ts";
 import { graphOf } from "./ir.ts";
 
-type Call = CommandCall<{ readonly env?: string }>;
-
-async function read(
-  { plugin, input, terminal }: Call,
-  { tree, dir, exclude }: ProjectPlace,
-): Promise<ProjectGraph> {
+/** Fold locates its errors from the tree's root, and the user may stand elsewhere. */
+export async function withFold<Result>(
+  plugin: Plugin,
+  tree: Tree,
+  work: (fold: Fold) => Promise<Result>,
+): Promise<Result> {
   const fold = await plugin.optional(foldService);
   if (!fold) {
     throw new ChantError("plugin-disabled", "reading a project needs the fold plugin, which is off", {
       remedy: "Run `chant plugins enable fold`.",
     });
   }
-  const config = await fold.config(tree, dir, { climb: true });
-  const { entities } = await fold.evaluate(tree, sourceRoot(config), {
-    run: "sandbox",
-    config,
-    exclude,
-    environment: input.env,
-    onOutput: (line) => terminal.note(line),
-  });
+  try {
+    return await work(fold);
+  } catch (error) {
+    if (!isChantError(error) || !error.location) throw error;
+    const location = { ...error.location, file: pathFrom(plugin.cwd, join(tree.root, error.location.file)) };
+    throw new ChantError(error.code, error.message, {
+      remedy: error.remedy ?? undefined,
+      location,
+      cause: error,
+    });
+  }
+}
+
+/** A project's IR. A file that doesn't fold runs in the sandbox. */
+export async function readProjectGraph(
+  { plugin, input, terminal }: CommandCall<{ readonly env?: string }>,
+  { tree, exclude }: Omit<ProjectPlace, "dir">,
+  config: ProjectConfig,
+): Promise<ProjectGraph> {
+  const { entities } = await withFold(plugin, tree, (fold) =>
+    fold.evaluate(tree, sourceRoot(config), {
+      run: "sandbox",
+      config,
+      exclude,
+      environment: input.env,
+      onOutput: (line) => terminal.note(line),
+    }),
+  );
   const graph = graphOf(entities, (file) => posix.relative(`/${config.dir}`, `/${file}`));
   const meta = (await (await plugin.optional(buildsService))?.describe(entities)) ?? {};
   return Object.keys(meta).length === 0 ? graph : { ...graph, meta };
-}
-
-/** A project's IR. A file that doesn't fold runs in the sandbox. Errors are located from the user's directory. */
-export async function readProjectGraph(call: Call, place: ProjectPlace): Promise<ProjectGraph> {
-  try {
-    return await read(call, place);
-  } catch (error) {
-    if (!isChantError(error) || !error.location) throw error;
-    const file = pathFrom(call.plugin.cwd, join(place.tree.root, error.location.file));
-    throw Object.assign(error, { location: { ...error.location, file } });
-  }
 }

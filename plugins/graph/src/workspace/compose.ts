@@ -1,8 +1,9 @@
+import { loadSections } from "@chant-host/lib/sections";
 import { compareText } from "@chant-host/lib/text";
 import { ChantError, jsonService } from "chant-host/plugin";
 import type { CommandCall, JsonObject, Member, Workspace } from "chant-host/plugin";
 import { graphSectionPoint } from "../../contract.ts";
-import type { GraphBody, GraphDocument, GraphInput, GraphSectionContent } from "../../contract.ts";
+import type { GraphBody, GraphDocument, GraphInput } from "../../contract.ts";
 import { groupsOf, idsBy } from "../project/groups.ts";
 import { resolveLinks } from "./links.ts";
 import type { Part } from "./part.ts";
@@ -25,18 +26,6 @@ async function chosenMembers({ plugin, input }: Call, workspace: Workspace): Pro
   });
 }
 
-/** Each section's defaults, followed by its content if it has any to give. */
-async function loadSections({ plugin, input }: Call, workspace: Workspace): Promise<GraphSectionContent[]> {
-  const context = { workspace, input: { ...input } };
-  const sections: GraphSectionContent[] = [];
-  for (const contribution of plugin.contributions(graphSectionPoint, context)) {
-    const { document, member } = contribution.data as Record<string, JsonObject | undefined>;
-    sections.push({ document, member: member && (() => member) });
-    if (contribution.applies) sections.push(await (await contribution.load())(context));
-  }
-  return sections;
-}
-
 function merge(parts: readonly Part[]): Omit<GraphBody, "version"> {
   const contents = parts.map(({ content }) => content).filter((content) => content !== undefined);
   const nodes = contents.flatMap((content) => content.nodes).sort((a, b) => compareText(a.id, b.id));
@@ -55,20 +44,20 @@ export async function composeWorkspace(
 ): Promise<{ document: GraphDocument; failures: string[] }> {
   const parts = await readParts(call, workspace, await chosenMembers(call, workspace));
   const links: GraphDocument["links"] = await resolveLinks(call, workspace, parts);
-  const sections = await loadSections(call, workspace);
-  for (const { member: keysOf } of sections) {
-    if (keysOf) parts.forEach(({ member, entry }) => Object.assign(entry, keysOf(member)));
-  }
+  const context = { workspace, input: { ...call.input } };
+  const contributions = call.plugin.contributions(graphSectionPoint, context);
+  const sections = await loadSections(contributions, (section) => section(context));
+  const keysOf = sections.mergedFor<Member>("member");
 
   const document: GraphDocument = {
     at: workspace.at,
     version: 1,
     workspace: { name: workspace.name, root: workspace.displayRoot },
-    members: parts.map(({ entry }) => entry),
+    members: parts.map(({ member, entry }) => Object.assign(entry, keysOf(member))),
     ...merge(parts),
-    links: links.concat(sections.flatMap((section) => (section.links ?? []) as JsonObject[])),
+    links: links.concat(sections.contents.flatMap((section) => (section.links ?? []) as JsonObject[])),
     collectors: parts.flatMap(({ collectors }) => collectors ?? []),
+    ...sections.merged("document"),
   };
-  for (const section of sections) Object.assign(document, section.document);
-  return { document, failures: [...parts, ...sections].flatMap(({ failures }) => failures ?? []) };
+  return { document, failures: [...parts, ...sections.contents].flatMap(({ failures }) => failures ?? []) };
 }

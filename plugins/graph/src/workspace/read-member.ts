@@ -3,7 +3,7 @@ import { membersService } from "chant-host/contracts/members";
 import { isChantError } from "chant-host/plugin";
 import type { ChantError, CommandCall, Member, Workspace } from "chant-host/plugin";
 import type { GraphInput } from "../../contract.ts";
-import { readProjectGraph } from "../project/read.ts";
+import { readProjectGraph, withFold } from "../project/read.ts";
 import { readNested } from "./nested.ts";
 import { composedEntry, failed, skipped } from "./part.ts";
 import type { Part } from "./part.ts";
@@ -13,7 +13,9 @@ type Call = CommandCall<GraphInput>;
 
 async function readProject(call: Call, workspace: Workspace, member: Member): Promise<Part> {
   const groups = (await (await call.plugin.optional(membersService))?.groups(workspace)) ?? [];
-  const graph = await readProjectGraph(call, placeOfMember(workspace, member, groups));
+  const place = placeOfMember(workspace, member, groups);
+  const config = await withFold(call.plugin, place.tree, (fold) => fold.config(place.tree, place.dir));
+  const graph = await readProjectGraph(call, place, config);
   const collector = graph.meta?.collector;
   return {
     member,

@@ -23,13 +23,15 @@ describe("what a change reaches", () => {
     );
   });
 
-  test("a member whose parameter joins a changed member's output", async () => {
+  test("a member whose parameter joins a changed member's output, or did before the change", async () => {
     const workspace = repository([member("db", { outputs: ["DbUrl"] }), member("api", { kind: "chant" })], {
       "api/chant.config.json": {},
       "api/main.ts":
         'import { Parameter } from "chant-host/aws";\nexport const dbUrl = new Parameter("String");',
     });
     workspace.write({ "db/x": "x" });
+    expect((await reasons(workspace)).api).toEqual([{ type: "link", member: "db" }]);
+    workspace.write(declaration([member("db", { outputs: ["Renamed"] }), member("api", { kind: "chant" })]));
     expect((await reasons(workspace)).api).toEqual([{ type: "link", member: "db" }]);
   });
 

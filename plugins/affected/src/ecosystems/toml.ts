@@ -5,7 +5,7 @@ import type { PackageManifest } from "../../contract.ts";
 
 export function parseToml({ path, text }: PackageManifest): JsonObject {
   try {
-    return parse(text) as JsonObject;
+    return parse(text, { integersAsBigInt: "asNeeded" }) as JsonObject;
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The message's later lines quote the source.

@@ -47,17 +47,17 @@ function spread(direct: Causes, relations: readonly Relation[]): Causes {
 /** Reading an ecosystem's manifests is the costly part, so each waits until the change reaches it. */
 async function follow(
   plugin: Plugin,
-  { workspace }: Change,
+  change: Change,
   direct: Causes,
   ecosystems: readonly Packages[],
   removed: readonly FormerMember[],
 ): Promise<Causes> {
-  const links = await linkConsumers(plugin, workspace);
+  const links = await linkConsumers(plugin, change);
   const relations: Relation[] = [{ consumers: links, causeFrom: (member) => ({ type: "link", member }) }];
   const unread = new Set(ecosystems);
   for (;;) {
     const causes = spread(direct, relations);
-    const dirs = workspace.members.filter(({ name }) => causes.has(name)).map(({ dir }) => dir);
+    const dirs = change.workspace.members.filter(({ name }) => causes.has(name)).map(({ dir }) => dir);
     const next = [...unread].find((packages) => removed.length > 0 || packages.isReachedFrom(dirs));
     if (!next) return causes;
     unread.delete(next);

@@ -243,7 +243,7 @@ export interface Project {
   readonly entities: readonly Entity[];
   /** One for each discovered file. */
   readonly decisions: readonly FoldDecision[];
-  /** Under `never`, the exports that didn't fold at all, and so may be entities. */
+  /** Under `never`, the exports, items and members that may be entities. `*` stands for exports that can't be seen. */
   readonly unknown: readonly (UnknownNode & { readonly file: string; readonly exportName: string })[];
   /** The lexicons that sources import, such as `aws`. */
   readonly lexicons: readonly string[];

@@ -153,7 +153,9 @@ describe("reading without running", () => {
           ${store("store", "{ name: process.env.NAME, size: 1 }")}
           export const thing = new Thing({});
           export const known = output(store.Arn, "Arn"), foreign = output(thing.id, "Id");
-          export const computed = output(store.Arn, process.env.NAME);`,
+          export const computed = output(store.Arn, process.env.NAME);
+          export const list = [process.env.X ? output(1, "One") : null];
+          export * from "./gone";`,
         "broken.ts": "export const = ;",
       },
       { git: true },
@@ -167,7 +169,7 @@ describe("reading without running", () => {
       foreign: { output: "Id", value: { kind: "unknown" } },
       computed: { output: { kind: "unknown" }, value: { attribute: "store.Arn" } },
     });
-    expect(project.unknown.map(({ exportName }) => exportName)).toEqual(["thing"]);
+    expect(project.unknown.map(({ exportName }) => exportName)).toEqual(["thing", "list", "*", "*"]);
     expect(Object.keys(reasonsOf(project))).toEqual(["a.ts", "broken.ts"]);
   });
 

@@ -66,6 +66,7 @@ export class ModuleGraph {
       module ??= new Module(new SourceText(file, ""), null);
       module.error = error;
       module.refusal = new Refusal(error.message, { source: module.source, offset: 0 });
+      module.unseenExports = module.refusal;
       this.modules.set(file, module);
     }
     module.loaded = true;

@@ -25,8 +25,9 @@ function exportAll(module: Module, scope: Scope, node: ExportAllDeclaration, imp
     return;
   }
   const problem = starProblem(imported);
-  if (problem !== null) return module.refuse(scope.refusal(node, problem));
+  if (problem !== null) return module.refuse((module.unseenExports = scope.refusal(node, problem)));
   const from = imported as Module;
+  module.unseenExports ??= from.unseenExports;
   if (from.refusal) module.refuse(from.refusal.through(from.file, site));
   for (const [name, { binding }] of from.exports) {
     const earlier = module.exports.get(name);

@@ -21,6 +21,8 @@ export class Module implements Owner {
   refusal: Refusal | undefined;
   /** A statement that may change values after they are made, so that nothing which imports the file folds. */
   mutation: Refusal | undefined;
+  /** Why it may have more exports than are known, as behind an `export *` that can't be followed. */
+  unseenExports: Refusal | undefined;
   /** A syntax error, or why it can't be read. */
   error: ChantError | undefined;
 

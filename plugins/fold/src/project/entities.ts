@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { compareText } from "@chant-host/lib/text";
+import { compareAsEnglish } from "@chant-host/lib/locale-order";
 import { ChantError } from "chant-host/plugin";
 import type { Location } from "chant-host/plugin";
 import { nodeOf } from "../../contract.ts";
@@ -51,12 +51,6 @@ interface Place {
 
 const NONE: readonly never[] = [];
 
-/** English dictionary order, whatever the locale: `_`, digits, then letters, with lower case first on a tie. */
-function compareNames(a: string, b: string): number {
-  const key = (name: string): string => name.toLowerCase().replaceAll("_", " ");
-  return compareText(key(a), key(b)) || compareText(b, a);
-}
-
 function capitalise(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
@@ -66,7 +60,7 @@ class Collector {
   readonly #propagated = new Set<Entity["node"]>();
 
   file({ module, values }: FileExports): void {
-    for (const exportName of [...values.keys()].sort(compareNames)) {
+    for (const exportName of [...values.keys()].sort(compareAsEnglish)) {
       const value = values.get(exportName);
       const name =
         exportName === "default" ? posix.basename(module.file).replace(/(\.op)?\.ts$/, "") : exportName;

@@ -1,7 +1,6 @@
 import { count } from "@chant-host/lib/text";
 import { ChantError } from "chant-host/plugin";
 import type { JsonObject, Plugin, Tree } from "chant-host/plugin";
-import { nodeOf } from "../../contract.ts";
 import type { Project, ProjectQuery } from "../../contract.ts";
 import { isUnknown, SymbolicValue } from "../authoring/values.ts";
 import { locationOf, Refusal } from "../evaluate/scope.ts";
@@ -16,6 +15,7 @@ import type { FileExports, FoundEntity } from "./entities.ts";
 import { decisionOf, foldedExports, requireFinite, requireSound, runModules } from "./exports.ts";
 import { resolveParams } from "./params.ts";
 import { Tracing } from "./tracing.ts";
+import { unknownExports } from "./unknown.ts";
 
 const MAX_REASONS_SHOWN = 10;
 
@@ -63,15 +63,6 @@ function decide(graph: ModuleGraph, modules: readonly Module[], query: ProjectQu
     else if (refusal) runSet.add(module, refusal.reason);
   }
   return runSet;
-}
-
-function unknownExports(files: readonly FileExports[]): Project["unknown"] {
-  return files.flatMap(({ module, values }) =>
-    [...values].flatMap(([exportName, value]) => {
-      const node = nodeOf(value);
-      return node?.kind === "unknown" ? [{ ...node, file: module.file, exportName }] : [];
-    }),
-  );
 }
 
 function tracerOf(session: Session, entities: readonly FoundEntity[]): Project["trace"] {

@@ -21,6 +21,7 @@ export function foldedExports(module: Module): Map<string, unknown> {
     if (refusal && value === undefined) values.set(name, unknownFor(refusal));
     else values.set(name, isCallable(value) ? new SymbolicValue({ kind: "function" }) : value);
   }
+  if (module.unseenExports) values.set("*", unknownFor(module.unseenExports));
   return values;
 }
 

@@ -23,8 +23,8 @@ function partsOf(value: object): readonly unknown[] {
 /** How large a value is once written out, where a shared part counts each time it occurs. NaN if it holds a project's function. */
 export function sizeOf(value: unknown): number {
   if (typeof value === "string") return 1 + value.length / CHARACTERS_PER_STEP;
-  if (value instanceof Closure) return NaN;
   if (typeof value !== "object" || value === null) return 1;
+  if (value instanceof Closure) return NaN;
   let size = sizes.get(value);
   if (size !== undefined) return size;
   size = 1;

@@ -8,6 +8,7 @@ import type {
   ModuleExportName,
   Node,
   Program,
+  VariableDeclaration,
 } from "oxc-parser";
 import { Closure, Scope } from "../evaluate/scope.ts";
 import type { Binding, Link } from "../evaluate/scope.ts";
@@ -30,7 +31,8 @@ export interface Outline {
   readonly ignored: Node[];
 }
 
-const DEFAULT = "*default*";
+/** Stands for the name that a default export lacks. */
+const DEFAULT = { type: "Identifier", name: "*default*" } as const;
 const TYPES = new Set(["TSTypeAliasDeclaration", "TSInterfaceDeclaration", "TSDeclareFunction"]);
 
 export function nameOf(node: ModuleExportName): string {
@@ -62,7 +64,7 @@ class Outliner {
     if (node.type === "ImportDeclaration" || node.type === "ExportAllDeclaration") this.#request(node);
     else if (node.type === "ExportNamedDeclaration") this.#namedExport(node);
     else if (node.type === "ExportDefaultDeclaration") this.#defaultExport(node);
-    else this.#declaration(node);
+    else this.#declaration(node, false);
   }
 
   /** `export { a as b }` may come before `a`, which may also be an import or a type. */
@@ -98,56 +100,55 @@ class Outliner {
     if (node.source) return this.#request(node);
     if (!node.declaration) return;
     if (isTypeOnly(node.declaration)) return this.#noteTypes(node.declaration);
-    for (const [name, at] of this.#declaration(node.declaration))
-      this.#export(name, this.#scope.names.get(name) as Binding, at);
+    this.#declaration(node.declaration, true);
   }
 
   #defaultExport({ declaration }: ExportDefaultDeclaration): void {
     if (isTypeOnly(declaration)) return;
-    const isNamed = declaration.type.endsWith("Declaration") && "id" in declaration && declaration.id;
-    const name = isNamed ? (this.#declaration(declaration)[0]?.[0] as string) : DEFAULT;
-    if (!isNamed) {
-      const pattern = { type: "Identifier", name, start: declaration.start, end: declaration.end } as Node;
-      this.#declare(name, pattern);
-      this.outline.initialisers.push({ pattern, expression: declaration });
+    const id = declaration.type.endsWith("Declaration") && "id" in declaration ? declaration.id : null;
+    const pattern = id ?? ({ ...DEFAULT, start: declaration.start, end: declaration.end } as const);
+    if (id) {
+      this.#declaration(declaration, false);
+    } else {
+      this.#declare(pattern.name, pattern as Node, false);
+      this.outline.initialisers.push({ pattern: pattern as Node, expression: declaration });
     }
-    this.#export("default", this.#scope.names.get(name) as Binding, declaration);
+    this.#export("default", this.#scope.names.get(pattern.name) as Binding, declaration);
   }
 
-  /** Gives the names that a statement declares, each with its place. */
-  #declaration(node: Node): [string, Node][] {
-    if (node.type === "VariableDeclaration") {
-      const isConstant = node.kind === "const";
-      const problem = isConstant ? undefined : `"${node.kind}" is mutable: only const is traceable`;
-      if (!isConstant) this.outline.ignored.push(node);
-      return node.declarations.flatMap(({ id, init }) => {
-        if (isConstant) this.outline.initialisers.push({ pattern: id, expression: init ?? id });
-        return namesIn(id).map((name) => this.#declare(name, id, problem));
-      });
-    }
+  #declaration(node: Node, isExported: boolean): void {
+    if (node.type === "VariableDeclaration") return this.#variables(node, isExported);
     if (isFunctionSyntax(node) && node.id) {
-      const declared = this.#declare(node.id.name, node.id);
-      Object.assign(this.#scope.names.get(node.id.name) as Binding, {
-        ready: true,
-        value: new Closure(node, this.#scope),
-      });
-      return [declared];
+      const binding = this.#declare(node.id.name, node.id, isExported);
+      binding.ready = true;
+      binding.value = new Closure(node, this.#scope);
+      return;
     }
     this.outline.ignored.push(node);
     const problem = `${describeSyntax(node)} is not supported`;
     if ("id" in node && node.id?.type === "Identifier")
-      return [this.#declare(node.id.name, node.id, problem)];
+      this.#declare(node.id.name, node.id, isExported, problem);
     if (node.type === "TSExportAssignment") this.#module.refuse(this.#scope.refusal(node, problem));
-    return [];
   }
 
-  #declare(name: string, node: Node, problem?: string): [string, Node] {
+  #variables(node: VariableDeclaration, isExported: boolean): void {
+    const problem = node.kind === "const" ? undefined : `"${node.kind}" is mutable: only const is traceable`;
+    if (problem) this.outline.ignored.push(node);
+    for (const { id, init } of node.declarations) {
+      if (!problem) this.outline.initialisers.push({ pattern: id, expression: init ?? id });
+      for (const name of namesIn(id)) this.#declare(name, id, isExported, problem);
+    }
+  }
+
+  #declare(name: string, node: Node, isExported: boolean, problem?: string): Binding {
     const scope = this.#scope;
     if (scope.names.has(name)) this.#module.refuse(scope.refusal(node, `"${name}" is declared twice`));
     const refusal = problem === undefined ? undefined : scope.refusal(node, problem);
     const ready = refusal !== undefined;
-    scope.names.set(name, { ready, value: undefined, refusal, owner: this.#module, origin: undefined });
-    return [name, node];
+    const binding = { ready, value: undefined, refusal, owner: this.#module, origin: undefined };
+    scope.names.set(name, binding);
+    if (isExported) this.#export(name, binding, node);
+    return binding;
   }
 
   #export(name: string, binding: Binding | Link, node: Node): void {
@@ -159,8 +160,8 @@ export function outline(module: Module, program: Program): Outline {
   const outliner = new Outliner(module);
   for (const statement of program.body) outliner.statement(statement);
   for (const statement of program.body) {
-    if (statement.type === "ExportNamedDeclaration" && !statement.source && !isTypeOnly(statement))
-      outliner.exportList(statement);
+    if (statement.type !== "ExportNamedDeclaration" || statement.declaration || statement.source) continue;
+    if (!isTypeOnly(statement)) outliner.exportList(statement);
   }
   return outliner.outline;
 }

@@ -76,7 +76,7 @@ class Collector {
   #value(name: string, value: unknown, place: Place): void {
     const node = nodeOf(value);
     if (node?.kind === "resource" || node?.kind === "output") {
-      const shared = place.shared.filter((props) => Object.keys(props).length > 0);
+      const { shared } = place;
       if (node.kind === "resource" && shared.length > 0 && !this.#propagated.has(node)) {
         this.#propagated.add(node);
         node.props = shared.reduce((props, below) => mergeShared(below, props), node.props);
@@ -84,7 +84,8 @@ class Collector {
       this.found.push(new FoundEntity(name, node, place));
     } else if (node?.kind === "composite") {
       const composite = place.composite ?? { instance: name, name: node.name };
-      const inside = { ...place, composite, shared: [node.shared, ...place.shared] };
+      const shared = Object.keys(node.shared).length > 0 ? [node.shared, ...place.shared] : place.shared;
+      const inside = { ...place, composite, shared };
       for (const [key, member] of Object.entries(node.members))
         this.#value(name + capitalise(key), member, { ...inside, route: [...place.route, key] });
     }
@@ -104,7 +105,8 @@ function duplicate(entity: FoundEntity, earlier: FoundEntity): ChantError {
 }
 
 /** Drops what a re-export lists again. Different entities that share a name get their directory's before it. */
-function disambiguate(found: readonly FoundEntity[], top: string, tolerant: boolean): FoundEntity[] {
+function disambiguate(found: FoundEntity[], top: string, tolerant: boolean): FoundEntity[] {
+  if (new Set(found.map(({ name }) => name)).size === found.length) return found;
   const byName = new Map<string, FoundEntity[]>();
   const distinct = found.filter((entity) => {
     const namesakes = byName.get(entity.name) ?? [];
@@ -112,7 +114,6 @@ function disambiguate(found: readonly FoundEntity[], top: string, tolerant: bool
     namesakes.push(entity);
     return byName.set(entity.name, namesakes);
   });
-  if (distinct.length === byName.size) return distinct;
 
   const taken = new Map<string, FoundEntity>();
   return distinct.filter((entity) => {

@@ -26,7 +26,7 @@ export class Files {
 
   /** One file has one path, however it was reached. */
   normalise(dir: string, path: string): string {
-    const joined = posix.isAbsolute(path) ? path : posix.join(dir, path, ".");
+    const joined = posix.isAbsolute(path) ? path : posix.normalize(`${dir}/${path}/.`);
     const leaves = joined.startsWith("..") || posix.isAbsolute(joined);
     return leaves ? pathFrom(this.tree.root, this.absolute(joined)) : joined;
   }

@@ -21,9 +21,12 @@ const SUFFIXES = [".ts", ".tsx", ".js", ".mjs", "/index.ts", "/index.js"];
 const COMPILED = /\.([cm]?)js$/;
 const EXTENSION = /\.([cm]?[jt]s|[jt]sx|json)$/;
 
-function candidatesFor(path: string): string[] {
+function findFile(files: Files, path: string): string | undefined {
   const exact = EXTENSION.test(path) ? [path.replace(COMPILED, ".$1ts"), path] : [];
-  return [...exact, ...SUFFIXES.map((suffix) => path + suffix)];
+  const found = exact.find((candidate) => files.isFile(candidate));
+  if (found !== undefined) return found;
+  const suffix = SUFFIXES.find((candidate) => files.isFile(path + candidate));
+  return suffix && (path === "." ? suffix.slice(1) : path + suffix);
 }
 
 /** Resolves specifiers as tsc does with bundler resolution. Fold and the run path share it. */
@@ -33,6 +36,7 @@ export class Resolver {
   readonly #boundary: Boundary;
   readonly #packages: Packages;
   readonly #mappings: PathMappings;
+  readonly #targets = new Map<string, Promise<Target>>();
   /** The directories of the packages that were imported. */
   readonly packageDirs = new Set<string>();
 
@@ -44,30 +48,46 @@ export class Resolver {
     this.#mappings = new PathMappings(plugin, files, this.#packages);
   }
 
-  async resolve(importer: string, specifier: string): Promise<Target> {
+  /** Most files are imported many times, so each answer is kept. */
+  resolve(importer: string, specifier: string): Promise<Target> {
     const dir = posix.dirname(importer);
-    if (/^[./]/.test(specifier)) return this.#file([this.#files.normalise(dir, specifier)], specifier);
-    if (this.#libraries.claims(specifier)) {
-      const library = await this.#libraries.open(specifier);
-      if (library) return { kind: "library", library };
-      return { kind: "missing", reason: `no enabled plugin provides "${specifier}"` };
+    if (specifier.startsWith(".") || specifier.startsWith("/")) {
+      const path = this.#files.normalise(dir, specifier);
+      return this.#once(`file:${path}`, () => this.#file(path));
     }
-    const mapped = await this.#file(await this.#mappings.candidates(dir, specifier), specifier);
-    if (mapped.kind !== "missing") return mapped;
+    if (this.#libraries.claims(specifier)) return this.#once(specifier, () => this.#library(specifier));
+    return this.#once(`${specifier}\0${dir}`, () => this.#bare(dir, specifier));
+  }
+
+  #once(key: string, find: () => Promise<Target>): Promise<Target> {
+    let target = this.#targets.get(key);
+    if (!target) this.#targets.set(key, (target = find()));
+    return target;
+  }
+
+  async #library(specifier: string): Promise<Target> {
+    const library = await this.#libraries.open(specifier);
+    if (library) return { kind: "library", library };
+    return { kind: "missing", reason: `no enabled plugin provides "${specifier}"` };
+  }
+
+  async #bare(dir: string, specifier: string): Promise<Target> {
+    for (const path of await this.#mappings.candidates(dir, specifier)) {
+      if (findFile(this.#files, path) !== undefined) return this.#file(path);
+    }
     if (isBuiltin(specifier)) return { kind: "foreign", id: specifier, dir: null };
 
     const found = await this.#packages.find(dir, specifier);
-    if (!found) return mapped;
+    if (!found) return { kind: "missing", reason: `cannot resolve "${specifier}"` };
     this.packageDirs.add(found.dir);
     return found.isSource ? { kind: "source", path: found.path } : this.#foreign(found.path, found.dir);
   }
 
-  async #file(paths: readonly string[], specifier: string): Promise<Target> {
-    const candidates = paths.flatMap(candidatesFor).map((path) => path.replace(/^\.\//, ""));
-    const path = candidates.find((candidate) => this.#files.isFile(candidate));
-    if (path === undefined) return { kind: "missing", reason: `cannot resolve "${specifier}"` };
+  async #file(written: string): Promise<Target> {
+    const path = findFile(this.#files, written);
+    if (path === undefined) return { kind: "missing", reason: `cannot resolve the import of ${written}` };
     if (path.startsWith("../") && !this.#isInPackage(path) && !(await this.#boundary(path)))
-      return { kind: "missing", reason: `"${specifier}" is outside the project and its repository` };
+      return { kind: "missing", reason: `${path} is outside the project and its repository` };
     return path.endsWith(".cjs") ? this.#foreign(path, null) : { kind: "source", path };
   }
 

@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { isWithin } from "@chant-host/lib/paths";
 import { foldHook, gitService } from "chant-host/plugin";
 import type { FoldDecision, Plugin } from "chant-host/plugin";
@@ -66,11 +67,13 @@ export class Session {
     for (const listener of this.#listeners) decisions.forEach((decision) => listener(decision));
   }
 
-  /** Untrusted sources mustn't have us read for them what the sandbox would deny. */
+  /** Untrusted sources mustn't have us read for them, by `..` or a link, what is no part of their repository. */
   async #mayImport(path: string): Promise<boolean> {
-    if (this.options.run === "trusted") return true;
-    const project = this.files.absolute(this.options.projectDir);
-    const root = (await this.plugin.resolve(gitService)).find(project)?.root ?? project;
-    return isWithin(this.files.absolute(path), root);
+    const { files, options } = this;
+    if (options.run === "trusted" || files.treeOf(path).commit !== null) return true;
+    const real = realpathSync.native(files.absolute(path));
+    if (real.includes("/node_modules/") || isWithin(real, realpathSync.native(files.tree.root))) return true;
+    const repository = (await this.plugin.resolve(gitService)).find(files.tree.root);
+    return repository !== null && isWithin(real, repository.root);
   }
 }

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
-import { gitService } from "chant-host/plugin";
+import { createHost } from "chant-host";
+import { foldService } from "chant-host/contracts/fold";
+import { gitService, workspacesService } from "chant-host/plugin";
 import { API, entitiesOf, evaluate, foldedAndRun, openProject, plain, reasonsOf, TOY } from "./project.ts";
 
 const store = (name, props = "{}") => `${TOY}export const ${name} = new Store(${props});`;
@@ -111,6 +113,7 @@ describe("errors", () => {
     ["source-invalid", { "a.ts": "\nexport const = 1;" }, 2],
     ["source-invalid", { "a.ts": `export const a = ${"[".repeat(50_000)}${"]".repeat(50_000)};` }, 1],
     ["source-failed", { "a.ts": "type T = 1;\nconst cfg: any = {};\n\nexport const id = cfg.net.id;" }, 4],
+    ["source-invalid", { "a.ts": `export const a = 1${"+1".repeat(100_000)};` }, 1],
     ["source-failed", { "a.ts": "export const gone = process.exit(0);" }, 1],
     ["source-failed", { "a.ts": `${TOY}const a = {}; a.a = a;\nexport const s = new Store(a);` }, 3],
     ["import-unresolved", { "a.ts": '\nimport { b } from "./b";\nexport const a = b;' }, 2],
@@ -202,4 +205,29 @@ describe("reading without running", () => {
       ["b", "b++"],
     ]);
   });
+});
+
+test("a plugin adds a module and hears each decision through the fold hook", async () => {
+  const { workspace } = await openProject({
+    "a.ts": 'import { Store } from "acme"; export const a = new Store({});',
+  });
+  workspace.write({
+    "chant.host.json": { plugins: { "./tap": true } },
+    "tap/chant-plugin.json": {
+      id: "tap",
+      description: "Taps",
+      api: "^1.0.0",
+      entry: "./plugin.mjs",
+      taps: [{ hook: "host.fold" }],
+    },
+    "tap/plugin.mjs": `import { writeFileSync } from "node:fs";
+      export default (register, { cwd }) => register.tap({ kind: "hook", id: "host.fold" }, (session) => {
+        session.addModule("acme", { entry: cwd + "/toy/module.mjs" });
+        session.onDecision((decision) => writeFileSync(cwd + "/heard", JSON.stringify(decision)));
+      });`,
+  });
+  const host = createHost({ cwd: workspace.root, env: workspace.env });
+  const tree = (await host.resolve(workspacesService)).treeAt(workspace.root);
+  await (await host.resolve(foldService)).evaluate(tree, "src", { run: "never" });
+  expect(JSON.parse(workspace.read("heard"))).toEqual({ file: "src/a.ts", entities: 1, outcome: "folded" });
 });

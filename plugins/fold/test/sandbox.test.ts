@@ -1,5 +1,8 @@
+import { symlinkSync } from "node:fs";
 import { createServer } from "node:net";
+import { join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { createTestWorkspace } from "chant-host/testing";
 import { testWith } from "../../../test/support/project.ts";
 import { entitiesOf, openProject, TOY } from "./project.ts";
 
@@ -51,4 +54,22 @@ test("what a source prints is passed on, and its timers don't hold the build", a
   const lines = [];
   await evaluate({ fold: false, onOutput: (line) => lines.push(line) });
   expect(lines).toEqual(["hello"]);
+});
+
+test("a sandboxed source is told its environment's name", async () => {
+  const { evaluate } = await openProject({
+    "a.ts": `${TOY}export const store = new Store({ name: process.env.CHANT_ENV });`,
+  });
+  expect(entitiesOf(await evaluate({ run: "sandbox", environment: "prod" })).store.name).toBe("prod");
+});
+
+test("untrusted sources import nothing from outside their tree, by path or by link", async () => {
+  const file = join(createTestWorkspace({ files: { "data.json": { a: 1 } } }).root, "data.json");
+  for (const specifier of [file, "./link.json"]) {
+    const source = `${TOY}import data from "${specifier}"; export const store = new Store(data);`;
+    const { workspace, evaluate } = await openProject({ "a.ts": source });
+    symlinkSync(file, join(workspace.root, "src/link.json"));
+    await expect(evaluate({ run: "sandbox" })).rejects.toThrow(/outside the project/);
+    expect(entitiesOf(await evaluate()).store).toEqual({ a: 1 });
+  }
 });

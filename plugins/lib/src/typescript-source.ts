@@ -6,7 +6,13 @@ import type { SourceText } from "./source-text.ts";
 /** Raw transfer halves the time of a parse, and takes as long to set up as parsing this many characters. */
 const RAW_TRANSFER_AFTER = 40_000;
 /** The parser recurses on the native stack, and overflowing that ends the process. */
-const MAX_NESTING = 1000;
+const MAX_NESTING = 500;
+const MAX_CHAIN = 3000;
+/** No shorter text can nest deeply enough for that. */
+const SAFE_LENGTH = 2000;
+/** A string or comment, which is passed over, the start of a declaration, or a punctuation mark. */
+const TOKEN =
+  /"[^"\n]*"|'[^'\n]*'|`[^`]*`|\/\/.*\n|\/\*[^]*?\*\/|\b(?:const|export|import)\b|[-+*/%&|^!~?<>.,;()[\]{}]/g;
 
 const PLAIN = { sourceType: "module", preserveParens: false } as const;
 const RAW = { ...PLAIN, rawTransfer: true };
@@ -21,13 +27,19 @@ function syntaxError(source: SourceText, offset: number, message: string): Chant
   });
 }
 
+/** A rough scan, in which a chain of operators nests as brackets do. */
 function refuseDeepNesting(source: SourceText): void {
-  if (source.text.length <= 2 * MAX_NESTING) return;
+  const { text } = source;
   let depth = 0;
-  for (const { 0: token, index } of source.text.matchAll(/"[^"\n]*"|'[^'\n]*'|[([{}\])]/g)) {
-    if (token.length > 1) continue;
-    depth = "([{".includes(token) ? depth + 1 : Math.max(depth - 1, 0);
-    if (depth > MAX_NESTING) throw syntaxError(source, index, `brackets nest over ${MAX_NESTING} deep`);
+  let chain = 0;
+  for (TOKEN.lastIndex = 0; TOKEN.test(text);) {
+    const last = text.charAt(TOKEN.lastIndex - 1);
+    if ("([{".includes(last)) depth++;
+    else if (")]}".includes(last)) depth = Math.max(depth - 1, 0);
+    if ("t,;{}".includes(last)) chain = 0;
+    else if (!"\"'`\n)]".includes(last)) chain++;
+    if (depth > MAX_NESTING || chain > MAX_CHAIN)
+      throw syntaxError(source, TOKEN.lastIndex - 1, "this expression is nested too deeply");
   }
 }
 
@@ -45,7 +57,7 @@ function parse({ file, text }: SourceText): ParseResult {
 
 /** Parses a TypeScript or JavaScript module. Fails with `source-invalid`. */
 export function parseSource(source: SourceText): ParseResult {
-  refuseDeepNesting(source);
+  if (source.text.length > SAFE_LENGTH) refuseDeepNesting(source);
   const result = parse(source);
   const error = result.errors.find(({ severity }) => (severity as string) === "Error");
   if (error) throw syntaxError(source, error.labels[0]?.start ?? 0, error.message);

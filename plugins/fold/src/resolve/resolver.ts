@@ -29,6 +29,10 @@ function findFile(files: Files, path: string): string | undefined {
   return suffix && (path === "." ? suffix.slice(1) : path + suffix);
 }
 
+function outside(path: string): Target {
+  return { kind: "missing", reason: `${path} is outside the project and its repository` };
+}
+
 /** Resolves specifiers as tsc does with bundler resolution. Fold and the run path share it. */
 export class Resolver {
   readonly #files: Files;
@@ -79,20 +83,16 @@ export class Resolver {
 
     const found = await this.#packages.find(dir, specifier);
     if (!found) return { kind: "missing", reason: `cannot resolve "${specifier}"` };
-    this.packageDirs.add(found.dir);
+    if (!(await this.#boundary(found.path))) return outside(found.path);
+    if (await this.#boundary(found.dir)) this.packageDirs.add(found.dir);
     return found.isSource ? { kind: "source", path: found.path } : this.#foreign(found.path, found.dir);
   }
 
   async #file(written: string): Promise<Target> {
     const path = findFile(this.#files, written);
     if (path === undefined) return { kind: "missing", reason: `cannot resolve the import of ${written}` };
-    if (path.startsWith("../") && !this.#isInPackage(path) && !(await this.#boundary(path)))
-      return { kind: "missing", reason: `${path} is outside the project and its repository` };
+    if (!(await this.#boundary(path))) return outside(path);
     return path.endsWith(".cjs") ? this.#foreign(path, null) : { kind: "source", path };
-  }
-
-  #isInPackage(path: string): boolean {
-    return [...this.packageDirs].some((dir) => path.startsWith(`${dir}/`));
   }
 
   #foreign(path: string, dir: string | null): Target {

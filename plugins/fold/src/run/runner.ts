@@ -1,4 +1,5 @@
-import { dirname, join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { ChantError, processesService } from "chant-host/plugin";
 import type { ProcessResult } from "chant-host/plugin";
 import type { Session } from "../session.ts";
@@ -20,6 +21,11 @@ function stopped(entry: string, { failure, exitCode }: ProcessResult): ChantErro
     location: { file: entry, line: 1, column: 1 },
     remedy: "Look for an endless loop or a huge value in the files that run.",
   });
+}
+
+/** A link by that name could lead anywhere. */
+function holdsPackages(path: string): boolean {
+  return existsSync(path) && basename(realpathSync(path)) === "node_modules";
 }
 
 /** Runs sources in one child process. */
@@ -49,7 +55,7 @@ export class Runner {
       input: JSON.stringify(job),
       cwd: sandboxed && files.tree.commit === null ? project : plugin.cwd,
       inheritEnv: !sandboxed,
-      // The path is only for finding bubblewrap, which passes nothing on.
+      // The path is only for finding bubblewrap, which doesn't pass it on.
       env: {
         PATH: command === "bwrap" || !sandboxed ? plugin.env.PATH : undefined,
         CHANT_ENV: inputs.environment,
@@ -96,7 +102,8 @@ export class Runner {
       [...files.upwards(dir)].map((above) => join(above, "node_modules")),
     );
     return [
-      ...[...importers, ...installs].map((path) => files.absolute(path)),
+      ...importers.map((path) => files.absolute(path)),
+      ...installs.map((path) => files.absolute(path)).filter(holdsPackages),
       ...["dist", "plugins", "package.json"].map((path) => join(plugin.host.directory, path)),
       ...sources.flatMap(({ reads = [] }) => reads),
     ];

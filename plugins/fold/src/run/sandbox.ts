@@ -5,7 +5,7 @@ import type { Plugin } from "chant-host/plugin";
 export type CommandLine = [program: string, ...args: string[]];
 
 const SANDBOX_HEAP_MB = 2048;
-const ISOLATION = ["--unshare-all", "--die-with-parent", "--new-session", "--clearenv"];
+const ISOLATION = ["--unshare-all", "--die-with-parent", "--new-session"];
 /** What Node itself needs in order to start. */
 const SYSTEM = ["/usr", "/lib", "/lib64", "/etc/ld.so.cache", "/nix/store"];
 
@@ -16,7 +16,19 @@ function bubblewrap(reads: readonly string[], command: CommandLine): CommandLine
     path,
     path,
   ]);
-  return ["bwrap", ...ISOLATION, "--dev", "/dev", ...mounts, "--remount-ro", "/", "--", ...command];
+  return [
+    "bwrap",
+    ...ISOLATION,
+    "--unsetenv",
+    "PATH",
+    "--dev",
+    "/dev",
+    ...mounts,
+    "--remount-ro",
+    "/",
+    "--",
+    ...command,
+  ];
 }
 
 /** It is tried on a harmless command, since what a source prints can't be trusted to tell. */

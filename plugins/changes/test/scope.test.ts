@@ -226,6 +226,20 @@ describe("a merge answers for what it changed itself", () => {
     expect(await refusals(workspace)).toEqual(expected);
   });
 
+  test("a conflict that it resolves in the writer's own member", async () => {
+    const workspace = createStudio();
+    commitAs(workspace, BOT, { "app/main.js": "mine\n" });
+    workspace.git("switch", "--quiet", "main");
+    commitAs(workspace, PERSON, { "app/main.js": "theirs\n", "lib/a.js": "fixed" });
+    workspace.git("switch", "--quiet", "change");
+    expect(() => workspace.git("merge", "main")).toThrow();
+    commitAs(workspace, BOT, { "app/main.js": "both\n" });
+    expect((await checkChanges(workspace)).scope).toMatchObject({
+      commits: [{ paths: 1 }, { paths: 1 }],
+      findings: [],
+    });
+  });
+
   test("with three parents, its difference from each", async () => {
     const workspace = merged(["--strategy=ours"], {}, ["main", "side"]);
     commitAs(workspace, BOT, {});

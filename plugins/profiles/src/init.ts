@@ -30,6 +30,9 @@ async function readProfile(plugin: Plugin, kinds: Tree, name: string | undefined
 }
 
 function refuseToOverwrite(root: Tree, paths: readonly string[]): void {
+  if (root.typeOf(".") === "file") {
+    throw new ChantError("usage-invalid", `${root.root} is a file`, { remedy: "Give a directory." });
+  }
   const taken = [...new Set([...DECLARATION_FILES, ...paths])].filter((path) => root.typeOf(path) !== null);
   if (taken.length === 0) return;
   throw new ChantError("profile-conflict", `${root.root} already has ${taken.join(", ")}`, {

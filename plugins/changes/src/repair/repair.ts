@@ -41,7 +41,7 @@ function signedByAdmin(trust: Trust, { repositoryTree }: WorkspacePlace): Commit
   return ({ signer, reason }) => {
     if (!hasSigners || (signer !== null && trust.mayChangePolicy(signer))) return [];
     const why = signer === null ? reason : `${signer} is no admin`;
-    return objectToCommit("repair-admin-required", `is a repair, which an admin must sign: ${why}`);
+    return objectToCommit("repair-admin-required", `an admin must sign a repair: ${why}`);
   };
 }
 

@@ -5,7 +5,7 @@ import type { Diagnostic, Report, RuleDescription } from "chant-host/contracts/r
 import { catalogueService } from "chant-host/plugin";
 import type { Plugin, Severity } from "chant-host/plugin";
 import type { ChangesDocument } from "../../contract.ts";
-import { shortId } from "./text.ts";
+import { refusalText } from "./text.ts";
 
 /** A finding about no one path points here. */
 const WHOLE_CHANGE = "chant.workspace.json";
@@ -35,9 +35,7 @@ export async function reportOf(plugin: Plugin, gitRoot: string, document: Change
   const caveat = `${count(claimed, "commit")} unattested, so the writer is only a claim`;
 
   const diagnostics = [
-    ...refusals.map(({ path, code, commit, message }) =>
-      diagnostic(path, code, "error", `${shortId(commit)} ${message}`),
-    ),
+    ...refusals.map((finding) => diagnostic(finding.path, finding.code, "error", refusalText(finding))),
     ...(claimed > 0 ? [diagnostic(null, "writer-claimed", "info", caveat)] : []),
     ...document.findings.map(({ path, code, severity, message }) =>
       diagnostic(path, code, severity === "fail" ? "error" : "warning", message),

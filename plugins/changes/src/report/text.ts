@@ -1,6 +1,6 @@
 import { count, oneLine } from "@chant-host/lib/text";
 import type { Style } from "chant-host/plugin";
-import type { ChangedPath, ChangesDocument, ScopeReport } from "../../contract.ts";
+import type { ChangedPath, ChangesDocument, ScopeFinding, ScopeReport } from "../../contract.ts";
 
 const COLOURS: Readonly<Record<ChangedPath["status"], keyof Style>> = {
   record: "dim",
@@ -10,8 +10,12 @@ const COLOURS: Readonly<Record<ChangedPath["status"], keyof Style>> = {
   "out-of-scope": "red",
 };
 
-export function shortId(commit: string | null): string {
+function shortId(commit: string | null): string {
   return commit?.slice(0, 8) ?? "staged";
+}
+
+export function refusalText({ commit, message }: ScopeFinding): string {
+  return `${shortId(commit)}: ${message}`;
 }
 
 function causeOf({ status, coveredBy, outOfScopeBy, ignoredBy }: ChangedPath): string | null {
@@ -35,9 +39,7 @@ function findingLines({ findings, scope }: ChangesDocument, style: Style): strin
     `  ${label}  ${oneLine(message)}  ${style.dim(code)}`;
   return [
     ...findings.map(({ severity, message, code }) => line(labels[severity], message, code)),
-    ...(scope?.findings ?? []).map(({ commit, message, code }) =>
-      line(labels.fail, `${shortId(commit)} ${message}`, code),
-    ),
+    ...(scope?.findings ?? []).map((finding) => line(labels.fail, refusalText(finding), finding.code)),
   ];
 }
 
@@ -58,7 +60,7 @@ function scopeTotals({ commits, claimed, findings }: ScopeReport): string {
 }
 
 /** What was judged, in a line or two. */
-export function totalsOf(document: ChangesDocument): string[] {
+function totalsOf(document: ChangesDocument): string[] {
   const { repair, scope } = document;
   const first = repair ? `Judged as a repair of base: ${oneLine(repair.message)}` : coverageTotals(document);
   return scope ? [first, scopeTotals(scope)] : [first];

@@ -28,7 +28,7 @@ export function objectToCommit(code: string, message: string): Objection[] {
 
 export function requireAttested({ level, reason }: Writing): Objection[] {
   const isAccepted = level === "attested" || level === "adopted";
-  return isAccepted ? [] : objectToCommit("commit-unattested", `is not attested: ${reason}`);
+  return isAccepted ? [] : objectToCommit("commit-unattested", `the commit is not attested: ${reason}`);
 }
 
 /** The write scope test, for a workspace at `root` from the git root. */

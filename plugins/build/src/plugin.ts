@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { templatePoint } from "chant-host/contracts/plugins";
 import { definePlugin, lazy } from "chant-host/plugin";
 import {
   buildCommand,
@@ -9,7 +11,7 @@ import {
 } from "../contract.ts";
 import { build } from "./commands/build.ts";
 
-export default definePlugin((register) => {
+export default definePlugin((register, plugin) => {
   register.provide(
     buildsService,
     lazy(() => import("./service.ts")),
@@ -32,4 +34,10 @@ export default definePlugin((register) => {
     workspaceLintCommand,
     lazy(() => import("./commands/workspace-lint.ts")),
   );
+
+  register.contribute(templatePoint, "lexicon", {
+    directory: join(plugin.directory, "assets/templates/lexicon"),
+    registerIn: "host-config",
+    next: "`chant init demo --lexicon __name__` starts a project that uses it.",
+  });
 });

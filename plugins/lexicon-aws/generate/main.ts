@@ -71,6 +71,7 @@ const services = [...groupBy(models, ({ type }) => serviceOf(type))];
 writeGenerated(
   DIRECTORY,
   {
+    services: services.map(([name]) => name),
     resources: Object.fromEntries(names.all),
     properties: Object.fromEntries(properties.map(({ name, type }) => [name, type])),
     ...Object.fromEntries(services.map(([name, members]) => [`services/${name}`, serviceTable(members)])),

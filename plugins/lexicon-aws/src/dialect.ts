@@ -11,9 +11,11 @@ export type AwsRenderer = Renderer<ValueNode>;
 /** How many arguments each function takes, when that is fixed. */
 const ARITY: Record<string, number> = { If: 3, Join: 2, Split: 2, Select: 2, Equals: 2, Not: 1 };
 
+export const LOGICAL_ID = /^[A-Za-z\d]{1,255}$/;
+
 /** CloudFormation allows only letters and digits, so `pool_0` is `pool0`. */
 export function logicalId(name: string): string {
-  return name.replaceAll(/[^A-Za-z\d]/g, "");
+  return LOGICAL_ID.test(name) ? name : name.replaceAll(/[^A-Za-z\d]/g, "");
 }
 
 function idOf({ name, type, lexicon }: ResourceNode, renderer: AwsRenderer): string | undefined {

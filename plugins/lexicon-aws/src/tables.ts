@@ -14,7 +14,7 @@ export interface ResourceSchema {
   readonly transform?: string;
 }
 
-/** `generated/services/<service>.json`. A build reads only those of the resources it has. */
+/** `generated/services/<service>.json`, listed in `services.json`. A build reads only those of the resources it has. */
 export interface ServiceTable {
   /** By CloudFormation type. */
   readonly resources: Record<string, ResourceSchema>;

@@ -1,17 +1,17 @@
 import { entryOf } from "@chant-host/lib/lexicon/files";
 import type { TableReader } from "@chant-host/lib/lexicon/files";
 import { capitalise } from "@chant-host/lib/lexicon/names";
-import { nameClash, Renderer } from "@chant-host/lib/lexicon/renderer";
+import { nameClash, OPEN_RECORD, Renderer } from "@chant-host/lib/lexicon/renderer";
 import type { Records } from "@chant-host/lib/lexicon/shapes";
 import type { LexiconInput, LexiconOutput } from "chant-host/contracts/build";
 import { nodeOf } from "chant-host/contracts/fold";
-import type { Entity, OutputNode, ResourceNode } from "chant-host/contracts/fold";
+import type { Entity, OutputNode, Props, ResourceNode } from "chant-host/contracts/fold";
 import type { Json, JsonObject } from "chant-host/plugin";
-import { AwsDialect, logicalId } from "./dialect.ts";
+import { AwsDialect, LOGICAL_ID, logicalId } from "./dialect.ts";
 import type { AwsRenderer } from "./dialect.ts";
 import { PARAMETER_OPTIONS, RESOURCE_ATTRIBUTES, SHARED_RECORDS } from "./sections.ts";
 import { CONDITION, DEFAULT_TAGS, PARAMETER, serviceOf } from "./tables.ts";
-import type { ResourceIndex, ResourceSchema, ServiceTable } from "./tables.ts";
+import type { ResourceSchema, ServiceTable } from "./tables.ts";
 import { distinctTags, mergeTags, ownershipTags } from "./tags.ts";
 
 type Section = "Parameters" | "Conditions" | "Resources" | "Outputs";
@@ -21,7 +21,9 @@ interface KnownType {
   readonly records: Records;
 }
 
-const LOGICAL_ID = /^[A-Za-z\d]{1,255}$/;
+function isResource(entity: Entity): entity is Entity & { node: ResourceNode } {
+  return entity.node.kind === "resource";
+}
 
 function unlessEmpty(section: JsonObject): JsonObject | undefined {
   return Object.keys(section).length > 0 ? section : undefined;
@@ -46,9 +48,7 @@ class Template {
   constructor(input: LexiconInput, tables: TableReader) {
     this.#input = input;
     this.#tables = tables;
-    const resources = input.entities.flatMap(({ name, node }) =>
-      node.kind === "resource" ? { name, node } : [],
-    );
+    const resources = input.entities.filter(isResource);
     const types = [...new Set(resources.map(({ node }) => node.type))];
     this.#transforms = [...new Set(types.flatMap((type) => this.#known(type)?.schema.transform ?? []))];
     const ids = new Set(resources.map(({ name }) => logicalId(name)));
@@ -87,7 +87,7 @@ class Template {
   /** A type that a source made with `createResource`, such as `Custom::Seed`, has no schema. */
   #known(type: string): KnownType | undefined {
     if (this.#schemas.has(type)) return this.#schemas.get(type);
-    const isListed = Object.values(this.#tables<ResourceIndex>("resources")).includes(type);
+    const isListed = this.#tables<string[]>("services").includes(serviceOf(type));
     const table = isListed ? this.#tables<ServiceTable>(`services/${serviceOf(type)}`) : undefined;
     const schema = table && entryOf(table.resources, type);
     this.#schemas.set(type, schema && { schema, records: table.records });
@@ -112,18 +112,18 @@ class Template {
 
   #resource({ type, props, attributes }: ResourceNode, renderer: AwsRenderer): JsonObject {
     const schema = this.#known(type)?.schema;
-    const record = (schema && renderer.records[schema.props]) ?? { fields: {}, rest: "any" };
+    const record = (schema && renderer.records[schema.props]) ?? OPEN_RECORD;
     const properties = renderer.record(props, record);
     if (schema?.tags && this.#sharedTags.length > 0) this.#tag(properties, schema.tags, renderer);
 
-    const { DependsOn, Condition, ...policies } = attributes;
+    const resource = { Type: type, Properties: unlessEmpty(properties) };
+    return Object.keys(attributes).length > 0 ? { ...resource, ...this.#attributes(attributes, renderer) } : resource;
+  }
+
+  #attributes({ DependsOn, Condition, ...policies }: Props, renderer: AwsRenderer): JsonObject {
     const target = (value: unknown): string | undefined => this.#dialect.target(value, renderer);
-    const after = renderer.at("DependsOn", () =>
-      [DependsOn ?? []].flat().flatMap((item) => target(item) ?? []),
-    );
+    const after = renderer.at("DependsOn", () => [DependsOn ?? []].flat().flatMap((item) => target(item) ?? []));
     return {
-      Type: type,
-      Properties: unlessEmpty(properties),
       DependsOn: after.length > 1 ? after : after[0],
       Condition: Condition === undefined ? undefined : renderer.at("Condition", () => target(Condition)),
       ...renderer.record(policies, RESOURCE_ATTRIBUTES),

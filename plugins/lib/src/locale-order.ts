@@ -1,6 +1,5 @@
 /** Printable ASCII as the Unicode root collation orders it. A capital ranks with its small letter. */
 const ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz";
-const PRINTABLE = /^[\x20-\x7e]*$/;
 
 const RANKS = Uint8Array.from({ length: 128 }, (_unset, code) => {
   return ORDER.indexOf(String.fromCharCode(code).toLowerCase()) + 1;
@@ -8,13 +7,14 @@ const RANKS = Uint8Array.from({ length: 128 }, (_unset, code) => {
 
 /** Orders as `localeCompare` does in English, in any locale. ASCII avoids the collator, which is slow to load. */
 export function compareAsEnglish(a: string, b: string): number {
-  if (!PRINTABLE.test(a) || !PRINTABLE.test(b)) return a.localeCompare(b, "en");
   let byCase = 0;
   for (let index = 0; index < a.length && index < b.length; index += 1) {
     const left = a.charCodeAt(index);
     const right = b.charCodeAt(index);
-    const byRank = (RANKS[left] ?? 0) - (RANKS[right] ?? 0);
-    if (byRank !== 0) return byRank;
+    const leftRank = RANKS[left];
+    const rightRank = RANKS[right];
+    if (!leftRank || !rightRank) return a.localeCompare(b, "en");
+    if (leftRank !== rightRank) return leftRank - rightRank;
     byCase ||= right - left;
   }
   return a.length - b.length || byCase;

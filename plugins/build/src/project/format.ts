@@ -1,7 +1,10 @@
+import { assign } from "@chant-host/lib/lexicon/fit";
 import { yamlDocument } from "@chant-host/lib/lexicon/yaml";
 import { compareAsEnglish } from "@chant-host/lib/locale-order";
 import type { Json, JsonObject } from "chant-host/plugin";
 import type { BuildDocument, LexiconOutput } from "../../contract.ts";
+
+const FEW_KEYS = 16;
 
 type Format = BuildDocument["format"];
 
@@ -9,12 +12,29 @@ export function formatOf(file: string | undefined): Format {
   return /\.ya?ml$/i.test(file ?? "") ? "yaml" : "json";
 }
 
+/** Most objects have a few keys, for which insertion is much faster than `sort`. */
+function orderedKeys(object: object): string[] {
+  const keys = Object.keys(object);
+  if (keys.length > FEW_KEYS) return keys.sort(compareAsEnglish);
+  for (let next = 1; next < keys.length; next += 1) {
+    const key = keys[next] as string;
+    let slot = next;
+    for (; slot > 0 && compareAsEnglish(keys[slot - 1] as string, key) > 0; slot -= 1) keys[slot] = keys[slot - 1] as string;
+    keys[slot] = key;
+  }
+  return keys;
+}
+
 /** A copy with the keys in order at every depth. */
-function sorted(value: Json | undefined): Json | undefined {
+function sorted(value: Json): Json {
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map(sorted) as Json;
-  const keys = Object.keys(value).sort(compareAsEnglish);
-  return Object.fromEntries(keys.map((key) => [key, sorted((value as JsonObject)[key])]));
+  if (Array.isArray(value)) return value.map(sorted);
+  const copy: Record<string, Json> = {};
+  for (const key of orderedKeys(value)) {
+    const item = (value as JsonObject)[key];
+    if (item !== undefined) assign(copy, key, sorted(item));
+  }
+  return copy;
 }
 
 function documentText(document: JsonObject, format: Format): string {

@@ -50,3 +50,9 @@ export function bestFit(value: unknown, shape: Shape, records: Records, respell?
 export function objectOf(value: Json | undefined): JsonObject {
   return isJsonObject(value) ? value : {};
 }
+
+/** Assigns a key that a user wrote. Plain assignment of `__proto__` would set the prototype. */
+export function assign(target: Record<string, Json>, key: string, value: Json): void {
+  if (key !== "__proto__") target[key] = value;
+  else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+}

@@ -1,10 +1,13 @@
 import { ChantError } from "chant-host/plugin";
-import type { Json, JsonObject } from "chant-host/plugin";
-import { bestFit, fieldFor, optionsOf, structureOf, structureWanted } from "./fit.ts";
+import type { Json } from "chant-host/plugin";
+import { assign, bestFit, fieldFor, optionsOf, structureOf, structureWanted } from "./fit.ts";
 import type { PlainShape, Respell } from "./fit.ts";
 import type { Records, RecordShape, Shape } from "./shapes.ts";
 
 const MAX_DEPTH = 200;
+const ANYTHING: PlainShape & object = { list: "any" };
+
+export const OPEN_RECORD: RecordShape = { fields: {}, rest: "any" };
 
 type Key = string | number;
 
@@ -88,15 +91,15 @@ export class Renderer<Node> {
 
   /** An unknown key is reported and kept, since the user may have made that problem a warning. */
   record(props: object, record: RecordShape): Record<string, Json> {
-    const entries: [string, Json][] = [];
-    for (const [key, value] of Object.entries(props)) {
+    const result: Record<string, Json> = {};
+    for (const key of Object.keys(props)) {
+      const value = (props as Record<string, unknown>)[key];
       if (value === undefined) continue;
       const field = fieldFor(record, key, this.dialect.respell);
       const shape = field === undefined ? (record.rest ?? this.#unknown(key, record)) : record.fields[field];
       const rendered = this.renderAt(key, value, shape);
-      if (rendered !== undefined) entries.push([field ?? key, rendered]);
+      if (rendered !== undefined) assign(result, field ?? key, rendered);
     }
-    const result = Object.fromEntries(entries);
     for (const field of record.required ?? []) {
       if (!Object.hasOwn(result, field)) this.#missing(field, props);
     }
@@ -104,14 +107,11 @@ export class Renderer<Node> {
   }
 
   #plain(value: unknown, shape: PlainShape): Json | undefined {
-    const inner = typeof shape === "string" ? { map: "any" as const } : shape;
+    const inner = typeof shape === "string" ? ANYTHING : shape;
     if (Array.isArray(value)) return this.#list(value, "list" in inner ? inner.list : "any");
     if (typeof value !== "object" || value === null) return this.#scalar(value, shape);
-    const record = "record" in inner ? this.records[inner.record] : undefined;
-    return this.record(
-      value,
-      record ?? { fields: {}, rest: "map" in inner ? inner.map : "any" },
-    ) as JsonObject;
+    if ("map" in inner) return this.record(value, { ...OPEN_RECORD, rest: inner.map });
+    return this.record(value, ("record" in inner && this.records[inner.record]) || OPEN_RECORD);
   }
 
   #list(items: readonly unknown[], shape: Shape): Json[] {

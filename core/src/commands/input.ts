@@ -1,17 +1,13 @@
 import { ChantError } from "chant-host/plugin";
 import type { CommandManifest, OptionManifest } from "chant-host/plugin";
 import { suggest } from "../json/suggest.ts";
-import { inputKeyOf } from "./table.ts";
+import { flagOf, inputKeyOf } from "./table.ts";
 import type { Input } from "./table.ts";
 
 export function usageError(command: string, message: string, remedy?: string): ChantError {
   return new ChantError("usage-invalid", message, {
     remedy: remedy ?? `Run \`${`chant ${command}`.trim()} --help\`.`,
   });
-}
-
-function flagOf(option: OptionManifest): string {
-  return /--[a-z0-9-]+/.exec(option.flags)?.[0] ?? option.flags;
 }
 
 /** `--no-x` alone makes `x` true by default. Beside `--x`, giving neither leaves the choice to the command. */

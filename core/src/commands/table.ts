@@ -27,6 +27,10 @@ export interface Route {
   readonly governsItself: boolean;
 }
 
+export function flagOf(option: OptionManifest): string {
+  return /--[a-z0-9-]+/.exec(option.flags)?.[0] ?? option.flags;
+}
+
 export function inputKeyOf({ flags }: OptionManifest): string {
   const [, name = ""] = /--(?:no-)?([a-z0-9-]+)/.exec(flags) ?? [];
   return name.replaceAll(/-(.)/g, (_match, letter: string) => letter.toUpperCase());
@@ -60,7 +64,8 @@ export function withExtensions(
   const parts = [manifest, ...extensions.filter(({ plugin }) => include(plugin.manifest.id))];
   const options = new Map<string, OptionManifest>();
   for (const option of parts.flatMap((part) => part.options ?? [])) {
-    if (!options.has(inputKeyOf(option))) options.set(inputKeyOf(option), option);
+    const flag = flagOf(option);
+    if (!options.has(flag)) options.set(flag, option);
   }
   return {
     ...manifest,

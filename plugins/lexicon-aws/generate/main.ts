@@ -16,19 +16,18 @@ const STYLE = { deferred: "Deferred" };
 interface PropertyClass {
   readonly name: string;
   readonly record: string;
-  readonly type: string;
 }
 
 /** Each nested type is `Parent_Name`, and also plain `Name` if that is free and one resource alone defines it. */
 function propertyClasses(models: readonly ResourceModel[], taken: ReadonlySet<string>): PropertyClass[] {
-  const nested = models.flatMap(({ className, type, definitions }) =>
-    definitions.map((name) => ({ name, record: `${className}_${name}`, type: `${type}.${name}` })),
+  const nested = models.flatMap(({ className, definitions }) =>
+    definitions.map((name) => ({ name, record: `${className}_${name}` })),
   );
   const unique = [...groupBy(nested, ({ name }) => name).values()]
     .filter((group) => group.length === 1)
     .flat();
   return [
-    { name: "Tag", record: "Tag", type: "AWS::Tag" },
+    { name: "Tag", record: "Tag" },
     ...nested.map((definition) => ({ ...definition, name: definition.record })),
     ...unique.filter(({ name }) => !taken.has(name) && /^[A-Z]\w*$/.test(name)),
   ];
@@ -73,7 +72,7 @@ writeGenerated(
   {
     services: services.map(([name]) => name),
     resources: Object.fromEntries(names.all),
-    properties: Object.fromEntries(properties.map(({ name, type }) => [name, type])),
+    properties: properties.map(({ name }) => name),
     ...Object.fromEntries(services.map(([name, members]) => [`services/${name}`, serviceTable(members)])),
   },
   [

@@ -55,23 +55,30 @@ function declarations({ createResource }: Authoring): Props {
 
 const createModule: ModuleFactory = (authoring, { directory }) => {
   const tables = tableReader(String(directory));
+  const serviceTable = (type: string): ServiceTable => tables(`services/${serviceOf(type)}`);
   const classes = new Map<string, ResourceClass>();
 
   function resourceClass(type: string): ResourceClass {
     const known = classes.get(type);
     if (known) return known;
-    const attributes = tables<ServiceTable>(`services/${serviceOf(type)}`).resources[type]?.attributes ?? [];
+    const attributes = serviceTable(type).resources[type]?.attributes ?? [];
     const members = attributes.filter((name) => name !== "Ref").map((name) => [memberOf(name), name]);
     const created = authoring.createResource(type, LEXICON, Object.fromEntries(members));
     classes.set(type, created);
     return created;
   }
 
+  /** A nested type is in its resource's table, so the list of them all is read only for a bare name. */
+  function isPropertyClass(name: string): boolean {
+    const parent = name.includes("_") && entryOf(tables<ResourceIndex>("resources"), name.replace(/_.*/, ""));
+    if (parent) return Object.hasOwn(serviceTable(parent).records, name);
+    return name === "Tag" || tables<PropertyIndex>("properties").includes(name);
+  }
+
   function generatedClass(name: string): unknown {
     const resource = entryOf(tables<ResourceIndex>("resources"), name);
     if (resource) return resourceClass(resource);
-    const property = entryOf(tables<PropertyIndex>("properties"), name);
-    return property && authoring.createProperty(property, LEXICON);
+    return isPropertyClass(name) ? authoring.createProperty(`AWS::${name}`, LEXICON) : undefined;
   }
 
   return {
@@ -83,8 +90,10 @@ const createModule: ModuleFactory = (authoring, { directory }) => {
       stackOutput: authoring.stackOutput,
     },
     lazy: {
-      names: () =>
-        Object.keys({ ...tables<ResourceIndex>("resources"), ...tables<PropertyIndex>("properties") }),
+      names: () => [
+        ...Object.keys(tables<ResourceIndex>("resources")),
+        ...tables<PropertyIndex>("properties"),
+      ],
       get: generatedClass,
     },
     calls: [...CALLS, ...CONDITION_CALLS, "defaultTags", "output", "stackOutput"],

@@ -24,8 +24,8 @@ export interface ServiceTable {
 /** `generated/resources.json`: CloudFormation types by class name. */
 export type ResourceIndex = Record<string, string>;
 
-/** `generated/properties.json`: types, such as `AWS::S3::Bucket.CorsRule`, by class name. */
-export type PropertyIndex = Record<string, string>;
+/** `generated/properties.json`: the names of the property classes, such as `Bucket_CorsRule`. */
+export type PropertyIndex = string[];
 
 export function serviceOf(type: string): string {
   return type.split("::")[1] ?? "";

@@ -117,12 +117,16 @@ class Template {
     if (schema?.tags && this.#sharedTags.length > 0) this.#tag(properties, schema.tags, renderer);
 
     const resource = { Type: type, Properties: unlessEmpty(properties) };
-    return Object.keys(attributes).length > 0 ? { ...resource, ...this.#attributes(attributes, renderer) } : resource;
+    return Object.keys(attributes).length > 0
+      ? { ...resource, ...this.#attributes(attributes, renderer) }
+      : resource;
   }
 
   #attributes({ DependsOn, Condition, ...policies }: Props, renderer: AwsRenderer): JsonObject {
     const target = (value: unknown): string | undefined => this.#dialect.target(value, renderer);
-    const after = renderer.at("DependsOn", () => [DependsOn ?? []].flat().flatMap((item) => target(item) ?? []));
+    const after = renderer.at("DependsOn", () =>
+      [DependsOn ?? []].flat().flatMap((item) => target(item) ?? []),
+    );
     return {
       DependsOn: after.length > 1 ? after : after[0],
       Condition: Condition === undefined ? undefined : renderer.at("Condition", () => target(Condition)),

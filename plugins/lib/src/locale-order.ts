@@ -17,5 +17,8 @@ export function compareAsEnglish(a: string, b: string): number {
     if (leftRank !== rightRank) return leftRank - rightRank;
     byCase ||= right - left;
   }
-  return a.length - b.length || byCase;
+  if (a.length === b.length) return byCase;
+  // The collator ignores some characters, so a longer text need not come later.
+  const next = a.length > b.length ? a.charCodeAt(b.length) : b.charCodeAt(a.length);
+  return RANKS[next] ? a.length - b.length : a.localeCompare(b, "en");
 }

@@ -1,6 +1,6 @@
 import { ChantError, workspacesService } from "chant-host/plugin";
 import type { Plugin, Workspace } from "chant-host/plugin";
-import { isWithin, joinPath, pathFrom } from "./paths.ts";
+import { isWithin, joinPath, leadsOutside, pathFrom } from "./paths.ts";
 
 export interface RootScopeQuery {
   /** The command, such as `build`. */
@@ -12,12 +12,19 @@ export interface RootScopeQuery {
   groupMatches(workspace: Workspace): Promise<readonly string[]>;
 }
 
+/** The workspace that holds an absolute path. Outside git no search climbs, so the command's own is tried too. */
+export async function workspaceAround(plugin: Plugin, directory: string): Promise<Workspace | null> {
+  const workspaces = await plugin.resolve(workspacesService);
+  const nearest = await workspaces.find({ dir: directory });
+  return nearest ?? (leadsOutside(pathFrom(plugin.cwd, directory)) ? null : workspaces.find());
+}
+
 /**
  * The members and examples below a directory, as absolute paths, which discovery there leaves out.
  * At the workspace root itself it fails with `root-only-required`, unless the user said `--root-only`.
  */
 export async function leftOutOfRoot(plugin: Plugin, query: RootScopeQuery): Promise<string[]> {
-  const workspace = await (await plugin.resolve(workspacesService)).find({ dir: query.directory });
+  const workspace = await workspaceAround(plugin, query.directory);
   if (!workspace) return [];
   const dir = pathFrom(workspace.root, query.directory);
   if (dir === "." && !query.rootOnly) {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { pathFrom } from "@chant-host/lib/paths";
 import { oneLine } from "@chant-host/lib/text";
+import { lintCommand } from "chant-host/contracts/lint";
 import { reportersService } from "chant-host/contracts/reporters";
 import type { Diagnostic, Report, Reporters, RuleDescription } from "chant-host/contracts/reporters";
 import { ChantError, commandsService, writerService } from "chant-host/plugin";
@@ -28,21 +29,16 @@ type Call = CommandCall<WorkspaceLintInput>;
 type Rules = Map<string, RuleDescription>;
 type Render = Awaited<ReturnType<Reporters["select"]>>;
 
-interface LintData {
-  readonly diagnostics: readonly Diagnostic[];
-  readonly rules?: Readonly<Record<string, RuleDescription>>;
-}
-
 const PLAIN: Style = { bold: String, dim: String, red: String, green: String, yellow: String, cyan: String };
 
 async function lintHere({ plugin, input }: Call, directory: string, rules: Rules): Promise<Outcome> {
   const commands = await plugin.resolve(commandsService);
-  const { data, exitCode } = await commands.run<object, LintData>(
-    "lint",
+  const { data, exitCode } = await commands.run(
+    lintCommand,
     { rootOnly: true, fix: input.fix },
     { cwd: directory },
   );
-  for (const [id, rule] of Object.entries(data.rules ?? {})) rules.set(id, rule);
+  for (const [id, rule] of Object.entries(data.rules)) rules.set(id, rule);
   return { exitCode, diagnostics: data.diagnostics };
 }
 

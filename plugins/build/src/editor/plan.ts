@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { joinPath, pathFrom } from "@chant-host/lib/paths";
+import { workspaceAround } from "@chant-host/lib/root-scope";
 import type { ProjectSettings } from "chant-host/contracts/fold";
-import { isJsonObject, workspacesService, writerService } from "chant-host/plugin";
+import { isJsonObject, writerService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, PlannedFile, Plugin, Tree } from "chant-host/plugin";
 import type { Lexicon, WrittenDocument } from "../../contract.ts";
 import { digestOf, isUnedited, skillFiles, withLineFeeds } from "./skills.ts";
@@ -12,7 +13,7 @@ type Call = CommandCall<{ readonly dryRun?: boolean }>;
 
 /** The absolute paths of the files that the workspace declares to be written by hand. */
 async function handWrittenPaths(plugin: Plugin, project: Tree): Promise<string[]> {
-  const workspace = await (await plugin.resolve(workspacesService)).find({ dir: project.root });
+  const workspace = await workspaceAround(plugin, project.root);
   const member = workspace?.ownerOf(pathFrom(workspace.root, project.root));
   const entries = [member?.raw.generated].flat().filter(isJsonObject);
   if (!workspace || !member) return [];

@@ -19,7 +19,8 @@ function orderedKeys(object: object): string[] {
   for (let next = 1; next < keys.length; next += 1) {
     const key = keys[next] as string;
     let slot = next;
-    for (; slot > 0 && compareAsEnglish(keys[slot - 1] as string, key) > 0; slot -= 1) keys[slot] = keys[slot - 1] as string;
+    for (; slot > 0 && compareAsEnglish(keys[slot - 1] as string, key) > 0; slot -= 1)
+      keys[slot] = keys[slot - 1] as string;
     keys[slot] = key;
   }
   return keys;

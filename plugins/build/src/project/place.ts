@@ -56,10 +56,10 @@ export async function placeAt(
 }
 
 export function directoryFor(plugin: Plugin, path = "."): string {
-  const directory = realpathSync(resolve(plugin.cwd, path));
-  if (statSync(directory).isDirectory()) return directory;
-  throw new ChantError("usage-invalid", `${path} is not a directory`, {
-    remedy: "Name the directory that it is in.",
+  const directory = resolve(plugin.cwd, path);
+  if (existsSync(directory) && statSync(directory).isDirectory()) return realpathSync(directory);
+  throw new ChantError("source-missing", `there is no directory ${path}`, {
+    remedy: "Name the directory that holds the sources.",
   });
 }
 

@@ -5,7 +5,7 @@ const INDENT = "  ";
 
 /** What a YAML 1.1 or 1.2 reader would take for something other than this string. */
 const AMBIGUOUS_WORD = /^(?:true|false|null|yes|no|on|off|y|n|~|=|<<|\.inf|\.nan|)$/i;
-const AMBIGUOUS_START = /^(?:[\d\s*&!{}[\]'"$%@`|>,?:]|[-+.][\d._]|[-+]\.|-(?:\s|$)|---(?:\s|$))/;
+const AMBIGUOUS_START = /^(?:[\d\s*&!{}[\]'"$%@`|>,?:]|[-+.][\d._]|[-+]\.|-(?:\s|$)|---)/;
 const AMBIGUOUS_INSIDE = /#|:(?:\s|$)|\s$|\t/;
 
 /** Only double quotes can hold these. */

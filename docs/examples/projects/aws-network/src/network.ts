@@ -15,7 +15,9 @@ function block(third: number, bits = 24): string {
   return `10.20.${third}.0/${bits}`;
 }
 
-export const vpc = new Vpc({ CidrBlock: block(0, 16), EnableDnsHostnames: true });
+const blocks = { whole: block(0, 16), first: block(1), second: block(2) };
+
+export const vpc = new Vpc({ CidrBlock: blocks.whole, EnableDnsHostnames: true });
 export const gateway = new InternetGateway({});
 export const attachment = new VPCGatewayAttachment({ VpcId: vpc, InternetGatewayId: gateway });
 
@@ -25,8 +27,8 @@ export const outbound = new EC2Route(
   { DependsOn: attachment },
 );
 
-const first = new Subnet({ VpcId: vpc, CidrBlock: block(1), AvailabilityZone: Select(0, GetAZs()) });
-const second = new Subnet({ VpcId: vpc, CidrBlock: block(2), AvailabilityZone: Select(1, GetAZs()) });
+const first = new Subnet({ VpcId: vpc, CidrBlock: blocks.first, AvailabilityZone: Select(0, GetAZs()) });
+const second = new Subnet({ VpcId: vpc, CidrBlock: blocks.second, AvailabilityZone: Select(1, GetAZs()) });
 
 export const subnets = [first, second];
 export const associations = [

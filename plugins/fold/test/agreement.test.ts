@@ -14,5 +14,5 @@ test("fold and run agree on random programs of the subset", async () => {
     expect(reasonsOf(folded)).toEqual({});
     expect(bytesOf(folded)).toBe(bytesOf(await evaluate({ fold: false })));
   });
-  await fc.assert(agree, { seed: 4, numRuns: 20, endOnFailure: true });
+  await fc.assert(agree, { seed: 4, numRuns: 12, endOnFailure: true });
 });

@@ -72,6 +72,28 @@ describe("what folds", () => {
     expect(entities.sitePairLeft).toEqual({ name: "web", tags: ["shared"] });
   });
 
+  test("a factory may branch and validate, and one that loops runs", async () => {
+    const project = (body, props) => ({
+      "a.ts": `${TOY}${API}const Site = Composite(({ names }) => {
+        ${body}
+        return { main: new Store({ names }) };
+      });
+      export const site = Site(${props});`,
+    });
+    const branches = `if (!names) throw new Error("no names");
+      else if (names.length === 0) { const none = new Store({}); return { none }; }`;
+    expect(await foldedAndRun(project(branches, "{ names: [] }"))).toEqual({ siteNone: {} });
+    expect(await foldedAndRun(project(branches, "{ names: [1] }"))).toEqual({ siteMain: { names: [1] } });
+    await expect(evaluate(project(branches, "{}"))).rejects.toMatchObject({
+      message: expect.stringContaining("no names"),
+      location: { line: 4 },
+    });
+
+    const looped = await evaluate(project("for (const name of [1]) names.push(name);", "{ names: [] }"));
+    expect(reasonsOf(looped)["a.ts"]).toMatch(/for of statement is not supported/);
+    expect(entitiesOf(looped)).toEqual({ siteMain: { names: [1] } });
+  });
+
   test("components, Ops and converge rules", async () => {
     const { store } = await foldedAndRun({
       "a.ts": `${TOY}import { phase, stackOutput, type Component } from "@intentius/chant/components";

@@ -1,37 +1,13 @@
-import { describeSyntax } from "@chant-host/lib/fold-subset";
-import { namesIn } from "@chant-host/lib/typescript-source";
 import type { Node } from "oxc-parser";
+import { evaluateBody } from "./bodies.ts";
 import type { Context } from "./context.ts";
-import { evaluate, evaluateDefinition } from "./expressions.ts";
+import { evaluate } from "./expressions.ts";
 import { MAX_FUNCTION_CALL_DEPTH, MAX_INTERPRETATION_DEPTH } from "./limits.ts";
-import { assign, bound } from "./patterns.ts";
+import { assign, bound, declare } from "./patterns.ts";
 import { Scope } from "./scope.ts";
 import type { Binding, Closure } from "./scope.ts";
 
 const ABSENT: Binding = { ready: true, value: undefined };
-const TYPE_DECLARATIONS = new Set(["TSTypeAliasDeclaration", "TSInterfaceDeclaration", "EmptyStatement"]);
-
-function declare(pattern: Node, scope: Scope): void {
-  for (const name of namesIn(pattern)) scope.names.set(name, { ready: false, value: undefined });
-}
-
-/** A body is `const` declarations, and at most one `return` at the end. */
-function evaluateBlock(statements: readonly Node[], scope: Scope, context: Context): unknown {
-  const last = statements.at(-1);
-  const declarators = statements.flatMap((statement) => {
-    if (statement.type === "VariableDeclaration" && statement.kind === "const") return statement.declarations;
-    if (TYPE_DECLARATIONS.has(statement.type) || (statement === last && last.type === "ReturnStatement"))
-      return [];
-    const what = statement.type === "VariableDeclaration" ? statement.kind : describeSyntax(statement);
-    throw scope.refusal(statement, `${what} is not supported: a body is const declarations and one return`);
-  });
-  for (const { id } of declarators) declare(id, scope);
-  for (const { id, init } of declarators)
-    assign(id, bound(evaluateDefinition(init as Node, scope, context), context), scope, context);
-  return last?.type === "ReturnStatement" && last.argument
-    ? evaluate(last.argument, scope, context)
-    : undefined;
-}
 
 function interpret(
   closure: Closure,
@@ -54,7 +30,7 @@ function interpret(
   for (const [index, parameter] of parameters.entries())
     assign(parameter, args[index] ?? ABSENT, scope, context);
   if (body.type !== "BlockStatement") return evaluate(body, scope, context);
-  return evaluateBlock(body.body, new Scope(scope.source, kind, scope), context);
+  return evaluateBody(body, scope, context);
 }
 
 export function callFunction(closure: Closure, args: readonly Binding[], context: Context): unknown {

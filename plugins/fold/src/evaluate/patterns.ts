@@ -1,10 +1,15 @@
 import { staticKey } from "@chant-host/lib/fold-subset";
+import { namesIn } from "@chant-host/lib/typescript-source";
 import type { Node } from "oxc-parser";
 import { requireKnown } from "./context.ts";
 import type { Context } from "./context.ts";
 import { evaluate } from "./expressions.ts";
 import { readMember, requireReceiver } from "./members.ts";
 import type { Binding, Scope } from "./scope.ts";
+
+export function declare(pattern: Node, scope: Scope): void {
+  for (const name of namesIn(pattern)) scope.names.set(name, { ready: false, value: undefined });
+}
 
 /** Gives a value to the names of a pattern, which `scope` has declared already. */
 export function assign(pattern: Node, from: Binding, scope: Scope, context: Context): void {

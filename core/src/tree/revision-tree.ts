@@ -1,44 +1,13 @@
 import { posix, resolve } from "node:path";
 import type { EntryType, ReadOptions, Repository, Tree, TreeEntry } from "chant-host/plugin";
+import { Listing } from "./listing.ts";
+import type { Node } from "./listing.ts";
 import { decode, refuseIfTooLarge, unreadable } from "./reading.ts";
-
-interface Node extends TreeEntry {
-  readonly objectId: string;
-  readonly children: Node[];
-}
 
 interface Revision {
   readonly repository: Repository;
   readonly commit: string;
-  /** By path from the git root. */
-  readonly nodes: ReadonlyMap<string, Node>;
-}
-
-/** A submodule is a directory whose files this repository doesn't hold. */
-const TYPE_BY_MODE: Readonly<Record<string, EntryType>> = {
-  "040000": "directory",
-  "160000": "directory",
-  "120000": "symlink",
-};
-
-/** Reads `git ls-tree -r -t -z`, which lists a directory before its content. */
-function indexListing(listing: string): Map<string, Node> {
-  const nodes = new Map<string, Node>([[".", { name: ".", type: "directory", objectId: "", children: [] }]]);
-  for (const line of listing.split("\0")) {
-    if (line === "") continue;
-    const tab = line.indexOf("\t");
-    const path = line.slice(tab + 1);
-    const slash = path.lastIndexOf("/");
-    const node: Node = {
-      name: path.slice(slash + 1),
-      type: TYPE_BY_MODE[line.slice(0, 6)] ?? "file",
-      objectId: line.slice(line.lastIndexOf(" ", tab) + 1, tab),
-      children: [],
-    };
-    nodes.set(path, node);
-    nodes.get(slash < 0 ? "." : path.slice(0, slash))?.children.push(node);
-  }
-  return nodes;
+  readonly listing: Listing;
 }
 
 class RevisionTree implements Tree {
@@ -60,7 +29,9 @@ class RevisionTree implements Tree {
   }
 
   list(path: string): readonly TreeEntry[] {
-    return this.#find(path)?.children.map(({ name, type }) => ({ name, type })) ?? [];
+    const node = this.#find(path);
+    const children = node ? [...this.#revision.listing.childrenOf(node).values()] : [];
+    return children.map(({ name, type }) => ({ name, type }));
   }
 
   async readBytes(path: string, options?: ReadOptions): Promise<Buffer | null> {
@@ -82,7 +53,7 @@ class RevisionTree implements Tree {
   }
 
   #find(path: string): Node | undefined {
-    return this.#revision.nodes.get(this.#fromGitRoot(path));
+    return this.#revision.listing.find(this.#fromGitRoot(path));
   }
 
   #fromGitRoot(path: string): string {
@@ -93,5 +64,5 @@ class RevisionTree implements Tree {
 
 export async function openRevisionTree(repository: Repository, commit: string): Promise<Tree> {
   const listing = await repository.run(["ls-tree", "-r", "-t", "-z", "--full-tree", commit]);
-  return new RevisionTree({ repository, commit, nodes: indexListing(listing) }, ".");
+  return new RevisionTree({ repository, commit, listing: new Listing(listing) }, ".");
 }

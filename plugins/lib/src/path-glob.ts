@@ -23,8 +23,8 @@ export function downThePath<Value>(
     const slash = path.lastIndexOf("/");
     if (slash < 0) return step(start, path);
     const dir = path.slice(0, slash);
-    const above = directories.get(dir) ?? valueOf(dir);
-    directories.set(dir, above);
+    let above = directories.get(dir);
+    if (above === undefined) directories.set(dir, (above = valueOf(dir)));
     return step(above, path);
   };
   return valueOf;

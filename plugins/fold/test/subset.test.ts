@@ -199,12 +199,17 @@ describe("what doesn't", () => {
 
   test.each([
     'tags.team = "a";',
+    '[tags.team] = ["a"];',
+    'import * as marks from "./marks"; marks.mark(tags);',
+    'import { Marker } from "./marker"; Marker.mark(tags);',
     'Object.assign(tags, { team: "a" });',
     'function mark(target) { target.team = "a"; }\nconst unused = mark(tags);',
     'for (const each of [tags]) each.team = "a";',
   ])("a statement that changes a value makes its file run: %s", async (statement) => {
     const project = await evaluate({
       "a.ts": `${TOY}const tags = {};\n${statement}\nexport const store = new Store({ tags });`,
+      "marks.ts": 'export function mark(target) { target.team = "a"; }',
+      "marker.ts": 'export class Marker { static mark(target) { target.team = "a"; } }',
     });
     expect(reasonsOf(project)["a.ts"]).toMatch(/may change a declared value/);
     expect(entitiesOf(project).store).toEqual({ tags: { team: "a" } });

@@ -12,10 +12,10 @@ import type {
 
 const NO_ATTRIBUTES: Props = Object.freeze({});
 
-export function describeNode(node: ValueNode): string {
-  if (node.kind === "attribute") return `the attribute ${node.attribute} of a ${node.target.type}`;
+function describeNode(node: ValueNode): string {
+  if (node.kind === "attribute") return `the attribute ${node.attribute} of ${node.target.type}`;
   if (node.kind === "intrinsic") return `the intrinsic ${node.name}`;
-  return "type" in node ? `a ${node.type}` : `this ${node.kind}`;
+  return "type" in node ? `this ${node.type}` : `this ${node.kind}`;
 }
 
 /** Keeps its node off its own keys, which belong to attributes and members. */

@@ -13,6 +13,14 @@ const MUTATING_METHODS = new Set(
 const AMBIENT = new Set(["globalThis", "global", "process"]);
 
 function lookUp(scope: Scope, node: Node): Binding | undefined {
+  if (node.type === "MemberExpression" && node.object.type === "Identifier") {
+    // A function of a namespace.
+    const value: unknown = Reflect.get(
+      Object(lookUp(scope, node.object)?.value) as object,
+      memberName(node) ?? "",
+    );
+    return { ready: true, value };
+  }
   try {
     return node.type === "Identifier" ? scope.find(node.name, node) : undefined;
   } catch (thrown) {
@@ -22,6 +30,7 @@ function lookUp(scope: Scope, node: Node): Binding | undefined {
 }
 
 function writesThrough(target: Node): boolean {
+  if (target.type === "ArrayPattern" || target.type === "ObjectPattern") return true;
   const root = rootOf(target);
   const isAmbient = root.type === "ThisExpression" || (root.type === "Identifier" && AMBIENT.has(root.name));
   return unwrap(target).type === "MemberExpression" && !isAmbient;
@@ -63,6 +72,8 @@ class MutationSearch {
     const root = rootOf(callee);
     const rootName = root.type === "Identifier" ? root.name : "";
     if (rootName === "Reflect" || this.#packageNames.has(rootName)) return true;
+    // A class or another value that didn't fold has code that can't be searched.
+    if (lookUp(scope, root)?.refusal) return true;
     if (callee.type === "MemberExpression") return MUTATING_METHODS.has(memberName(callee) ?? "");
     return lookUp(scope, callee)?.value === propagate;
   }

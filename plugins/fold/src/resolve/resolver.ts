@@ -90,7 +90,8 @@ export class Resolver {
 
   async #file(written: string): Promise<Target> {
     const path = findFile(this.#files, written);
-    if (path === undefined) return { kind: "missing", reason: `cannot resolve the import of ${written}` };
+    if (path === undefined)
+      return { kind: "missing", reason: `cannot resolve the import: no file matches ${written}` };
     if (!(await this.#boundary(path))) return outside(path);
     return path.endsWith(".cjs") ? this.#foreign(path, null) : { kind: "source", path };
   }

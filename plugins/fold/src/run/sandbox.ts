@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
+import { oncePer } from "@chant-host/lib/collections";
 import { processesService } from "chant-host/plugin";
-import type { Plugin } from "chant-host/plugin";
+import type { Plugin, ProcessResult } from "chant-host/plugin";
 
 export type CommandLine = [program: string, ...args: string[]];
 
@@ -32,9 +33,13 @@ function bubblewrap(reads: readonly string[], command: CommandLine): CommandLine
 }
 
 /** It is tried on a harmless command, since what a source prints can't be trusted to tell. */
-async function hasBubblewrap(plugin: Plugin, warn: (line: string) => void): Promise<boolean> {
+const tryBubblewrap = oncePer(async (plugin: Plugin): Promise<ProcessResult> => {
   const [program, ...args] = bubblewrap([], [process.execPath, "--version"]);
-  const { exitCode, failure, stderr } = await (await plugin.resolve(processesService)).run(program, args);
+  return (await plugin.resolve(processesService)).run(program, args);
+});
+
+async function hasBubblewrap(plugin: Plugin, warn: (line: string) => void): Promise<boolean> {
+  const { exitCode, failure, stderr } = await tryBubblewrap(plugin);
   if (exitCode !== 0 && failure !== "not-started")
     warn(`bubblewrap does not work here, so the sandbox can't stop network access: ${stderr.trim()}`);
   return exitCode === 0;

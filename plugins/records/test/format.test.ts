@@ -1,8 +1,10 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
+import { CORE_SCHEMA, load } from "js-yaml";
 import { editFields } from "../src/format/blocks.ts";
 import { closingSeal, decoderFor } from "../src/format/codec.ts";
 import { withoutMembers } from "../src/format/json-members.ts";
+import { readWrittenLayout } from "../src/format/written-layout.ts";
 import { renderFields } from "../src/format/yaml-text.ts";
 
 const KIND = {
@@ -79,6 +81,65 @@ describe("the written form", () => {
       }),
       SEEDED,
     );
+  });
+});
+
+describe("the reader of the written layout", () => {
+  const key = fc.constantFrom("a", "b", "c-d", "constructor");
+  const { simple } = fc.letrec((tie) => ({
+    simple: fc.oneof(
+      { maxDepth: 3 },
+      text,
+      fc.integer(),
+      fc.constant(null),
+      fc.array(fc.oneof(text, tie("fields")), { maxLength: 2 }),
+      tie("fields"),
+    ),
+    fields: fc.dictionary(key, tie("simple"), { maxKeys: 3 }),
+  }));
+  const written = fc.dictionary(key, simple, { minKeys: 1 }).map(renderFields);
+  const stray = fc.constantFrom(
+    "",
+    " ",
+    "  ",
+    "- ",
+    "\n",
+    "a:\n",
+    "a: 1\n",
+    "null: 1\n",
+    ":",
+    "#",
+    "0",
+    "\\",
+    '"',
+    "\t",
+    "\u0085",
+  );
+
+  test("reads what is written", () => {
+    fc.assert(
+      fc.property(
+        written,
+        (yaml) => void expect(readWrittenLayout(yaml, 0)).toEqual(load(yaml, { schema: CORE_SCHEMA })),
+      ),
+      SEEDED,
+    );
+  });
+
+  test("agrees with YAML on a damaged text, or declines it", () => {
+    let agreed = 0;
+    fc.assert(
+      fc.property(written, fc.nat(), fc.nat(3), stray, (yaml, place, removed, inserted) => {
+        const at = place % yaml.length;
+        const damaged = yaml.slice(0, at) + inserted + yaml.slice(at + removed);
+        const read = readWrittenLayout(damaged, 0);
+        if (read === null) return;
+        expect(read).toEqual(load(damaged, { schema: CORE_SCHEMA }));
+        agreed += 1;
+      }),
+      { ...SEEDED, numRuns: 5000 },
+    );
+    expect(agreed).toBeGreaterThan(100);
   });
 });
 

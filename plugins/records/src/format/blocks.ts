@@ -3,7 +3,7 @@ import { splitMarkdown } from "./front-matter.ts";
 import { inline, renderFields } from "./yaml-text.ts";
 
 /** The lines that continue a block: empty ones, and those that start with a blank, `#` or `-`. */
-const CONTINUATION = String.raw`(?:(?:[ \t#-][^\n]*)?\n)*`;
+const CONTINUATION = String.raw`(?:\n(?:[ \t#-][^\n]*)?(?=\n))*`;
 
 /** The ways to write a key. */
 function spellingsOf(field: string): string[] {
@@ -11,10 +11,10 @@ function spellingsOf(field: string): string[] {
   return /^[\p{L}\p{N}_$][^\n:"']*(?<!\s)$/u.test(field) ? [field, ...quoted] : quoted;
 }
 
-/** Matches the whole block of each field in a record's head. */
+/** Matches each field's block in a record's head, from the line ending before it to the one that ends it. */
 export function blocksOf(fields: readonly string[]): RegExp {
   const keys = fields.flatMap(spellingsOf).map((key) => key.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  return new RegExp(String.raw`(?<=\n)(?:${keys.join("|")})[ \t]*:[^\n]*\n${CONTINUATION}`, "g");
+  return new RegExp(String.raw`\n(?:${keys.join("|")})[ \t]*:[^\n]*${CONTINUATION}`, "g");
 }
 
 /** The blank lines and comments that end a block. They usually introduce the next one. */
@@ -26,8 +26,9 @@ function trailerOf(block: string): string {
 function editBlock(head: string, field: string, rendered: string): string {
   const block = blocksOf([field]).exec(head);
   if (!block) return head + rendered;
-  const rest = head.slice(block.index + block[0].length);
-  return head.slice(0, block.index) + rendered + trailerOf(block[0]) + rest;
+  const start = block.index + 1;
+  const end = start + block[0].length;
+  return head.slice(0, start) + rendered + trailerOf(head.slice(start, end)) + head.slice(end);
 }
 
 /** Replaces, adds or, for `undefined`, removes whole fields of a Markdown record. Every other byte stays. */

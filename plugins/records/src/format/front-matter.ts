@@ -2,6 +2,7 @@ import { ChantError, isJsonObject, messageOf } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import { CORE_SCHEMA, load } from "js-yaml";
 import type { EventType, State, YAMLException } from "js-yaml";
+import { readWrittenLayout } from "./written-layout.ts";
 
 /** A Markdown record, cut so that the three parts add up to its text. */
 export interface MarkdownParts {
@@ -41,7 +42,7 @@ function describe(error: unknown): string {
   return mark ? `line ${mark.line + 1}, column ${mark.column + 1}: ${reason}` : messageOf(error);
 }
 
-export function parseFrontMatter({ head }: MarkdownParts): JsonObject {
+function parseYaml(head: string): JsonObject {
   let fields: unknown;
   try {
     // The opening fence is YAML's own document marker, so line numbers are the file's.
@@ -51,4 +52,8 @@ export function parseFrontMatter({ head }: MarkdownParts): JsonObject {
   }
   if (!isJsonObject(fields)) throw unparseable("the front matter is not a mapping of fields");
   return fields;
+}
+
+export function parseFrontMatter({ head }: MarkdownParts): JsonObject {
+  return readWrittenLayout(head, FENCE.length) ?? parseYaml(head);
 }

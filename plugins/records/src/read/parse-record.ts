@@ -28,9 +28,9 @@ export function linkedIds(data: JsonObject | null, link?: FieldChoice & { readon
 }
 
 function pinsIn(data: JsonObject | null, field: string | undefined): PinnedFile[] {
-  return objectsIn(data, field).flatMap(({ path, sha256: hash }) =>
-    typeof path === "string" && typeof hash === "string" ? [{ path, sha256: hash }] : [],
-  );
+  return objectsIn(data, field)
+    .map((entry) => ({ path: entry.path, sha256: entry.sha256 }))
+    .filter((pin): pin is PinnedFile => typeof pin.path === "string" && typeof pin.sha256 === "string");
 }
 
 function describe({ pointer, message }: SchemaProblem): string {

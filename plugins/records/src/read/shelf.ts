@@ -1,6 +1,6 @@
 import { joinPath } from "@chant-host/lib/paths";
 import { ChantError, isChantError, jsonService } from "chant-host/plugin";
-import type { JsonService, Plugin, Tree, Validator } from "chant-host/plugin";
+import type { EntryType, JsonService, Plugin, Tree, Validator } from "chant-host/plugin";
 import type { RecordKind, RecordSet } from "../../contract.ts";
 import { decoderFor } from "../format/codec.ts";
 import { reasonOf } from "../kinds/declared.ts";
@@ -11,6 +11,9 @@ import { parseRecord, unparsedRecord } from "./parse-record.ts";
 import type { Grammar, ParsedRecord } from "./parse-record.ts";
 
 export const RECORD_LIMIT = { maxBytes: 1024 * 1024 };
+
+/** Enough reads at once to keep git busy, and few enough that their bytes die young. */
+const BATCH = 200;
 
 /** By the schema's text. Compiling one costs as much as reading a thousand records. */
 const validators = new Map<string, Validator>();
@@ -33,7 +36,14 @@ export async function grammarOf(plugin: Plugin, kind: RecordKind): Promise<Gramm
   return { definition, decode: decoderFor(definition, json), validate: await validatorFor(json, kind) };
 }
 
-async function readRecord(grammar: Grammar, tree: Tree, path: string): Promise<ParsedRecord> {
+async function readRecord(
+  grammar: Grammar,
+  tree: Tree,
+  path: string,
+  type: EntryType,
+): Promise<ParsedRecord> {
+  // A link's target can change without any change to a record file, and a write would go through it.
+  if (type === "symlink") return unparsedRecord(grammar.definition, path, "it is a symbolic link");
   let bytes: Buffer | null;
   try {
     bytes = await tree.readBytes(path, RECORD_LIMIT);
@@ -50,14 +60,14 @@ async function parseAll(plugin: Plugin, kind: RecordKind, tree: Tree): Promise<P
     .map(({ name, type }) => ({ path: joinPath(kind.dir, name), type }))
     .filter(({ path, type }) => type !== "directory" && kind.holds(path))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
-  // A link's target can change without any change to a record file, and a write would go through it.
-  return Promise.all(
-    files.map(({ path, type }) =>
-      type === "symlink"
-        ? unparsedRecord(kind.definition, path, "it is a symbolic link")
-        : readRecord(grammar, tree, path),
-    ),
-  );
+  const parsed: ParsedRecord[] = [];
+  for (let start = 0; start < files.length; start += BATCH) {
+    const batch = files
+      .slice(start, start + BATCH)
+      .map(({ path, type }) => readRecord(grammar, tree, path, type));
+    parsed.push(...(await Promise.all(batch)));
+  }
+  return parsed;
 }
 
 async function subjectsOf(plugin: Plugin, kind: RecordKind, tree: Tree): Promise<Shelf["subjects"]> {

@@ -1,6 +1,5 @@
 import { normalisePrincipal } from "@chant-host/lib/principals";
-import { listIn, textIn } from "@chant-host/lib/record-fields";
-import { isJsonObject } from "chant-host/plugin";
+import { objectsIn, textIn } from "@chant-host/lib/record-fields";
 import type { JsonObject, Workspace } from "chant-host/plugin";
 import { quorumField } from "../../contract.ts";
 import type { JudgedVerdict, Quorum, Reason, RecordKindDefinition, StoredRecord } from "../../contract.ts";
@@ -49,11 +48,12 @@ function judge(panel: Panel, record: Reviewed, entry: JsonObject, index: number)
     attestation,
   };
   const reason = exclusionOf(panel, record, verdict);
-  return reason ? { ...verdict, reason } : verdict;
+  return reason ? Object.assign(verdict, { reason }) : verdict;
 }
 
 /** Of one person's standing verdicts, only the last counts. */
-function withoutDuplicates(verdicts: readonly JudgedVerdict[]): JudgedVerdict[] {
+function withoutDuplicates(verdicts: readonly JudgedVerdict[]): readonly JudgedVerdict[] {
+  if (verdicts.length < 2) return verdicts;
   const last = new Map(verdicts.filter(({ reason }) => !reason).map((given) => [given.principal, given]));
   return verdicts.map((verdict) => {
     if (verdict.reason || last.get(verdict.principal) === verdict) return verdict;
@@ -63,10 +63,8 @@ function withoutDuplicates(verdicts: readonly JudgedVerdict[]): JudgedVerdict[] 
 }
 
 export function quorumOf(panel: Panel, record: Reviewed): Quorum {
-  const entries = listIn(record.data, panel.reviews.field);
-  const verdicts = withoutDuplicates(
-    entries.flatMap((entry, index) => (isJsonObject(entry) ? [judge(panel, record, entry, index)] : [])),
-  );
+  const entries = objectsIn(record.data, panel.reviews.field);
+  const verdicts = withoutDuplicates(entries.map((entry, index) => judge(panel, record, entry, index)));
   const counted = verdicts.filter(({ reason }) => !reason);
   const openConcerns = verdicts.filter(({ verdict, index }) => {
     const entry = entries[index] as JsonObject;

@@ -4,11 +4,11 @@ import type { JsonObject } from "chant-host/plugin";
 import type { StoredRecord } from "../../contract.ts";
 
 export function verdictStatement(id: string | null, entry: JsonObject): Statement {
-  const lines = ["digest", "verdict", "reviewer", "on"].map((key) => textIn(entry, key));
+  const line = (key: string): string => textIn(entry, key) ?? "";
   return {
     namespace: "chant-review",
-    message: [id, ...lines].join("\n"),
-    principal: textIn(entry, "reviewer") ?? "",
+    message: `${id}\n${line("digest")}\n${line("verdict")}\n${line("reviewer")}\n${line("on")}`,
+    principal: line("reviewer"),
   };
 }
 
@@ -16,5 +16,9 @@ export function authorStatement(
   { id, digest, state }: Pick<StoredRecord, "id" | "digest" | "state">,
   decider: string,
 ): Statement {
-  return { namespace: "chant-record", message: [id, digest, decider, state].join("\n"), principal: decider };
+  return {
+    namespace: "chant-record",
+    message: `${id}\n${digest}\n${decider}\n${state ?? ""}`,
+    principal: decider,
+  };
 }

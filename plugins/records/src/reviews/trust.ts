@@ -39,8 +39,8 @@ function trustFrom(trust: IdentityTrust, repository: Repository | null): Trust {
     },
     isAgent: (principal) => trust.rolesOf(principal).includes("agent"),
     check(statement, seal) {
-      const { attested, ...attestation } = trust.verify(statement, seal);
-      return { attested, attestation };
+      const { attested, code, message, key } = trust.verify(statement, seal);
+      return { attested, attestation: { code, message, key } };
     },
     async provenance(tree, paths) {
       if (!repository) return () => unattested("it is not in a git repository");

@@ -76,6 +76,8 @@ export interface IntentInput {
   readonly intent: string;
   readonly at?: string;
   readonly kind?: readonly string[];
+  /** Only `json` suits an intent graph. */
+  readonly format?: string;
 }
 
 /** `workspace graph`, typed for `--intent`. */

@@ -1,5 +1,5 @@
 import type { Reason } from "chant-host/contracts/records";
-import { gitService, workspacesService } from "chant-host/plugin";
+import { ChantError, gitService, workspacesService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
 import type { IntentDocument, IntentInput, IntentNode } from "../contract.ts";
 import { addStory } from "./graph/assemble.ts";
@@ -57,6 +57,10 @@ export default async function intent({
   plugin,
   input,
 }: CommandCall<IntentInput>): Promise<CommandResult<IntentDocument>> {
+  if (input.format !== undefined && input.format !== "json")
+    throw new ChantError("usage-invalid", `--intent has no ${input.format} form`, {
+      remedy: "Use --json, or neither.",
+    });
   const inquiry = await openInquiry(plugin, input);
   const { workspace, repository, history, region, sources } = inquiry;
   const graph = new GraphBuilder();

@@ -185,3 +185,35 @@ describe("commit joins", () => {
     ]);
   });
 });
+
+test("a renamed decision keeps its window, and a side branch from before it is undecided", async () => {
+  const workspace = createArchive();
+  workspace.git("branch", "side");
+  const decided = workspace.commit("Decide", decision("d-001", { ...DECIDED, constrains: ["path:app"] }));
+  workspace.git("mv", "decisions/d-001-queue.md", "decisions/d-001-renamed.md");
+  workspace.commit("Rename");
+  workspace.git("switch", "--quiet", "side");
+  workspace.commit("Aside", { "app/side.js": "" });
+  workspace.git("switch", "--quiet", "main");
+  workspace.git("merge", "--quiet", "--no-edit", "side");
+  const graph = await trace(workspace, "app");
+  expect(graph.of("decision")[0].decidedIn).toBe(decided);
+  expect(graph.commits).toContain("Aside: undecided");
+});
+
+test("a graph node's id stands for where its source declares it", async () => {
+  const files = {
+    "infra/chant.config.json": { lexicons: ["aws"] },
+    "infra/store.ts":
+      'import { Bucket } from "@intentius/chant-lexicon-aws";\n\nexport const store = new Bucket({});\n',
+  };
+  const workspace = createArchive([], {
+    declaration: { members: [{ name: "cloud", dir: "infra", kind: "chant" }] },
+    files,
+  });
+  const graph = await trace(workspace, "cloud/store");
+  expect(graph.of("region")).toMatchObject([
+    { path: "infra/store.ts", node: "cloud/store", member: "cloud" },
+  ]);
+  expect((await trace(workspace, "cloud")).region).toBe("region:infra");
+});

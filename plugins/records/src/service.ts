@@ -2,17 +2,19 @@ import { oncePer } from "@chant-host/lib/collections";
 import { jsonService } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import type { RecordKind, Records } from "../contract.ts";
-import { decoderFor, tryDecode } from "./format/codec.ts";
+import { decoderFor } from "./format/codec.ts";
 import { kindsOfWorkspace } from "./kinds/choices.ts";
 import { besideKind, loadKind } from "./kinds/load.ts";
 import { selectKind } from "./kinds/select.ts";
 import { assetsOf } from "./read/assets.ts";
-import { readRecords } from "./read/shelf.ts";
+import { parseRecord } from "./read/parse-record.ts";
+import { grammarOf, readRecords } from "./read/shelf.ts";
 import { verbOf } from "./read/verbs.ts";
 
 export default async function createRecords(plugin: Plugin): Promise<Records> {
   const json = await plugin.resolve(jsonService);
   const decoderOf = oncePer((kind: RecordKind) => decoderFor(kind.definition, json));
+  const grammarOnce = oncePer((kind: RecordKind) => grammarOf(plugin, kind));
   return {
     kinds: (workspace) => kindsOfWorkspace(plugin, workspace).declared(),
     kindAt: (kinds, path) => kinds.find(({ kind }) => kind?.holds(path)),
@@ -21,7 +23,7 @@ export default async function createRecords(plugin: Plugin): Promise<Records> {
     related: (kind, path) => loadKind(plugin, kind.tree, besideKind(kind.file, path)),
     read: (kind, tree = kind.tree) => readRecords(plugin, kind, tree),
     assets: assetsOf,
-    parse: (kind, content) => tryDecode(decoderOf(kind), content)?.data ?? null,
+    parse: async (kind, content) => parseRecord(await grammarOnce(kind), kind.dir, content),
     verbOf: (kind, before, after) => verbOf(kind.definition, decoderOf(kind), [before, after]),
     update: async (update) => (await import("./write/amend.ts")).updateRecord(plugin, update),
   };

@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { assertMatchesSchema } from "chant-host/testing";
 import { testWith } from "../../../test/support/project.ts";
@@ -73,6 +75,7 @@ test("a branch can't ratify by editing the quorum, the kind file or the trust fi
   const lax = workspace.read("decisions/decision.kind.mjs").replace(', ratified: "ratified"', "");
   await review(workspace, "d-001", "bot");
   workspace.git("switch", "--quiet", "--create", "change");
+  symlinkSync("decisions", join(workspace.root, "alias"));
   workspace.commit("Loosen the rules", {
     "chant.workspace.json": { ...JSON.parse(workspace.read("chant.workspace.json")), quorum: 0 },
     "decisions/decision.kind.mjs": lax,
@@ -82,6 +85,9 @@ test("a branch can't ratify by editing the quorum, the kind file or the trust fi
   await expect(amend(workspace, "d-001", RATIFY)).rejects.toMatchObject(NO_QUORUM);
   await expect(amend(workspace, "d-001", RATIFY, { kind: "decisions/lax.kind.mjs" })).rejects.toThrow(
     /belongs to base's kind/,
+  );
+  await expect(amend(workspace, "d-001", RATIFY, { kind: "alias/lax.kind.mjs" })).rejects.toThrow(
+    /symbolic link/,
   );
   expect(workspace.git("status", "--porcelain")).toBe("");
 });

@@ -43,7 +43,7 @@ const DECISION = {
 };
 
 /** Copies of one record that the command wrote and reviewed. Every tenth supersedes the one before it. */
-function generate(root: string): void {
+function generate(root: string, edit: (text: string) => string): string {
   writeFile(root, "chant.workspace.json", {
     name: "bench",
     schema: 1,
@@ -62,39 +62,32 @@ function generate(root: string): void {
     writeFile(
       root,
       `decisions/${idOf(number)}-queue.md`,
-      text.replace("d-001", idOf(number)).replace("supersedes: []", link),
+      edit(text).replace("d-001", idOf(number)).replace("supersedes: []", link),
     );
   }
   commitAll(root);
+  return root;
 }
 
-export default async function* records(root: string): AsyncGenerator<Figure> {
-  generate(root);
+function againstBareRead(name: string, root: string): { figure: Figure; ms: number } {
   const floor: Command = { argv: [process.execPath, "-e", READ_AND_PARSE], cwd: root };
-  const json = chant(root, "workspace records --json");
-  const times = timeSideBySide(
-    {
-      node: NODE_START,
-      floor,
-      json,
-      text: chant(root, "workspace records"),
-      write: chant(root, "workspace records new --from input.json --dry-run"),
-    },
-    5,
-  );
+  const times = timeSideBySide({ node: NODE_START, floor, ours: chant(root, "workspace records --json") }, 5);
   const budget = 2 * (times.floor - times.node) + 3 * times.node;
   const against = "twice a bare js-yaml read, plus 3 Node starts";
-  yield multipleOf("`records --json`, 10,000 records", times.json, against, budget, 1);
-  yield multipleOf("`records`, 10,000 records", times.text, against, budget, 1);
-  yield multipleOf(
-    "`records new --dry-run` beside 10,000 records",
-    times.write,
-    "a bare js-yaml read",
-    times.floor,
-  );
-  yield amount("Peak memory of `records --json`, 10,000 records", peakMegabytes(json), "MB");
+  return { figure: multipleOf(name, times.ours, against, budget, 1), ms: times.ours };
+}
 
-  const host = createHost({ cwd: root });
+export default async function* records(scratch: string): AsyncGenerator<Figure> {
+  const written = generate(join(scratch, "written"), (text) => text);
+  const { figure, ms } = againstBareRead("`records --json`, 10,000 records as chant writes them", written);
+  yield figure;
+  const peak = peakMegabytes(chant(written, "workspace records --json"));
+  yield amount("Peak memory of `records --json`, 10,000 records", peak, "MB");
+  const host = createHost({ cwd: written });
   const library = await timeCall(() => host.run("workspace records"), 3);
-  yield multipleOf("`records` through the library, 10,000 records", library, "the command", times.json);
+  yield multipleOf("`records` through the library, 10,000 records", library, "the command", ms);
+
+  // One unquoted value is enough to need the YAML parser.
+  const byHand = generate(join(scratch, "by-hand"), (text) => text.replace('"decided"', "decided"));
+  yield againstBareRead("`records --json`, 10,000 records edited by hand", byHand).figure;
 }

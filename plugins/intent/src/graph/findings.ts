@@ -1,3 +1,4 @@
+import { oncePer } from "@chant-host/lib/collections";
 import { parseConstraint } from "@chant-host/lib/constraints";
 import { objectsIn, textIn } from "@chant-host/lib/record-fields";
 import { count } from "@chant-host/lib/text";
@@ -65,14 +66,21 @@ function* evidenceGaps({ id, set, record, assets }: Bearing): Generator<Gap> {
     );
 }
 
-function isImplemented(story: Story, decision: Bearing, standings: readonly Standing[]): boolean {
-  const hasItem = story.sets.some((set) =>
-    set.records.some((record) => {
-      const isDropped = record.closed && record.state !== set.kind.definition.work?.done;
-      return !isDropped && implementedBy({ set, record }).includes(decision.record.id ?? "");
-    }),
+/** The ids of the decisions that some work item implements, unless it was dropped. */
+const decisionsInWork = oncePer(({ sets }: Story) => {
+  const ids = sets.flatMap((set) =>
+    set.records
+      .filter(({ closed, state }) => !closed || state === set.kind.definition.work?.done)
+      .flatMap((record) => implementedBy({ set, record })),
   );
-  return hasItem || standings.some(({ decisions }) => decisions.has(decision));
+  return new Set<string | null>(ids);
+});
+
+function isImplemented(story: Story, decision: Bearing, standings: readonly Standing[]): boolean {
+  return (
+    decisionsInWork(story).has(decision.record.id) ||
+    standings.some(({ decisions }) => decisions.has(decision))
+  );
 }
 
 function* decisionGaps(story: Story, decision: Bearing, standings: readonly Standing[]): Generator<Gap> {

@@ -69,9 +69,16 @@ async function readBearings(
   { plugin, workspace, history }: Inquiry,
   trust: Trust | undefined,
   found: readonly Found[],
+  changes: readonly Change[],
 ): Promise<Bearing[]> {
   const records = await plugin.resolve(recordsService);
-  const windows = history && new Windows(history, records);
+  const windows =
+    history &&
+    new Windows(
+      history,
+      records,
+      changes.map(({ commit }) => commit.sha),
+    );
   const fromGitRoot = ({ record }: Found): string => joinPath(workspace.displayRoot, record.path);
   const [provenance, backlogs] = await Promise.all([
     trust?.provenance(found.map(fromGitRoot), workspace.at),
@@ -100,7 +107,8 @@ export async function gatherStory(inquiry: Inquiry): Promise<{ story: Story; fai
   const trust = await identity?.trust({ base: await repository.base(), workspace: null });
   const { changes, failures } = await readChanges(inquiry, trust);
   const sets = sources.flatMap(({ set }) => set ?? []);
-  const bearings = await readBearings(inquiry, trust, relevantRecords({ workspace, region, changes, sets }));
+  const found = relevantRecords({ workspace, region, changes, sets });
+  const bearings = await readBearings(inquiry, trust, found, changes);
   const decisions = bearings.filter(({ set }) => set.kind.role === "decision");
   const items = bearings.filter(({ set }) => set.kind.role === "work");
   return { story: { workspace, region, changes, decisions, items, sets }, failures };

@@ -19,7 +19,7 @@ export interface Standing {
 function governs({ region }: Story, { reaches, window }: Bearing, { commit }: Change): boolean {
   const covers = (entry: string): boolean => {
     const { target } = parseConstraint(entry);
-    return [region.path, ...commit.paths].some((path) => isWithin(path, target));
+    return isWithin(region.path, target) || commit.files.some(({ path }) => isWithin(path, target));
   };
   return (
     window.holds(commit.sha) &&

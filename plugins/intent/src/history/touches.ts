@@ -4,13 +4,20 @@ import type { Region } from "../region/region.ts";
 import { git, hunksIn, LOG, PLAIN_DIFF } from "./git.ts";
 import type { History, Hunk } from "./git.ts";
 
+/** A file as a commit left it. The blob of a deleted one is all zeros. */
+export interface FileVersion {
+  readonly sha: string;
+  readonly path: string;
+  readonly blob: string;
+}
+
 /** One commit's part in a region. */
 export interface Touch {
   readonly sha: string;
   /** For a line range, where it stood after the commit. */
   readonly lines: readonly LineRange[] | null;
   /** For a directory, the files in it that the commit changed. */
-  readonly paths: readonly string[];
+  readonly files: readonly FileVersion[];
 }
 
 /** Where a line of the working tree is in the last commit. An edited line stands for all that its hunk replaced. */
@@ -56,26 +63,24 @@ async function touchesOfLines(history: History, path: string, lines: LineRange):
       start: newStart,
       end: newStart + Math.max(newCount - 1, 0),
     })),
-    paths: [],
+    files: [],
   }));
 }
 
 /** For each commit that changed a path, the files below it that changed. Newest first. */
 export async function changesUnder(history: History, path: string): Promise<Touch[]> {
-  const format = [
-    "--format=%x00%H",
-    "-z",
-    "--name-only",
-    "--no-renames",
-    "--relative",
-    "--topo-order",
-    "--root",
-  ];
-  const log = await git(history, [...LOG, ...format, history.rev, "--", path]);
+  const format = ["--format=%x00%H", "-z", "--raw", "--no-abbrev", "--no-renames", "--relative"];
+  const walk = ["--topo-order", "--root", "--no-follow", history.rev];
+  const log = await git(history, [...LOG, ...format, ...walk, "--", path]);
   const [, ...entries] = `\0${log}`.split("\0\0");
   return entries.map((entry) => {
-    const [sha = "", ...paths] = entry.replace("\0\n", "\0").split("\0").filter(Boolean);
-    return { sha, lines: null, paths };
+    const [sha = ""] = entry.split("\0", 1);
+    const changes = entry.matchAll(/:\d+ \d+ \w+ (\w+) \w+\0([^\0]+)/g);
+    return {
+      sha,
+      lines: null,
+      files: Array.from(changes, ([, blob = "", file = ""]) => ({ sha, path: file, blob })),
+    };
   });
 }
 
@@ -87,5 +92,5 @@ export async function touchesOf(history: History, { path, type, lines }: Region)
   return log
     .split("\n")
     .filter(Boolean)
-    .map((sha) => ({ sha, lines: null, paths: [] }));
+    .map((sha) => ({ sha, lines: null, files: [] }));
 }

@@ -1,11 +1,10 @@
 import { posix } from "node:path";
-import { oncePer } from "@chant-host/lib/collections";
-import { joinPath } from "@chant-host/lib/paths";
-import { textIn } from "@chant-host/lib/record-fields";
+import { groupBy, oncePer } from "@chant-host/lib/collections";
 import type { RecordKind, Records, RecordSet, StoredRecord } from "chant-host/contracts/records";
 import { git } from "./git.ts";
 import type { History } from "./git.ts";
 import { changesUnder } from "./touches.ts";
+import type { FileVersion } from "./touches.ts";
 
 /** When a record was in force. */
 export interface Window {
@@ -14,87 +13,95 @@ export interface Window {
   holds(sha: string): boolean;
 }
 
-interface Version {
+interface Version extends Pick<StoredRecord, "approved" | "closed"> {
   readonly sha: string;
-  readonly state: string | null;
 }
 
 export const NEVER: Window = { decidedIn: null, holds: () => false };
 
-function isApproved({ definition: { approval, closedStates } }: RecordKind, { state }: Version): boolean {
-  return approval ? (approval[state ?? ""] ?? 0) > 0 : isClosed(closedStates, state);
+/** A record's file keeps the id that its name starts with when it is renamed. */
+function keyOf(path: string): string {
+  return /^[A-Za-z][A-Za-z0-9]*-[0-9]+(?=[-.])/.exec(posix.basename(path))?.[0] ?? path;
 }
 
-function isClosed(closedStates: readonly string[] | undefined, state: string | null): boolean {
-  return closedStates?.includes(state ?? "") ?? false;
-}
-
-/** Answers from one walk of the commit graph, and one log for each kind. */
+/** Places a region's commits in records' windows, from one listing of the commit graph and one log for each kind. */
 export class Windows {
   readonly #history: History;
   readonly #records: Records;
-  readonly #descendants = new Map<string, Set<string>>();
-  #parentsFirst: Promise<string[][]> | undefined;
-  readonly #changesOf = oncePer((kind: RecordKind) => changesUnder(this.#history, kind.dir));
+  readonly #commits: readonly string[];
+  readonly #descendants = new Map<string, ReadonlySet<string>>();
+  #ancestry: Promise<string[][]> | undefined;
+  readonly #filesOf = oncePer((kind: RecordKind) => this.#readFiles(kind));
 
-  constructor(history: History, records: Records) {
+  constructor(history: History, records: Records, commits: readonly string[]) {
     this.#history = history;
     this.#records = records;
+    this.#commits = commits;
   }
 
   /** A decision's opens when it is approved, or else added, and closes when its successor's opens. */
   async ofDecision(set: RecordSet, record: StoredRecord): Promise<Window> {
     const versions = await this.#versionsOf(set.kind, record);
-    const approval = versions.find((version) => isApproved(set.kind, version));
+    const approval = versions.find(({ approved }) => approved);
     const successor = set.get(record.supersededBy ?? "");
     const later = successor ? await this.#versionsOf(set.kind, successor) : [];
-    const end = later.find((version) => isApproved(set.kind, version));
-    const [opened, closed] = await Promise.all([this.#since(approval ?? versions[0]), this.#since(end)]);
-    return { decidedIn: approval?.sha ?? null, holds: (sha) => opened.has(sha) && !closed.has(sha) };
+    const opened = await this.#since(approval ?? versions[0]);
+    const ended = await this.#since(later.find(({ approved }) => approved));
+    return { decidedIn: approval?.sha ?? null, holds: (sha) => opened.has(sha) && !ended.has(sha) };
   }
 
   /** A work item's runs from the commit that adds it to the one that closes it, both included. */
   async ofWork({ kind }: RecordSet, record: StoredRecord): Promise<Window> {
     const versions = await this.#versionsOf(kind, record);
-    const end = versions.find(({ state }) => isClosed(kind.definition.closedStates, state));
-    const [opened, closed] = await Promise.all([this.#since(versions[0]), this.#since(end)]);
-    return { decidedIn: null, holds: (sha) => opened.has(sha) && (sha === end?.sha || !closed.has(sha)) };
+    const end = versions.find(({ closed }) => closed);
+    const opened = await this.#since(versions[0]);
+    const ended = await this.#since(end);
+    return { decidedIn: null, holds: (sha) => opened.has(sha) && (sha === end?.sha || !ended.has(sha)) };
   }
 
-  /** Oldest first. A file whose name starts with the id may be the record before it was renamed. */
-  async #versionsOf(kind: RecordKind, { id, path }: StoredRecord): Promise<Version[]> {
-    const { repository, workspace } = this.#history;
-    const { idField, stateField } = kind.definition;
-    const mayBeIt = (file: string): boolean => file === path || posix.basename(file).startsWith(`${id}-`);
-    const changes = (await this.#changesOf(kind)).flatMap(({ sha, paths }) =>
-      paths.filter(mayBeIt).map((file) => ({ sha, file })),
+  async #readFiles(kind: RecordKind): Promise<Map<string, FileVersion[]>> {
+    const files = (await changesUnder(this.#history, kind.dir)).flatMap((touch) => touch.files).reverse();
+    return groupBy(
+      files.filter(({ path }) => kind.holds(path)),
+      ({ path }) => keyOf(path),
     );
-    const versions = changes.reverse().map(async ({ sha, file }) => {
-      const blob = await repository.readObject(`${sha}:${joinPath(workspace.displayRoot, file)}`);
-      const data = blob && this.#records.parse(kind, blob.content);
-      return data && (!idField || data[idField] === id) ? [{ sha, state: textIn(data, stateField) }] : [];
+  }
+
+  /** Oldest first. */
+  async #versionsOf(kind: RecordKind, { id, path }: StoredRecord): Promise<Version[]> {
+    const files = (await this.#filesOf(kind)).get(keyOf(path)) ?? [];
+    const versions = files.map(async ({ sha, blob }) => {
+      const object = await this.#history.repository.readObject(blob);
+      const version = object && (await this.#records.parse(kind, object.content));
+      return version?.id === id ? [{ sha, approved: version.approved, closed: version.closed }] : [];
     });
     return (await Promise.all(versions)).flat();
   }
 
-  /** A version's commit, and every commit that descends from it. Dates play no part. */
-  async #since(version: Version | undefined): Promise<ReadonlySet<string>> {
-    if (!version) return new Set();
-    this.#parentsFirst ??= git(this.#history, [
+  /** Each commit followed by its parents, oldest first. */
+  async #readAncestry(): Promise<string[][]> {
+    const list = await git(this.#history, [
       "rev-list",
       "--parents",
       "--topo-order",
       "--reverse",
       this.#history.rev,
       "--",
-    ]).then((list) => list.split("\n").map((line) => line.split(" ")));
-    const commits = await this.#parentsFirst;
+    ]);
+    return list.split("\n").map((line) => line.split(" "));
+  }
+
+  /** The region's commits that are a version's own, or descend from it. Dates play no part. */
+  async #since(version: Version | undefined): Promise<ReadonlySet<string>> {
+    if (!version) return new Set();
+    const ancestry = await (this.#ancestry ??= this.#readAncestry());
     const known = this.#descendants.get(version.sha);
     if (known) return known;
 
     const reached = new Set([version.sha]);
-    for (const line of commits) if (line.some((sha) => reached.has(sha))) reached.add(line[0] ?? "");
-    this.#descendants.set(version.sha, reached);
-    return reached;
+    for (const line of ancestry) if (line.some((sha) => reached.has(sha))) reached.add(line[0] ?? "");
+    const descendants = new Set(this.#commits.filter((sha) => reached.has(sha)));
+    this.#descendants.set(version.sha, descendants);
+    return descendants;
   }
 }

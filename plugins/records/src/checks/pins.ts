@@ -10,10 +10,11 @@ export default async function checkPins(
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const set of (await readNamedKinds(plugin, workspace, input)).sets) {
+    const entry = workspace.ownerOf(set.kind.file) ?? undefined;
     for (const record of set.records.filter(({ supersededBy }) => supersededBy === null)) {
       for (const asset of (await assetsOf(set, record)).filter((pinned) => pinned.state === state)) {
         const message = `${record.id}: ${(await assetWarning(set.tree, asset))?.message}`;
-        findings.push({ message, location: { file: record.path, line: 1, column: 1 }, detail: "" });
+        findings.push({ message, entry, location: { file: record.path, line: 1, column: 1 }, detail: "" });
       }
     }
   }

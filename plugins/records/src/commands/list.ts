@@ -7,6 +7,7 @@ import type {
   KindDocument,
   KindEntry,
   ListRecordsInput,
+  Reason,
   Spec,
 } from "../../contract.ts";
 import { findHome } from "../home.ts";
@@ -22,9 +23,9 @@ const EXIT_UNATTESTED = 2;
 
 async function listDeclared(listing: Listing, entry: KindEntry): Promise<DeclaredKindDocument> {
   const declared = { member: entry.member?.name ?? null, path: entry.path, name: entry.name };
-  if (entry.reason) return { declared, error: entry.reason };
+  if (!entry.kind) return { declared, error: entry.reason as Reason };
   try {
-    return { declared, ...(await listKind(listing, entry.kind!)) };
+    return { declared, ...(await listKind(listing, entry.kind)) };
   } catch (error) {
     return { declared, error: reasonOf(error) };
   }

@@ -34,6 +34,7 @@ function pinsIn(data: JsonObject | null, field: string | undefined): PinnedFile[
 }
 
 function describe({ pointer, message }: SchemaProblem): string {
+  if (pointer === "") return message.replace("the document", "it");
   return pointerTokens(pointer).length > 1 ? `${pointer}: ${message}` : message;
 }
 

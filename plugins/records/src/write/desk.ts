@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { pathFrom } from "@chant-host/lib/paths";
 import { ChantError, jsonService, writerService } from "chant-host/plugin";
@@ -50,8 +51,22 @@ export function usageInvalid(message: string, remedy: string): ChantError {
   return new ChantError("write-usage-invalid", message, { remedy });
 }
 
+/** Through a link, a write could land among another kind's records, or outside the workspace. */
+function refuseLinkedDirectory({ tree }: Home, { dir, name }: RecordKind): void {
+  const ancestors = dir.split("/").map((_segment, index, all) => all.slice(0, index + 1).join("/"));
+  const link = ancestors.find(
+    (path) => tree.typeOf(path) && lstatSync(join(tree.root, path)).isSymbolicLink(),
+  );
+  if (link)
+    throw usageInvalid(
+      `${name} records are kept behind the symbolic link ${link}`,
+      "Keep them in a real directory.",
+    );
+}
+
 export async function openDesk(office: Office, kind: RecordKind): Promise<Desk> {
   const { plugin, home, kinds, dryRun } = office;
+  refuseLinkedDirectory(home, kind);
   const shelf = await openShelf(plugin, kind, home.tree);
   const grammar = await grammarOf(plugin, kind);
   return { plugin, home, kinds, dryRun, kind, grammar, shelf, set: linkRecords(shelf) };

@@ -15,6 +15,25 @@ async function uncommitted(repository: Repository, pathspecs: readonly string[])
   return new Set(listing.split("\0").map((entry) => entry.slice(3)));
 }
 
+/** One listing, since looking each path up reads its whole directory again. */
+async function blobsAt(
+  repository: Repository,
+  tip: string,
+  pathspecs: readonly string[],
+): Promise<Map<string, string>> {
+  const listing = await repository.run([
+    "--literal-pathspecs",
+    "ls-tree",
+    "-r",
+    "-z",
+    tip,
+    "--",
+    ...pathspecs,
+  ]);
+  const entries = listing.matchAll(/\w+ \w+ (\w+)\t([^\0]+)/g);
+  return new Map(Array.from(entries, ([, blob = "", path = ""]) => [path, blob]));
+}
+
 /** Every change of a file, newest first, with the blob it left. A merge counts where it differs from all parents. */
 async function* fileChanges(
   repository: Repository,
@@ -50,10 +69,11 @@ export async function lastCommits(
   if (!tip) return found;
 
   const pathspecs = pathspecsFor(paths);
-  const dirty = at ? new Set() : await uncommitted(repository, pathspecs);
-  const clean = paths.filter((path) => !dirty.has(path));
-  const blobs = await Promise.all(clean.map((path) => repository.readObject(`${tip.id}:${path}`)));
-  const wanted = new Map(clean.map((path, index) => [path, blobs[index]?.id]));
+  const [dirty, blobs] = await Promise.all([
+    at ? new Set() : uncommitted(repository, pathspecs),
+    blobsAt(repository, tip.id, pathspecs),
+  ]);
+  const wanted = new Map(paths.filter((path) => !dirty.has(path)).map((path) => [path, blobs.get(path)]));
   for await (const { commit, path, blob } of fileChanges(repository, tip.id, pathspecs)) {
     if (!found.has(path) && wanted.get(path) === blob) found.set(path, commit);
   }

@@ -57,17 +57,22 @@ export interface GateRequest {
   readonly timeoutMs?: number;
 }
 
-export interface PassedGate {
-  readonly passed: true;
+interface ReachedGate {
+  /** Those that count, one for each approver. */
   readonly approvals: readonly ResolutionLine[];
+  /** What went wrong with the fetch. */
+  readonly warning: string | null;
+}
+
+export interface PassedGate extends ReachedGate {
+  readonly passed: true;
   /** The line that spends the approvals. Write it once the run has succeeded. */
   spend(): LedgerChange;
 }
 
-export interface WaitingGate {
+export interface WaitingGate extends ReachedGate {
   readonly passed: false;
   readonly pending: PendingLine;
-  readonly approvals: readonly ResolutionLine[];
   readonly needed: number;
   /** Why each further approval of this gate does not count. */
   readonly ignored: readonly string[];

@@ -96,7 +96,7 @@ export interface Observation {
 }
 
 export interface RunInput {
-  readonly op?: string;
+  readonly op: string;
   readonly gatedExit?: string;
 }
 

@@ -1,0 +1,83 @@
+import { gatesService } from "chant-host/contracts/gates";
+import { ChantError, isChantError, jsonService } from "chant-host/plugin";
+import type { Plugin } from "chant-host/plugin";
+import { discover } from "./discover.ts";
+import type { FoundOp } from "./discover.ts";
+import { gatesOf } from "./types.ts";
+import type { Gate, Op, Step } from "./types.ts";
+
+async function findOp(plugin: Plugin, name: string): Promise<FoundOp> {
+  const { ops, failures } = await discover(plugin);
+  const [found, twin] = ops.filter((op) => op.name === name);
+  if (found && twin) {
+    throw new ChantError("op-invalid", `${found.file} and ${twin.file} both define the Op "${name}"`, {
+      location: { file: twin.file, line: 1, column: 1 },
+      remedy: "Rename one of them.",
+    });
+  }
+  if (found) return found;
+  if (failures[0]) throw failures[0];
+  const closest = (await plugin.resolve(jsonService)).closest(
+    name,
+    ops.map((op) => String(op.name)),
+  );
+  throw new ChantError(
+    "op-unknown",
+    `no *.op.ts file below this directory defines the Op ${JSON.stringify(name)}`,
+    {
+      remedy: closest
+        ? `Did you mean ${closest}?`
+        : "Run it in the member's directory. `chant run list` shows the Ops there.",
+    },
+  );
+}
+
+/** An Op that is broken at base states no rule, or no branch could mend it. */
+async function gatesAtBase(plugin: Plugin, name: string): Promise<Gate[]> {
+  if (!plugin.rules?.base) return [];
+  const found = (await discover(plugin, plugin.rules.repositoryTree)).ops.find((op) => op.name === name);
+  try {
+    return found ? gatesOf(await found.read()) : [];
+  } catch (error) {
+    if (isChantError(error, "op-invalid")) return [];
+    throw error;
+  }
+}
+
+function withQuorumOf(base: readonly Gate[], step: Step): Step {
+  if (step.kind !== "gate") return step;
+  const theirs = base.find(({ signalName }) => signalName === step.signalName)?.approval?.quorum;
+  if (!theirs) return step;
+  const ours = step.approval?.quorum;
+  const roles = theirs.roles?.length ? theirs.roles : ours?.roles;
+  return { ...step, approval: { quorum: { count: Math.max(theirs.count, ours?.count ?? 1), roles } } };
+}
+
+/** The working tree's Op, held to the gates that it has at base: a branch can't drop a signed gate or lower a quorum. */
+export async function loadOp(plugin: Plugin, name: string): Promise<Op> {
+  const found = await findOp(plugin, name);
+  const [op, base, gates] = await Promise.all([
+    found.read(),
+    gatesAtBase(plugin, name),
+    plugin.resolve(gatesService),
+  ]);
+  const kept = new Set(gatesOf(op).map(({ signalName }) => signalName));
+  for (const { signalName, approval } of base) {
+    if (kept.has(signalName) || !(approval?.quorum || (await gates.isSigned(signalName)))) continue;
+    throw new ChantError(
+      "op-invalid",
+      `the Op "${name}" has the gate "${signalName}" at base, and not here`,
+      {
+        location: { file: found.file, line: 1, column: 1 },
+        remedy: "Put the gate back, or merge its removal first.",
+      },
+    );
+  }
+  return {
+    ...op,
+    phases: op.phases.map((phase) => ({
+      ...phase,
+      steps: phase.steps.map((step) => withQuorumOf(base, step)),
+    })),
+  };
+}

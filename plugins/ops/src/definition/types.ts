@@ -1,0 +1,41 @@
+import type { Quorum } from "chant-host/contracts/gates";
+import type { Json, JsonObject } from "chant-host/plugin";
+
+export const OP_TYPE = "Temporal::Op";
+
+export type Activity = {
+  readonly kind: "activity";
+  readonly fn: string;
+  readonly id?: string;
+  readonly args?: JsonObject;
+};
+
+export type Gate = {
+  readonly kind: "gate";
+  readonly signalName: string;
+  /** A digest, or an earlier step's output. */
+  readonly plan?: Json;
+  readonly timeout?: string;
+  readonly description?: string;
+  readonly approval?: { readonly quorum?: Quorum };
+};
+
+export type Step = Activity | Gate;
+
+export interface Phase {
+  readonly name: string;
+  readonly steps: readonly Step[];
+  readonly parallel?: boolean;
+}
+
+export interface Op {
+  readonly name: string;
+  readonly overview?: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly phases: readonly Phase[];
+  readonly onFailure?: readonly Phase[];
+}
+
+export function gatesOf({ phases }: Op): Gate[] {
+  return phases.flatMap(({ steps }) => steps).filter((step) => step.kind === "gate");
+}

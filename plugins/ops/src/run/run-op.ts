@@ -1,0 +1,65 @@
+import { randomUUID } from "node:crypto";
+import { leasesService, ledgerService } from "chant-host/contracts/ledger";
+import type { LedgerChange } from "chant-host/plugin";
+import { runFinishedEvent } from "../../contract.ts";
+import type { PhaseRecord, RunDocument, RunRecord, RunStatus } from "../../contract.ts";
+import { loadOp } from "../definition/load.ts";
+import type { Op } from "../definition/types.ts";
+import { runPhases } from "./phases.ts";
+import type { Run, RunSetting } from "./state.ts";
+
+const envOf = (op: Op): string => op.labels?.Env ?? "local";
+
+function statusOf(run: Run, phases: readonly PhaseRecord[]): RunStatus {
+  if (phases.some(({ status }) => status === "fail")) return "fail";
+  return run.stoppedAt ? "gated" : "ok";
+}
+
+async function execute(run: Run): Promise<RunRecord> {
+  const { op, id, outcomes } = run;
+  const started = new Date().toISOString();
+  const phases = await runPhases(run);
+  return {
+    version: 1,
+    id,
+    op: op.name,
+    env: envOf(op),
+    started,
+    ended: new Date().toISOString(),
+    status: statusOf(run, phases),
+    labels: op.labels ?? {},
+    outcomes,
+    phases,
+    gate: run.stoppedAt,
+  };
+}
+
+/** One commit records the run and spends its approvals. It is pushed before the lease lets another run start. */
+async function runAndRecord(run: Run, path: string): Promise<RunDocument> {
+  const { plugin, terminal } = run;
+  const record = await execute(run);
+  const spent = record.status === "ok" ? run.passed.map(({ gate }) => gate.spend()) : [];
+  const changes: LedgerChange[] = [{ path, mode: "append", record }, ...spent];
+  const ledger = await plugin.resolve(ledgerService);
+  await ledger.write({ message: `Op run record: ${record.op}`, changes });
+  const { state, warning } = await ledger.push();
+  if (warning) terminal.note(`warning: ${warning}`);
+  await plugin.emit(runFinishedEvent, record);
+  return { ...record, pushed: state === "synced", pushWarning: warning ?? undefined };
+}
+
+export async function runOp(setting: RunSetting, name: string): Promise<RunDocument> {
+  const { plugin } = setting;
+  const [ledger, leases] = await Promise.all([plugin.resolve(ledgerService), plugin.resolve(leasesService)]);
+  const { prefix } = await ledger.locate();
+  const op = await loadOp(plugin, name);
+  const path = ledger.pathOf(prefix, { kind: "runs", env: envOf(op), name });
+
+  return leases.hold({ prefix, key: name }, (lost) => {
+    const signal = AbortSignal.any([setting.signal, lost]);
+    const runOther: Run["runOp"] = (other, env) =>
+      runOp({ ...setting, signal, env: { ...setting.env, ...env } }, other);
+    const progress = { outputs: new Map(), outcomes: {}, passed: [] };
+    return runAndRecord({ ...setting, ...progress, signal, op, id: randomUUID(), runOp: runOther }, path);
+  });
+}

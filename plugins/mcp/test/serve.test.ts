@@ -3,6 +3,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { createTestWorkspace } from "chant-host/testing";
 import { CLI } from "../../../test/support/project.ts";
+import { createArchive, run } from "../../../test/support/records.ts";
 import { createStudio, DECIDED, PROPOSAL } from "../../../test/support/studio.ts";
 
 const clients = [];
@@ -85,6 +86,25 @@ test("records-amend sets the decider from by", async () => {
     by: "dee",
   });
   expect(workspace.read("decisions/d-001-queue.md")).toContain('decided_by: "dee"');
+});
+
+test("a session is closed, and a question is answered only by people who may write it", async () => {
+  const workspace = createArchive(["decisions", "sessions", "answers"], {
+    declaration: { writeScope: { runner: { records: {} } } },
+    files: { ".chant/trust.json": { schema: 1, roles: { runner: ["ci"] } } },
+  });
+  const { id } = await run(workspace, "points ask", { point: "slice-tier", inputs: "-" }, { item: "W-001" });
+  const { call } = await connect(workspace);
+  const result = async (name, given) => (await call(name, given)).structuredContent;
+
+  const session = await result("records-new", { kind: "session", prefix: "S", record: { title: "Monday" } });
+  expect((await result("records-close", { id: session.id })).changed).toContain("state");
+  expect((await result("points-answer", { id, answer: "small", by: ["kim", "ci"] })).error.code).toBe(
+    "write-scope-kind",
+  );
+  expect((await result("points-answer", { id, answer: "small", by: ["kim"] })).question.state).toBe(
+    "answered",
+  );
 });
 
 test("a plugin adds a tool, and a disabled plugin's tools are not offered", async () => {

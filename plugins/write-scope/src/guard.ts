@@ -8,10 +8,11 @@ function writeOf({ before, after }: FileChange): Omit<PathWrite, "path" | "isLin
   return { change: after ? "added" : "deleted", versions: () => null };
 }
 
-/** Without `by`, the writers are whoever the change itself names, such as a record's decider. */
+/** A write is attributed to `by`, and to whomever the change itself newly names, such as each answerer. */
 function principalsOf({ by }: GuardedWrite, { facts }: FileChange): (string | null)[] {
-  const named = by === undefined && Array.isArray(facts.principals) ? facts.principals.map(String) : [];
-  return named.length > 0 ? named : [by ?? null];
+  const named = Array.isArray(facts.principals) ? facts.principals.map(String) : [];
+  const all = new Set(by === undefined ? named : [by, ...named]);
+  return all.size > 0 ? [...all] : [null];
 }
 
 export default async function guard(plugin: Plugin, write: GuardedWrite): Promise<Veto | undefined> {

@@ -1,10 +1,8 @@
 /** A workspace with members, records and write scope, for the tests of everything that judges a writer. */
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createTestWorkspace } from "chant-host/testing";
 import { ROOT } from "./project.ts";
+import { makeKey } from "./signing.ts";
 
 export const BOT = "app-bot@example.com";
 export const REVIEWER = "rita@example.com";
@@ -140,9 +138,8 @@ export function commitAs(workspace, email, files, { message = "Change", key = un
 
 /** A new ssh key, and the line that lists it in a signers file. */
 export function createSigner(principal) {
-  const key = join(mkdtempSync(join(tmpdir(), "key-")), "key");
-  execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", key]);
-  return { key, line: `${principal} ${readFileSync(`${key}.pub`, "utf8").trim()}\n` };
+  const { file, line } = makeKey();
+  return { key: file, line: line(principal) };
 }
 
 export async function checkChanges(workspace, input = {}) {

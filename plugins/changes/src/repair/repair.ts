@@ -13,7 +13,6 @@ import type { CommitTest } from "../scope/tests.ts";
 import { pathsFrom } from "../scope/writes.ts";
 import type { Subject } from "../subject.ts";
 import { faultOfBase } from "./fault.ts";
-import { lastUsableTrust } from "./last-trust.ts";
 import { ruleFilesOf } from "./rule-files.ts";
 
 /** Whatever of a broken base still loads is used, and the rest is done without. */
@@ -57,15 +56,11 @@ async function benchOf(
   input: ChangesInput,
   { base, place, workspace }: { base: Base; place: WorkspacePlace; workspace: Workspace | null },
 ): Promise<Bench | null> {
-  const identity = await plugin.optional(identityService);
-  if (!identity) return null;
-  const trust = await lastUsableTrust(identity, subject.repository, base, workspace);
-  const rules = {
-    source: "base" as const,
-    base: trust.base,
-    workspace,
-    repositoryTree: place.repositoryTree,
-  };
+  const { repositoryTree } = place;
+  // If the trust file is what broke, the last one that loaded says who is an admin, and who is restricted.
+  const rules = { source: "base" as const, base, workspace, repositoryTree, salvage: true };
+  const trust = await (await plugin.optional(identityService))?.trust(rules);
+  if (!trust) return null;
   const tests = [
     await onlyRuleFiles(plugin, place, trust),
     withinKnownScope(subject, place),

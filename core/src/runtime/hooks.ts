@@ -5,6 +5,7 @@ import type {
   Circumstances,
   Condition,
   Contribution,
+  ContributionManifest,
   ExtensionPoint,
   Hook,
   TapAnswer,
@@ -23,6 +24,8 @@ interface DeclaredTap {
   readonly when: Condition | undefined;
 }
 
+type DeclaredContribution = ContributionManifest & { readonly plugin: KnownPlugin };
+
 type Visit = (tap: DeclaredTap) => Promise<void>;
 
 function declaredTaps(plugin: KnownPlugin, hook: string): DeclaredTap[] {
@@ -34,10 +37,16 @@ function declaredTaps(plugin: KnownPlugin, hook: string): DeclaredTap[] {
   return declared.map(({ name, when }) => ({ plugin, when, info: Object.freeze({ plugin: id, name }) }));
 }
 
+function declaredContributions(plugin: KnownPlugin, point: string): DeclaredContribution[] {
+  const declared = plugin.manifest.contributes?.filter((contribution) => contribution.point === point);
+  return declared?.map((contribution) => ({ ...contribution, plugin })) ?? [];
+}
+
 /** The hooks and extension points. Manifests say who taps what, so a hook is complete before any code is imported. */
 export class Hooks {
   readonly #runtime: Runtime;
   readonly #sealed = new Map<string, AsyncSeriesHook<[Visit]>>();
+  readonly #contributed = new Map<string, DeclaredContribution[]>();
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
@@ -77,23 +86,22 @@ export class Hooks {
     circumstances: Circumstances = {},
   ): Contribution<Value>[] {
     const { plugins, activation, attribution, setting } = this.#runtime;
-    return plugins.enabled.flatMap((plugin) => {
-      const declared = (plugin.manifest.contributes ?? []).filter(
-        (contribution) => contribution.point === point.id,
-      );
-      return declared.map(({ name, data = {}, dataOnly, when }) => ({
-        plugin: plugin.manifest.id,
-        name,
-        data,
-        get applies(): boolean {
-          return !dataOnly && holds(when, circumstances, setting.cwd);
-        },
-        async load(): Promise<Value> {
-          const value = await activation.registration<Value>(plugin, keys.contribution(point.id, name));
-          return attribution.blamed(plugin, { during: point.id, subject: name }, value);
-        },
-      }));
-    });
+    const declared =
+      this.#contributed.get(point.id) ??
+      plugins.enabled.flatMap((plugin) => declaredContributions(plugin, point.id));
+    this.#contributed.set(point.id, declared);
+    return declared.map(({ plugin, name, data = {}, dataOnly, when }) => ({
+      plugin: plugin.manifest.id,
+      name,
+      data,
+      get applies(): boolean {
+        return !dataOnly && holds(when, circumstances, setting.cwd);
+      },
+      async load(): Promise<Value> {
+        const value = await activation.registration<Value>(plugin, keys.contribution(point.id, name));
+        return attribution.blamed(plugin, { during: point.id, subject: name }, value);
+      },
+    }));
   }
 
   #seal(id: string): AsyncSeriesHook<[Visit]> {

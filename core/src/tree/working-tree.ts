@@ -41,18 +41,25 @@ export class WorkingTree implements Tree {
   }
 
   async readBytes(path: string, options?: ReadOptions): Promise<Buffer | null> {
-    return this.#read(path, options);
+    return this.#read(path, options, (descriptor) => readFileSync(descriptor));
   }
 
   async readText(path: string, options?: ReadOptions): Promise<string | null> {
-    return decode(path, this.#read(path, options));
+    // Reading straight into a string is much faster, but it puts U+FFFD in place of bad bytes.
+    const text = this.#read(path, options, (descriptor) => readFileSync(descriptor, "utf8"));
+    if (text?.includes("\uFFFD")) return decode(path, await this.readBytes(path, options));
+    return text?.startsWith("\uFEFF") ? text.slice(1) : text;
   }
 
   subtree(path: string): Tree {
     return new WorkingTree(resolve(this.root, path));
   }
 
-  #read(path: string, options: ReadOptions | undefined): Buffer | null {
+  #read<Content>(
+    path: string,
+    options: ReadOptions | undefined,
+    read: (descriptor: number) => Content,
+  ): Content | null {
     let descriptor: number | undefined;
     try {
       // Without O_NONBLOCK, opening a named pipe would wait for ever.
@@ -60,7 +67,7 @@ export class WorkingTree implements Tree {
       const stats = fstatSync(descriptor);
       if (!stats.isFile()) throw unreadable(path, "it is not a regular file");
       refuseIfTooLarge(path, stats.size, options);
-      return readFileSync(descriptor);
+      return read(descriptor);
     } catch (error) {
       if (isChantError(error)) throw error;
       const code = String((error as NodeJS.ErrnoException).code);

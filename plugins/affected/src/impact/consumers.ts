@@ -6,17 +6,17 @@ import type { Change } from "../change.ts";
 
 /** Who consumes whom, by member name. */
 export class Consumers {
-  readonly #byProducer = new Map<string, Set<string>>();
+  readonly #byProducer = new Map<string, string[]>();
 
   add(producer: string, consumer: string): void {
     if (producer === consumer) return;
     const consumers = this.#byProducer.get(producer);
-    if (consumers) consumers.add(consumer);
-    else this.#byProducer.set(producer, new Set<string>().add(consumer));
+    if (consumers) consumers.push(consumer);
+    else this.#byProducer.set(producer, [consumer]);
   }
 
   of(producer: string): Iterable<string> {
-    return this.#byProducer.get(producer) ?? [];
+    return new Set(this.#byProducer.get(producer));
   }
 }
 

@@ -24,7 +24,9 @@ function findCycle(waiting: ReadonlyMap<string, ReadonlySet<string>>): string[] 
     [current] = waiting.get(current) ?? [];
   }
   const cycle = path.slice(path.indexOf(current ?? ""));
-  return [...cycle, ...cycle.slice(0, 1)];
+  // It starts at its first id, so that the message doesn't depend on which plugin led into it.
+  const start = cycle.indexOf(cycle.toSorted()[0] ?? "");
+  return [...cycle.slice(start), ...cycle.slice(0, start + 1)];
 }
 
 function firstReady(waiting: ReadonlyMap<string, ReadonlySet<string>>): string | undefined {

@@ -83,6 +83,10 @@ testCheck(test, "WSP094", {
       ...linkingToSource("a computed name", COMPUTED, "Other"),
       findings: [{ message: /may have the output "Other"/ }],
     },
+    ...[`export const list = [1, process.env.A];`, `export * from "elsewhere";`].map((hiding) => ({
+      ...linkingToSource(hiding, `${exposing("Known")}\n${hiding}`, "Other"),
+      findings: [{ message: /without running it/ }],
+    })),
     {
       ...linkingToSource("a file that doesn't parse", "export const = ;", "Arn"),
       findings: [{ message: /main\.ts/ }],

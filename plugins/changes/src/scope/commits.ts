@@ -2,6 +2,7 @@ import type { Trust } from "chant-host/contracts/identity";
 import type { Judge } from "chant-host/contracts/write-scope";
 import type { Base } from "chant-host/plugin";
 import type { JudgedCommit, ScopeFinding, ScopeReport } from "../../contract.ts";
+import { carriedTouches } from "../git/carried.ts";
 import type { Commit } from "../git/history.ts";
 import type { Subject } from "../subject.ts";
 import type { CommitTest, Objection, Writing } from "./tests.ts";
@@ -39,6 +40,25 @@ async function writingsOf({ history, sessions }: Subject, { trust, judge }: Benc
   });
 }
 
+/** Git does not say whose edit a merge carried to another path, so each writer answers for it, in its last commit. */
+async function withCarriedTouches(
+  subject: Subject,
+  writings: readonly Writing[],
+): Promise<readonly Writing[]> {
+  const carried = await carriedTouches(subject.repository, subject.range, await subject.history);
+  if (carried.length === 0) return writings;
+  const lastByWriter = new Map(
+    writings.map((each) => [JSON.stringify([each.principal, each.commit.agent]), each]),
+  );
+  const answering = new Set(lastByWriter.values());
+  return writings.map((writing) => {
+    const { commit } = writing;
+    return answering.has(writing)
+      ? { ...writing, commit: { ...commit, touches: [...commit.touches, ...carried] } }
+      : writing;
+  });
+}
+
 function describe({ commit, principal, signer, scope }: Writing, isStaged: boolean): JudgedCommit {
   return {
     commit: isStaged ? null : commit.id,
@@ -59,8 +79,9 @@ function findingOf(judged: JudgedCommit, { code, path, verb, message }: Objectio
 
 /** Puts each commit of the range to every test, oldest first. */
 export async function judgeCommits(subject: Subject, bench: Bench): Promise<ScopeReport> {
+  const writings = await withCarriedTouches(subject, await writingsOf(subject, bench));
   const outcomes = await Promise.all(
-    (await writingsOf(subject, bench)).map(async (writing) => {
+    writings.map(async (writing) => {
       const judged = describe(writing, subject.range.isStaged);
       const objections = await Promise.all(bench.tests.map((test) => test(writing)));
       return { judged, findings: objections.flat().map((objection) => findingOf(judged, objection)) };

@@ -14,7 +14,7 @@ import type { Home } from "../home.ts";
 import { aspectsOf } from "../kinds/aspects.ts";
 import { assetsOf, evidenceWarnings } from "../read/assets.ts";
 import { changedSince } from "../read/changed.ts";
-import { readRecords } from "../read/shelf.ts";
+import { readRecords, recordFiles } from "../read/shelf.ts";
 import type { Panel } from "../reviews/quorum.ts";
 import { reportReviews } from "../reviews/report.ts";
 import type { Trust } from "../reviews/trust.ts";
@@ -88,12 +88,12 @@ export async function listKind(listing: Listing, kind: RecordKind): Promise<Kind
   const { plugin, input, home, trust } = listing;
   const { workspace, tree } = home;
   const { reviews, format } = kind.definition;
-  const set = await readRecords(plugin, kind, tree);
+  const paths = recordFiles(kind, tree).map(({ path }) => path);
+  const [provenanceOf, set] = await Promise.all([
+    trust.provenance(tree, paths),
+    readRecords(plugin, kind, tree),
+  ]);
   const selected = await selectRecords(listing, set);
-  const provenanceOf = await trust.provenance(
-    tree,
-    selected.map(({ path }) => path),
-  );
   const aspects = await aspectsOf(plugin, kind);
   const annotations = await Promise.all(aspects.map((aspect) => aspect.annotate(set, workspace)));
   const sources = { set, panel: reviews && { reviews, trust, workspace }, annotations, provenanceOf };

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { joinPath } from "@chant-host/lib/paths";
 import { ChantError, isChantError, jsonService } from "chant-host/plugin";
 import type { EntryType, JsonService, Plugin, Tree, Validator } from "chant-host/plugin";
@@ -53,19 +54,26 @@ async function readRecord(
   return bytes ? parseRecord(grammar, path, bytes) : unparsedRecord(grammar.definition, path, "it is gone");
 }
 
-async function parseAll(plugin: Plugin, kind: RecordKind, tree: Tree): Promise<ParsedRecord[]> {
-  const grammar = await grammarOf(plugin, kind);
-  const files = tree
+/** In order of path. */
+export function recordFiles(kind: RecordKind, tree: Tree): { path: string; type: EntryType }[] {
+  return tree
     .list(kind.dir)
     .map(({ name, type }) => ({ path: joinPath(kind.dir, name), type }))
     .filter(({ path, type }) => type !== "directory" && kind.holds(path))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+async function parseAll(plugin: Plugin, kind: RecordKind, tree: Tree): Promise<ParsedRecord[]> {
+  const grammar = await grammarOf(plugin, kind);
+  const files = recordFiles(kind, tree);
   const parsed: ParsedRecord[] = [];
   for (let start = 0; start < files.length; start += BATCH) {
     const batch = files
       .slice(start, start + BATCH)
       .map(({ path, type }) => readRecord(grammar, tree, path, type));
     parsed.push(...(await Promise.all(batch)));
+    // Reads of the working tree never wait, and would starve a git process that runs beside them.
+    await setImmediate();
   }
   return parsed;
 }

@@ -116,6 +116,11 @@ describe("composition", () => {
     },
   );
 
+  test("a failure is a JSON document, even without --json", async () => {
+    const result = await createTestWorkspace({ declaration: null }).chant("workspace graph");
+    expect(result.json()).toMatchObject({ contract: 1, error: { code: "declaration-missing" } });
+  });
+
   test("a plugin's section adds keys and failures", async () => {
     const contributes = [{ point: "graph.section", name: "extra", data: { member: { team: null } } }];
     const files = {

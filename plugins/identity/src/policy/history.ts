@@ -46,16 +46,21 @@ export async function readHistory(
   base: string,
 ): Promise<SignerHistory> {
   const epochs: Epoch[] = [];
+  let broken: SignerHistory["broken"] = null;
   for (const change of await changesTo(plugin, repository, base, NO_POLICY.protectedPaths)) {
     const { commit } = change;
     const old = epochs.at(-1)?.set ?? null;
     const step = nextSet(old, change);
-    if ("problem" in step) return { epochs, broken: { commit, problem: step.problem } };
-    if (step.set === old) continue;
+    if ("problem" in step) broken ??= { commit, problem: step.problem };
+    if ("problem" in step || step.set === old) continue;
+    // Deleting the file is the way out of a broken history. What the broken one vouched for stays unattested.
+    if (broken && step.set) continue;
+    if (broken) epochs.length = 0;
+    broken = null;
     const set = step.set && epochs.length === 0 ? await resumed(repository, step.set, change) : step.set;
     epochs.push({ commit, set });
   }
-  return { epochs, broken: null };
+  return { epochs, broken };
 }
 
 export function describeBreak({ commit, problem }: NonNullable<SignerHistory["broken"]>): string {

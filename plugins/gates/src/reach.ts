@@ -1,14 +1,24 @@
 import { createHash } from "node:crypto";
 import { sortedJson } from "@chant-host/lib/sorted-json";
 import { ledgerService } from "chant-host/contracts/ledger";
-import type { Ledger, LedgerPlace } from "chant-host/contracts/ledger";
+import type { LedgerPlace } from "chant-host/contracts/ledger";
 import { ChantError, gitService } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
-import type { GateRequest, PassedGate, PendingLine, ResolutionLine, WaitingGate } from "../contract.ts";
+import type { GateRequest, PassedGate, PendingLine, WaitingGate } from "../contract.ts";
 import { originOf, pullRequestUrl } from "./channel.ts";
 import { decide, identityOf, isLive, newestPending, resolutionsIn } from "./decide.ts";
-import { approveLine, closingLine, linesOf, PLAN_DIGEST, readGateLines, samePlan } from "./lines.ts";
+import {
+  approveLine,
+  closingLine,
+  isPending,
+  linesOf,
+  PLAN_DIGEST,
+  readGateLines,
+  samePlan,
+} from "./lines.ts";
+import type { GateLine } from "./lines.ts";
 import { loadRules } from "./rules.ts";
+import type { GateRules } from "./rules.ts";
 
 const DEFAULT_TIMEOUT_MS = 48 * 60 * 60_000;
 
@@ -51,15 +61,18 @@ function pendingLine(plugin: Plugin, request: GateRequest): PendingLine {
 }
 
 /** An approval that the remote has may have been spent by another clone, and only the remote can say. */
-async function refuseIfShared(
-  ledger: Ledger,
+async function requireLocalApprovals(
+  rules: GateRules,
   path: string,
-  { op, gate }: GateRequest,
-  approvals: readonly ResolutionLine[],
+  request: GateRequest,
+  lines: readonly GateLine[],
 ): Promise<void> {
+  const { op, gate, planDigest, quorum } = request;
+  const ledger = await rules.plugin.resolve(ledgerService);
   const { records } = await readGateLines(await ledger.read("remote"), path, op);
   const shared = new Set(resolutionsIn(records).map(identityOf));
-  if (!approvals.every((approval) => shared.has(identityOf(approval)))) return;
+  const local = lines.filter((line) => isPending(line) || !shared.has(identityOf(line)));
+  if (decide(rules, local, { planDigest, quorum }).passed) return;
   throw new ChantError(
     "ledger-unreachable",
     `the remote is unreachable, so the approval of "${gate}" may be spent`,
@@ -89,7 +102,7 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
   const lines = linesOf(records, request.gate, request.environment);
   const { passed, approvals, needed, ignored } = decide(rules, lines, { planDigest, quorum: request.quorum });
   if (passed) {
-    if (isSigned && state === "unreachable") await refuseIfShared(ledger, path, request, approvals);
+    if (isSigned && state === "unreachable") await requireLocalApprovals(rules, path, request, lines);
     const spent = (): PendingLine => ({ ...closingLine(request), runId: request.runId, spent: true });
     return { passed, approvals, warning, spend: () => ({ path, mode: "append", record: spent() }) };
   }

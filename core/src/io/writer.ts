@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { ChantError, filesWrittenEvent, writeGuardHook } from "chant-host/plugin";
 import type { FileChange, PlannedFile, WritePlan, Writer } from "chant-host/plugin";
@@ -18,9 +18,19 @@ function same(a: Buffer | null, b: Buffer | null): boolean {
   return a === null || b === null ? a === b : a.equals(b);
 }
 
+/** Reading a pipe would wait for ever, and an atomic write would put a file in place of a device. */
+function requireRegular(path: string): void {
+  if (statSync(path).isFile()) return;
+  throw new ChantError("write-failed", `${path} can't be written, since it is not a regular file`, {
+    remedy: "Name a file.",
+  });
+}
+
 function currentBytes(path: string): Buffer | null {
+  if (!existsSync(path)) return null;
+  requireRegular(path);
   try {
-    return existsSync(path) ? readFileSync(path) : null;
+    return readFileSync(path);
   } catch (error) {
     throw writeFailed(path, error);
   }

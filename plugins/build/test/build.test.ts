@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "@jest/globals";
 import { assertMatchesSchema } from "chant-host/testing";
 import { load } from "js-yaml";
@@ -154,6 +155,12 @@ test.each([
   const project = createProject({ ...files, "t.json": "earlier" }, { environments: ["prod"] });
   await expect(build(project, { path: "src", output: "t.json", ...input })).rejects.toMatchObject(error);
   expect(project.read("t.json")).toBe("earlier");
+});
+
+test("an output that is a pipe is refused", async () => {
+  const project = createProject({ "a.ts": queue() });
+  execFileSync("mkfifo", ["pipe"], { cwd: project.root });
+  await expect(build(project, { output: "pipe" })).rejects.toMatchObject({ code: "write-failed" });
 });
 
 test("every problem is listed, with paths from where the user stands", async () => {

@@ -83,6 +83,7 @@ export interface LambdaOptions extends Omit<FunctionProps, "Role"> {
   Policies?: RoleProps["Policies"];
 }
 
+// eslint-disable-next-line @typescript-eslint/no-unsafe-function-type -- this is Lambda's Function
 export type LambdaComposite = CompositeDefinition<LambdaOptions, { role: Role; func: Function }>;
 
 /** A function with a role of its own. */

@@ -62,7 +62,14 @@ const classNameOf = (type: string): string => names.primary.get(type) as string;
 const models = resources.map((resource) =>
   modelResource(database, resource, classNameOf(resource.cloudFormationType)),
 );
-const taken = new Set([...reserved, ...names.all.keys(), ...models.map(({ schema }) => schema.props)]);
+// `new Route(...)` must not quietly make a nested type, when several services have a resource of that name.
+const contested = resources.map(({ name }) => name);
+const taken = new Set([
+  ...contested,
+  ...reserved,
+  ...names.all.keys(),
+  ...models.map(({ schema }) => schema.props),
+]);
 const properties = propertyClasses(models, taken);
 const aliases = [...names.all].filter(([name, type]) => name !== classNameOf(type));
 const services = [...groupBy(models, ({ type }) => serviceOf(type))];

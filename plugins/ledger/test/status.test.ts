@@ -1,5 +1,7 @@
 import { expect, test } from "@jest/globals";
+import { ledgerService } from "chant-host/contracts/ledger";
 import { assertMatchesSchema, createTestWorkspace, testCheck } from "chant-host/testing";
+import fc from "fast-check";
 import { jsonLines, writeDirectly } from "../../../test/support/ledger.ts";
 import { member } from "./support.ts";
 
@@ -54,6 +56,24 @@ test("status lists each component's latest release, and compares environments", 
   expect((await workspace.chant("workspace status prod --compare-to staging")).stdout).toMatch(
     /web +site +sha256:b{12} +sha256:c{12} +differs/,
   );
+});
+
+test("the order of a line's keys changes nothing about which release is the latest", async () => {
+  const workspace = createTestWorkspace({ git: true });
+  const ledger = await workspace.host.resolve(ledgerService);
+  const text = fc.constantFrom("a", "b", "", 'q"', "é", "\\", "\n");
+  const lines = fc
+    .sample(fc.tuple(text, text, fc.nat(3)), { seed: 6, numRuns: 200 })
+    .map(([component, actor, day], index) => release(component, "a", day, { actor, runId: `r${index}` }));
+  const sorted = lines.map((line) => Object.fromEntries(Object.entries(line).sort()));
+  writeDirectly(workspace, {
+    "a/releases.jsonl": jsonLines(...lines),
+    "b/releases.jsonl": jsonLines(...sorted),
+  });
+  const snapshot = await ledger.read();
+  const expected = await snapshot.releases("", "a");
+  expect([expected.records.length, expected.malformed > 0]).toEqual([6, true]);
+  expect(await snapshot.releases("", "b")).toEqual(expected);
 });
 
 test("status needs no ledger branch", async () => {

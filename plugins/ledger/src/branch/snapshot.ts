@@ -3,7 +3,8 @@ import { ChantError } from "chant-host/plugin";
 import type { GitObject, Repository, TreeEntry } from "chant-host/plugin";
 import type { LedgerSnapshot } from "../../contract.ts";
 import { enclosingPrefix, memberPrefix, pathOf } from "../paths.ts";
-import { latestReleases, parseLines, parseRecord } from "./lines.ts";
+import { parseLines, parseRecord } from "./lines.ts";
+import { latestReleases } from "./releases.ts";
 
 const DIRECTORY_MODE = "40000";
 

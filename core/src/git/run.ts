@@ -8,6 +8,11 @@ type Variables = Readonly<Record<string, string | undefined>>;
 
 const KILLED = 128;
 
+/** simple-git waits 50 ms for late output if a command printed nothing, even once its streams have closed. */
+function skipWaitForOutput(_command: string, stdout: NodeJS.ReadableStream): void {
+  stdout.once("end", () => stdout.emit("data", Buffer.alloc(0)));
+}
+
 /** Runs git to its end, whatever its exit status. */
 export async function runGit(
   root: string,
@@ -39,6 +44,7 @@ export async function runGit(
   try {
     await simpleGit(settings)
       .env(env)
+      .outputHandler(skipWaitForOutput)
       .raw([...args]);
   } catch (error) {
     throw gitFailed(args, messageOf(error));

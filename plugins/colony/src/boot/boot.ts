@@ -1,0 +1,78 @@
+import { existsSync, rmSync } from "node:fs";
+import { ChantError } from "chant-host/plugin";
+import type { Plugin } from "chant-host/plugin";
+import { v7 as uuid } from "uuid";
+import type { ColonyFinding, Locations } from "../../contract.ts";
+import { describeFinding, findingsOf } from "../format/findings.ts";
+import { layoutOf } from "../format/site.ts";
+import type { Layout } from "../format/site.ts";
+import { addressFile } from "../http/client.ts";
+import { Colony } from "../runtime/colony.ts";
+import { Changeset } from "../storage/changeset.ts";
+import { openColonyDatabase } from "../storage/colony-database.ts";
+import { lockRoot } from "../storage/lock.ts";
+import { saveEdges, saveNodes } from "../storage/registry.ts";
+import type { Sqlite } from "../storage/sqlite.ts";
+import { unrunnableFaults } from "../topology/rules.ts";
+import type { Topology } from "../topology/topology.ts";
+import { invalidColony, planBoot, withMintedIds } from "./plan.ts";
+import type { BootPlan } from "./plan.ts";
+
+function recover(layout: Layout): void {
+  if (!existsSync(layout.staging)) return;
+  const database = openColonyDatabase(layout.database);
+  Changeset.recover(layout, database);
+  database.close();
+}
+
+function accept(plan: BootPlan): { topology: Topology; findings: ColonyFinding[] } {
+  const { site, topology, faults } = plan;
+  const running = [...(topology?.nodes.values() ?? [])].filter(({ active }) => active);
+  const findings = findingsOf(site, [...faults.list, ...unrunnableFaults(site, running, "error")], "boot");
+  if (!topology || findings.some(({ severity }) => severity === "error")) throw invalidColony(findings);
+  return { topology: withMintedIds(topology), findings };
+}
+
+/** A first boot is one change, like a mutation: the markers grow and the graph is saved, or neither. */
+function save({ site, isReboot, grown }: BootPlan, topology: Topology, database: Sqlite): void {
+  if (isReboot) return database.transaction(() => saveNodes(database, topology));
+  const changeset = new Changeset(site.layout, uuid());
+  try {
+    changeset.place(grown);
+    changeset.commit(database, { source: "@boot", body: null }, () => {
+      saveNodes(database, topology);
+      saveEdges(database, topology, site.secrets);
+    });
+  } catch (error) {
+    changeset.rollBack();
+    throw error;
+  }
+}
+
+export default async function boot(plugin: Plugin, locations: Locations, warn?: (line: string) => void): Promise<Colony> {
+  const layout = layoutOf(plugin, locations);
+  // A directory that has never booted gets no lock file unless it can.
+  const early = existsSync(layout.run) || existsSync(layout.staging) ? null : await planBoot(plugin, locations);
+  if (early) accept(early);
+  const release = lockRoot(layout);
+  if (!release) {
+    throw new ChantError("colony-busy", `another process is running the colony in ${layout.root}`, {
+      remedy: "Stop it first. If it serves the API, `chant colony send` and `apply` reach it.",
+    });
+  }
+  try {
+    rmSync(addressFile(layout), { force: true });
+    recover(layout);
+    const plan = early && !existsSync(layout.database) ? early : await planBoot(plugin, locations);
+    const { topology, findings } = accept(plan);
+    for (const finding of findings) if (finding.severity === "warning") warn?.(describeFinding(finding));
+    const database = openColonyDatabase(layout.database);
+    save(plan, topology, database);
+    const colony = new Colony(plan, topology, database, release);
+    await colony.start();
+    return colony;
+  } catch (error) {
+    release();
+    throw error;
+  }
+}

@@ -1,0 +1,38 @@
+import { isChantError } from "chant-host/plugin";
+import type { CommandCall, JsonDocument } from "chant-host/plugin";
+import type { Locations, Receipt, Submission } from "../../contract.ts";
+import boot from "../boot/boot.ts";
+import { layoutOf } from "../format/site.ts";
+import { post, readAddress } from "../http/client.ts";
+import type { Colony } from "../runtime/colony.ts";
+import { EXTERNAL } from "../runtime/messages.ts";
+
+export interface Connection {
+  send(submission: Submission): Promise<string>;
+  apply(document: JsonDocument): Promise<Receipt>;
+  close(): Promise<void>;
+}
+
+export function bootFor({ plugin, input, terminal }: CommandCall<Locations>): Promise<Colony> {
+  return boot(plugin, input, (line) => terminal.note(`${terminal.style.yellow("warning")}: ${line}`));
+}
+
+/** The colony that runs in the root, or else one that is booted for this command. */
+export async function connect(call: CommandCall<Locations>): Promise<Connection> {
+  try {
+    const colony = await bootFor(call);
+    return {
+      send: (submission) => colony.send(submission),
+      apply: (document) => colony.mutator.submit(document, EXTERNAL),
+      close: () => colony.stop(),
+    };
+  } catch (error) {
+    const address = isChantError(error, "colony-busy") ? readAddress(layoutOf(call.plugin, call.input)) : null;
+    if (!address) throw error;
+    return {
+      send: async (submission) => (await post<{ message_id: string }>(address, "/messages", JSON.stringify(submission))).message_id,
+      apply: ({ file, text }) => post(address, `/colony/mutations?source=${encodeURIComponent(file)}`, text),
+      close: async () => undefined,
+    };
+  }
+}

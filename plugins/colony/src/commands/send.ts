@@ -1,0 +1,71 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { ChantError, jsonService } from "chant-host/plugin";
+import type { CommandCall, CommandResult, JsonObject } from "chant-host/plugin";
+import type { Locations, Submission } from "../../contract.ts";
+import { layoutOf } from "../format/site.ts";
+import { peek } from "../storage/colony-database.ts";
+import { isTraceBusy, MAX_LIMIT, Query } from "../storage/queries.ts";
+import { connect } from "./connection.ts";
+import { traceText } from "./text.ts";
+import { readHistory } from "./trace.ts";
+import type { History } from "./trace.ts";
+
+const POLL_MS = 20;
+
+interface SendInput extends Locations, Partial<Record<"text" | "tool" | "body" | "context" | "hop" | "ttl" | "wait", string>> {
+  readonly target: string;
+}
+
+interface Sent extends History {
+  readonly message_id: string;
+  /** False if cells were still at work when the wait ended. */
+  readonly settled: boolean;
+}
+
+async function submissionOf({ plugin, input }: CommandCall<SendInput>): Promise<Submission> {
+  const json = await plugin.resolve(jsonService);
+  const parsed = (option: "tool" | "body" | "context" | "hop"): JsonObject | undefined =>
+    input[option] === undefined ? undefined : json.parse<JsonObject>(`--${option}`, input[option], { code: "usage-invalid" }).value;
+  if ([input.text, input.tool, input.body].filter((given) => given !== undefined).length !== 1)
+    throw new ChantError("usage-invalid", "a message needs exactly one of <text>, --tool and --body", { remedy: 'Try `chant colony send / "hello"`.' });
+
+  const turn = input.tool
+    ? { origin: "assistant", type: "tool_call", id: "call-1", text: JSON.stringify(parsed("tool")) }
+    : { origin: "user", type: "text", text: input.text };
+  const ttl = input.ttl === undefined ? undefined : Number(input.ttl) || 0;
+  return { target: input.target, body: parsed("body") ?? { messages: [turn] }, headers: parsed("context"), hop: parsed("hop"), ttl };
+}
+
+async function waitFor(file: string, traceId: string, seconds: number, signal: AbortSignal): Promise<boolean> {
+  const deadline = Date.now() + seconds * 1000;
+  const settled = await peek(file, async (database) => {
+    while (isTraceBusy(database, traceId)) {
+      if (signal.aborted || Date.now() >= deadline) return false;
+      await delay(POLL_MS);
+    }
+    return true;
+  });
+  return settled === true;
+}
+
+export default async function send(call: CommandCall<SendInput>): Promise<CommandResult<Sent>> {
+  const seconds = new Query({ "--wait": call.input.wait }).number("--wait") ?? 0;
+  const submission = await submissionOf(call);
+  const { database } = layoutOf(call.plugin, call.input);
+  const connection = await connect(call);
+  const id = await connection
+    .send(submission)
+    .then(async (traceId) => {
+      await waitFor(database, traceId, seconds, call.signal);
+      return traceId;
+    })
+    .finally(connection.close);
+
+  const settled = await waitFor(database, id, 0, call.signal);
+  const history = await readHistory(database, { trace_id: id, limit: MAX_LIMIT });
+  const footer = settled ? `Trace ${id}` : `Trace ${id} is still running.`;
+  return {
+    data: { message_id: id, settled, ...history },
+    text: (style) => `${traceText(style, history.trace, history.dead_letters)}\n${style.dim(footer)}`,
+  };
+}

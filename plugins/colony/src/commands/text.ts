@@ -1,0 +1,40 @@
+import { table } from "@chant-host/lib/table";
+import { oneLine } from "@chant-host/lib/text";
+import type { JsonObject, Style } from "chant-host/plugin";
+import type { ColonyFinding, Headers, Turn } from "../../contract.ts";
+import { describeFinding } from "../format/findings.ts";
+import type { DeadLetter, TraceRow } from "../storage/queries.ts";
+
+const MAX_PREVIEW = 100;
+
+export function findingLines(style: Style, findings: readonly ColonyFinding[]): string[] {
+  const labels = { error: style.red("error"), warning: style.yellow("warning"), info: style.cyan("note") };
+  return findings.flatMap((finding) => [
+    `${labels[finding.severity]} ${describeFinding(finding)}`,
+    ...(finding.remedy && finding.severity !== "info" ? [style.dim(`  ${finding.remedy}`)] : []),
+  ]);
+}
+
+export function turnsOf({ messages }: JsonObject): readonly Turn[] {
+  return Array.isArray(messages) ? messages.filter(Boolean) : [];
+}
+
+function preview({ body_kind: kind, body_payload: payload }: TraceRow | DeadLetter): string {
+  if (kind === "blob") return `(blob ${payload})`;
+  const body = JSON.parse(payload) as JsonObject;
+  const text = oneLine(String(turnsOf(body).at(-1)?.text ?? JSON.stringify(body)));
+  return text.length > MAX_PREVIEW ? `${text.slice(0, MAX_PREVIEW)}…` : text;
+}
+
+function traceCells(row: TraceRow): string[] {
+  const { hop } = JSON.parse(row.headers_json) as Headers;
+  return [row.from_path, row.to_path, String(hop.error_code ?? hop.route ?? hop.finish_reason ?? hop.operation ?? ""), preview(row)];
+}
+
+export function traceText(style: Style, trace: readonly TraceRow[], deadLetters: readonly DeadLetter[]): string {
+  const rows = trace.length > 0 ? table(style, ["FROM", "TO", "HOP", "TEXT"], trace.map(traceCells)) : "No messages.";
+  const letters = deadLetters.map(
+    (letter) => `${style.yellow("dead letter")} ${letter.error_code} at ${letter.resolved_target}: ${oneLine(letter.detail ?? preview(letter))}`,
+  );
+  return [rows, ...letters].join("\n");
+}

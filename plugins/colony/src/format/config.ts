@@ -1,0 +1,125 @@
+import { isAbsolute } from "node:path";
+import { isJsonObject } from "chant-host/plugin";
+import type { JsonDocument, JsonObject } from "chant-host/plugin";
+import { isNamedType, missingParams, transferBaseOf } from "./cell-types.ts";
+import { checkExpressions } from "./edges.ts";
+import { inside, topOf } from "./faults.ts";
+import type { Faults, Place } from "./faults.ts";
+import type { Site } from "./site.ts";
+import { bindVariables } from "./substitution.ts";
+import type { Config, HiveParams, SandboxProfile } from "./types.ts";
+
+const ESSENTIAL_CONTRACT = /^(|\/(version|settings|consumes)(\/.*)?)$/;
+const INGRESS_KEYS = ["turn_id", "session_id", "user_id", "chat_id", "locale"];
+const RESTRICTING_KEYS = ["network", "filesystem", "limits", "syscalls"] as const;
+
+/** Types that read `params.sandbox` even where no plugin supplies them. */
+const SANDBOXED_TYPES = ["bash", "code", "harness", "mcp"];
+
+function checkMarker(config: Config, top: Place, faults: Faults): void {
+  const isMarker = config.cell.type === "ref";
+  if (isMarker && config.cell.template === undefined)
+    faults.add(inside(top, "cell"), "schema", 'a ref marker needs "template"');
+  if (isMarker && Object.keys(config.params ?? {}).length > 0)
+    faults.add(inside(top, "params"), "schema", 'a ref marker has no params; use "override_params"');
+  if (isMarker) return;
+  const misplaced = (place: Place, key: string): void =>
+    faults.add(inside(place, key), "schema", `"${key}" belongs only in a marker of type "ref"`);
+  if (config.cell.template !== undefined) misplaced(inside(top, "cell"), "template");
+  for (const key of ["override_params", "birth"] as const) if (config[key] !== undefined) misplaced(top, key);
+}
+
+/** The barrier that every read of a `config.json` passes: boot, templates, refs and adoption alike. */
+export async function checkShape(site: Site, document: JsonDocument, faults: Faults): Promise<Config | null> {
+  const before = faults.errorCount;
+  const top = topOf(document);
+  if (!faults.passes(top, "schema", (await site.validator("config"))(document.value))) return null;
+  const config = document.value as unknown as Config;
+  checkMarker(config, top, faults);
+  return faults.errorCount === before ? config : null;
+}
+
+async function checkHive(site: Site, params: JsonObject, place: Place, faults: Faults): Promise<void> {
+  if (!faults.passes(place, "schema", (await site.validator("hive"))(params))) return;
+  const validateEdge = await site.validator("edge");
+  for (const [index, edge] of ((params as HiveParams).graph?.edges ?? []).entries()) {
+    const at = inside(place, "graph", "edges", index);
+    if (faults.passes(at, "schema", validateEdge(edge))) checkExpressions(edge, at, faults);
+  }
+}
+
+async function checkContract(site: Site, { contract }: Config, top: Place, faults: Faults): Promise<void> {
+  if (contract === undefined) {
+    faults.add(top, "contract_incomplete", 'a cell needs a "contract" with version, settings and consumes');
+    return;
+  }
+  const problems = (await site.validator("contract"))(contract);
+  for (const [index, key] of (problems.length === 0 ? (contract.ingress?.context ?? []) : []).entries()) {
+    const message = `"${key}" is not an ingress key; those are ${INGRESS_KEYS.join(", ")}`;
+    if (!INGRESS_KEYS.includes(key)) faults.add(inside(top, "contract", "ingress", "context", index), "schema", message);
+  }
+  for (const problem of problems) {
+    const code = ESSENTIAL_CONTRACT.test(problem.pointer) ? "contract_incomplete" : "schema";
+    faults.passes(inside(top, "contract"), code, [problem]);
+  }
+}
+
+async function checkSandbox(site: Site, sandbox: unknown, place: Place, faults: Faults): Promise<void> {
+  if (!faults.passes(place, "invalid_params", (await site.validator("sandbox"))(sandbox))) return;
+  const profile = sandbox as SandboxProfile;
+  const refuse = (at: Place, message: string): void => faults.add(at, "invalid_params", message);
+  if (profile.trust === "trusted") {
+    for (const key of RESTRICTING_KEYS.filter((name) => profile[name] !== undefined))
+      refuse(inside(place, key), `a trusted cell is not restricted, so "${key}" would have no effect`);
+  } else if (!profile.filesystem) {
+    refuse(place, 'a restricted sandbox needs "filesystem"');
+  }
+  if (Object.values(profile.syscalls ?? {}).filter((axis) => axis === "allow").length === 3)
+    refuse(inside(place, "syscalls"), '"syscalls" allows everything, so it would filter nothing');
+}
+
+function checkTransfer(params: JsonObject, place: Place, faults: Faults): void {
+  const { transfer } = params;
+  if (transfer === undefined || (isJsonObject(transfer) && transfer.base_path === undefined)) return;
+  if (isAbsolute(transferBaseOf(params) ?? "")) return;
+  const message = '"transfer" must be an object whose base_path is an absolute path';
+  faults.add(inside(place, "transfer", "base_path"), "invalid_params", message);
+}
+
+async function checkParams(site: Site, config: Config, top: Place, faults: Faults): Promise<void> {
+  const { cell, params = {} } = config;
+  const place = inside(top, "params");
+  const type = await site.types.load(cell.type);
+  if (!type && !isNamedType(cell.type)) {
+    const likely = site.json.closest(cell.type, site.types.names);
+    const hint = likely ? `; did you mean "${likely}"?` : "";
+    faults.add(inside(top, "cell", "type"), "unknown_cell_type", `there is no cell type "${cell.type}"${hint}`);
+    return;
+  }
+  faults.passes(place, "invalid_params", type ? type.check(params) : missingParams(cell.type, params));
+  checkTransfer(params, place, faults);
+  if (params.sandbox !== undefined && (type?.runsPrograms || SANDBOXED_TYPES.includes(cell.type)))
+    await checkSandbox(site, params.sandbox, inside(place, "sandbox"), faults);
+}
+
+/**
+ * Binds a config's variables and judges its params and contract. Gives the bound config, or null.
+ * `document` is where faults point, which for an instance that is not yet written is its template.
+ */
+export async function bindConfig(site: Site, raw: Config, document: JsonDocument, faults: Faults): Promise<Config | null> {
+  const before = faults.errorCount;
+  const top = topOf(document);
+  const hasTokens = raw !== (document.value as unknown) || document.text.includes("${");
+  const params = hasTokens ? bindVariables(raw.params, site.variables, inside(top, "params"), faults) : raw.params;
+  if (faults.errorCount > before) return null;
+
+  const isHive = raw.cell.type === "hive";
+  const config: Config = { cell: raw.cell, params: params ?? {}, contract: isHive ? undefined : raw.contract };
+  if (isHive) {
+    await checkHive(site, params ?? {}, inside(top, "params"), faults);
+  } else {
+    await checkContract(site, config, top, faults);
+    await checkParams(site, config, top, faults);
+  }
+  return faults.errorCount === before ? config : null;
+}

@@ -1,0 +1,21 @@
+import { lineOf } from "./faults.ts";
+import type { Faults } from "./faults.ts";
+
+export type Variables = ReadonlyMap<string, string>;
+
+/** The format's own dialect: no escapes, no `export`, no trailing comments. A fault never quotes the line. */
+export function parseEnvFile(file: string, text: string, faults: Faults): Variables {
+  const variables = new Map<string, string>();
+  for (const [index, raw] of text.split("\n").entries()) {
+    const line = raw.trim();
+    if (line === "" || line.startsWith("#")) continue;
+    const split = line.indexOf("=");
+    if (split < 1) {
+      faults.add(lineOf(file, index + 1), "schema", "this line is not KEY=value");
+      continue;
+    }
+    const value = line.slice(split + 1).trim();
+    variables.set(line.slice(0, split).trim(), /^".*"$/.test(value) ? value.slice(1, -1) : value);
+  }
+  return variables;
+}

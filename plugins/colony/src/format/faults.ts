@@ -1,0 +1,85 @@
+import { isChantError, pointerTo } from "chant-host/plugin";
+import type { JsonDocument, Location, SchemaProblem } from "chant-host/plugin";
+
+/**
+ * `error` fails everything. `blocking` refuses a boot, but only warns in a plain `validate`. `warning`
+ * fails a strict `validate`. `advice` and `note` fail nothing.
+ */
+export type Level = "error" | "blocking" | "warning" | "advice" | "note";
+
+/** A value in a JSON file. Its line and column are worked out only for a fault. */
+export interface Place {
+  readonly document: JsonDocument<unknown>;
+  readonly pointer: string;
+}
+
+export interface Fault {
+  readonly code: string;
+  readonly level: Level;
+  readonly message: string;
+  readonly remedy: string | null;
+  readonly location: Location | null;
+}
+
+export type Where = Place | Location | null;
+
+export function topOf(document: JsonDocument<unknown>): Place {
+  return { document, pointer: "" };
+}
+
+export function inside({ document, pointer }: Place, ...tokens: (string | number)[]): Place {
+  return { document, pointer: pointer + pointerTo(...tokens) };
+}
+
+export function lineOf(file: string, line = 1): Location {
+  return { file, line, column: 1 };
+}
+
+export function faultAt(where: Where, code: string, message: string, level: Level = "error"): Fault {
+  const location = where && "document" in where ? where.document.locate(where.pointer) : where;
+  return { code, level, message, remedy: null, location };
+}
+
+export function distinct(faults: readonly Fault[]): Fault[] {
+  return [...new Map(faults.map((fault) => [JSON.stringify([fault.location, fault.message]), fault])).values()];
+}
+
+/** Collects what a stage finds, so that all of it is reported at once. */
+export class Faults {
+  readonly list: Fault[] = [];
+  errorCount = 0;
+
+  add(where: Where, code: string, message: string, level?: Level): void {
+    this.include([faultAt(where, code, message, level)]);
+  }
+
+  include(faults: Iterable<Fault>): void {
+    for (const fault of faults) {
+      this.list.push(fault);
+      if (fault.level === "error") this.errorCount += 1;
+    }
+  }
+
+  /** Adds a schema's problems with the value at a place, and says whether there were none. */
+  passes(place: Place, code: string, problems: readonly SchemaProblem[]): boolean {
+    for (const { pointer, part, message, remedy = null } of problems) {
+      const location = place.document.locate(place.pointer + pointer, part);
+      const name = JSON.stringify(place.pointer.slice(place.pointer.lastIndexOf("/") + 1));
+      const named = place.pointer ? message.replace(/^the document/, name) : message;
+      this.include([{ code, level: "error", message: named, remedy, location }]);
+    }
+    return problems.length === 0;
+  }
+
+  /** Runs a read. If it fails in a way meant for users, that becomes a `schema` fault. */
+  async attempt<Result>(read: () => Result | Promise<Result>): Promise<Result | null> {
+    try {
+      return await read();
+    } catch (error) {
+      if (!isChantError(error)) throw error;
+      const { message, remedy, location } = error;
+      this.include([{ code: "schema", level: "error", message, remedy, location }]);
+      return null;
+    }
+  }
+}

@@ -1,0 +1,41 @@
+export const ROOT = "/";
+export const ENDPOINT_PREFIX = "/colony/";
+export const MUTATIONS_ENDPOINT = "/colony/mutations";
+
+/** The endpoints that a mutation may wire, and that a cell may address with no edge. */
+export const READ_ENDPOINTS: readonly string[] = ["graph", "registry", "ledger", "templates"].map(
+  (name) => ENDPOINT_PREFIX + name,
+);
+
+/** Resolution is string work and can't fail: `..` stops at the root. */
+export function resolvePath(base: string, path: string): string {
+  const segments: string[] = [];
+  for (const segment of (path.startsWith("/") ? path : `${base}/${path}`).split("/")) {
+    if (segment === "..") segments.pop();
+    else if (segment !== "" && segment !== ".") segments.push(segment);
+  }
+  return `/${segments.join("/")}`;
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/")) || ROOT;
+}
+
+/** The paths above a path, nearest first, without the root. */
+export function ancestorsOf(path: string): string[] {
+  const ancestors: string[] = [];
+  for (let above = parentOf(path); above !== ROOT; above = parentOf(above)) ancestors.push(above);
+  return ancestors;
+}
+
+export function isAtOrBelow(path: string, scope: string): boolean {
+  return scope === ROOT || path === scope || (path.startsWith(scope) && path[scope.length] === "/");
+}
+
+export function isBelow(path: string, scope: string): boolean {
+  return path !== scope && isAtOrBelow(path, scope);
+}
+
+export function isEndpoint(path: string): boolean {
+  return path.startsWith(ENDPOINT_PREFIX) || path === "/colony";
+}

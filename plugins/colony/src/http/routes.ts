@@ -1,0 +1,56 @@
+import { isChantError, isJsonObject } from "chant-host/plugin";
+import { Hono } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import type { Submission } from "../../contract.ts";
+import type { Colony } from "../runtime/colony.ts";
+import { EXTERNAL } from "../runtime/messages.ts";
+import { drainDeadLetters, Query } from "../storage/queries.ts";
+
+const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
+
+const STATUSES: Readonly<Record<string, ContentfulStatusCode>> = {
+  invalid_json: 400,
+  invalid_query: 400,
+  colony_endpoint_invalid: 404,
+  shutdown_draining: 503,
+  "colony-database-unusable": 503,
+};
+
+export function createRoutes(colony: Colony, guard: MiddlewareHandler): Hono {
+  const { site, database, blobs, mutator } = colony;
+  const documentOf = async ({ req }: Context): Promise<ReturnType<typeof site.json.parse<never>>> =>
+    site.json.parse(req.query("source") ?? "<request>", await req.text(), { code: "invalid_json" });
+
+  const app = new Hono();
+  app.get("/health", (http) => http.json({ status: "ok" }));
+  app.use(guard);
+  app.use(bodyLimit({ maxSize: MAX_REQUEST_BYTES, onError: (http) => http.json({ error: "too_large" }, 413) }));
+
+  app.post("/messages", async (http) => {
+    const { value } = await documentOf(http);
+    return http.json({ message_id: await colony.send((isJsonObject(value) ? value : {}) as Submission) }, 202);
+  });
+  app.post("/blobs", async (http) => {
+    const content = await http.req.arrayBuffer();
+    const mime_type = http.req.header("content-type") ?? "application/octet-stream";
+    return http.json({ blob_id: blobs.write(new Uint8Array(content), "bin"), mime_type, size_bytes: content.byteLength }, 201);
+  });
+  app.post("/colony/mutations", async (http) => {
+    const receipt = await mutator.submit(await documentOf(http), EXTERNAL);
+    const { outcome } = "mutation" in receipt ? receipt.mutation : receipt.manifest;
+    return Response.json(receipt, { status: outcome === "committed" ? 200 : 422 });
+  });
+  app.post("/colony/templates/rescan", async () => Response.json(await colony.rescanTemplates()));
+  app.delete("/colony/dead_letters", (http) => Response.json({ dead_letters: drainDeadLetters(database, new Query(http.req.query())) }));
+  app.get("/colony/:endpoint", (http) => Response.json(colony.read(http.req.param("endpoint"), http.req.query())));
+
+  app.notFound((http) => http.json({ error: "not_found" }, 404));
+  app.onError((error, http) => {
+    const detail = site.secrets.mask(error.message);
+    if (!isChantError(error)) return http.json({ error: "internal_error", detail }, 500);
+    return http.json({ error: error.code, detail }, STATUSES[error.code] ?? 422);
+  });
+  return app;
+}

@@ -1,0 +1,46 @@
+import type { JsonObject } from "chant-host/plugin";
+import type { CellContext, CellDatabase, Message, Output } from "../../contract.ts";
+import { isAtOrBelow, parentOf } from "../format/paths.ts";
+import type { SandboxProfile } from "../format/types.ts";
+import { specViolation } from "../format/values.ts";
+import { startProgram } from "../sandbox/program.ts";
+import type { OpenState } from "../storage/cell-state.ts";
+import type { ColonyNode } from "../topology/topology.ts";
+import type { Actor } from "./actor.ts";
+import type { Colony } from "./colony.ts";
+
+export function emitsViolation({ config }: ColonyNode, { header, body }: Output): string | null {
+  const emits = config.contract?.emits;
+  return specViolation("emits.body", emits?.body, body) ?? specViolation("emits.hop", emits?.hop, header);
+}
+
+/** A message with no sender counts as from outside. */
+export function isFromInside({ path }: ColonyNode, { replyTo }: Message): boolean {
+  return replyTo !== null && isAtOrBelow(replyTo, parentOf(path));
+}
+
+/** A capability exists only if the contract declares it, required or not. */
+export function cellContext(colony: Colony, actor: Actor, state: OpenState | null): CellContext<JsonObject> {
+  const { site, blobs } = colony;
+  const { node } = actor;
+  const { params = {}, contract } = node.config;
+  const inboundEdges = (): string[] => [...new Set(colony.topology.into(node.path).map(({ from }) => from))];
+  const surroundings = { root: site.layout.root, directory: node.directory, env: site.plugin.env };
+  return {
+    params: state?.params ?? params,
+    get database(): CellDatabase {
+      if (state) return state.database;
+      throw new Error(`the cell type ${node.type} declares no state, so it has no database`);
+    },
+    secrets: site.secrets,
+    directory: node.directory,
+    multiSendCapable: contract?.multi_send_capable === true,
+    readBlob: contract?.consumes?.body?.attachments ? (id, signal) => blobs.bytes(id, signal) : null,
+    inboundEdges: contract?.consumes?.topology?.inbound_edges ? inboundEdges : null,
+    violationOf: (output) => emitsViolation(node, output),
+    isFromInside: (message) => isFromInside(node, message),
+    spawn: (program, args) => startProgram([program, ...args], params.sandbox as SandboxProfile | undefined, surroundings),
+    emit: (output) => actor.emit(output).catch(colony.fail),
+    log: (text) => colony.log(node.path, text),
+  };
+}

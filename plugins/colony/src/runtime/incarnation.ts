@@ -1,0 +1,119 @@
+import { isJsonObject } from "chant-host/plugin";
+import type { Json, JsonObject, Validator } from "chant-host/plugin";
+import type { Cell, CellType, Message, Output } from "../../contract.ts";
+import { specViolation } from "../format/values.ts";
+import { openState, saveParams } from "../storage/cell-state.ts";
+import type { OpenState } from "../storage/cell-state.ts";
+import type { Delivery } from "../storage/journal.ts";
+import type { Actor } from "./actor.ts";
+import { cellContext, emitsViolation } from "./cell-context.ts";
+import type { Colony } from "./colony.ts";
+import { bodyProblem, errorOutput, expandPointers, Undeliverable } from "./messages.ts";
+import { transfer } from "./transfer.ts";
+
+interface Running {
+  readonly type: CellType;
+  readonly cell: Cell;
+  readonly state: OpenState | null;
+  readonly validateBody: Validator;
+}
+
+/** A cell from one start to its stop, with what the substrate does before and after `handle`. */
+export class Incarnation {
+  /** Its params have changed, so it has to start again. */
+  isSpent = false;
+  #running: Running | null = null;
+  readonly #starting: Promise<Running>;
+
+  constructor(
+    private readonly colony: Colony,
+    private readonly actor: Actor,
+    predecessor: Promise<void>,
+  ) {
+    this.#starting = predecessor.then(() => this.#start());
+  }
+
+  async started(): Promise<void> {
+    await this.#starting;
+  }
+
+  async handle(delivery: Delivery, call: { readonly signal: AbortSignal }): Promise<readonly Output[]> {
+    const running = this.#running ?? (await this.#starting);
+    const { node } = this.actor;
+    const message = this.#admit(delivery, running);
+    const { params, messages } = message.body;
+    if (running.state && message.body.transfer !== undefined) return [transfer(node, running.state.database, message)];
+    if (running.state && params !== undefined) {
+      const refusal = this.#updateParams(running.type, running.state, params);
+      if (refusal !== null) return [errorOutput("invalid_input", refusal)];
+      if (message.body.system === undefined && !(Array.isArray(messages) && messages.length > 0)) return [];
+    }
+
+    const { consumes } = node.config.contract ?? {};
+    const violation =
+      specViolation("consumes.body", consumes?.body, message.body) ??
+      specViolation("consumes.context", consumes?.context, message.context) ??
+      specViolation("consumes.hop", consumes?.hop, message.hop);
+    if (violation) throw new Undeliverable("consumes_violation", violation, true);
+
+    const outputs = await running.cell.handle(message, call);
+    return this.colony.settings.strict_validation ? outputs.filter((output) => this.#keepsContract(output, delivery)) : outputs;
+  }
+
+  async end(): Promise<void> {
+    const running = await this.#starting.catch(() => null);
+    try {
+      await running?.cell.stop?.();
+    } finally {
+      running?.state?.database.close();
+    }
+  }
+
+  async #start(): Promise<Running> {
+    const { site } = this.colony;
+    const { node } = this.actor;
+    const type = site.types.get(node.type);
+    if (!type) throw new Error(`no enabled plugin can run a ${node.type} cell`);
+    const validateBody = await site.validator("body");
+    const state = type.state ? await openState(site, node, type.state) : null;
+    try {
+      const cell = await type.start(cellContext(this.colony, this.actor, state));
+      return (this.#running = { type, cell, state, validateBody });
+    } catch (error) {
+      state?.database.close();
+      throw error;
+    }
+  }
+
+  /** The message as the cell sees it: with its pointers expanded, and without the way it came. */
+  #admit(delivery: Delivery, { validateBody }: Running): Message {
+    const { id, traceId, parentId, target, replyTo, ttl, context, hop, from } = delivery;
+    const body = expandPointers(delivery.body, this.colony.blobs, this.colony.settings.blob_max_recursion_depth);
+    // An endpoint's answer is not in the universal body format.
+    const problem = from.startsWith("/colony/") ? null : bodyProblem(validateBody, body);
+    if (problem) throw new Undeliverable("invalid_ubf_body", problem);
+    return { id, traceId, parentId, target, replyTo, ttl, context, hop, body };
+  }
+
+  /** Gives why the whole update is refused, or null. */
+  #updateParams(type: CellType, state: OpenState, update: Json): string | null {
+    if (!isJsonObject(update)) return "params must be an object";
+    const mutable = type.state?.mutableParams(state.params) ?? [];
+    const fixed = Object.keys(update).find((key) => !mutable.includes(key));
+    if (fixed !== undefined) return `the param "${fixed}" is immutable or unknown; a message may set ${mutable.join(", ")}`;
+    const [problem] = type.check({ ...state.params, ...update });
+    if (problem) return problem.message;
+    saveParams(state, update);
+    // The rest of this message sees the update too.
+    Object.assign(state.params as JsonObject, update);
+    this.isSpent = true;
+    return null;
+  }
+
+  /** An error report is never held to the contract, which describes the cell's answers. */
+  #keepsContract(output: Output, delivery: Delivery): boolean {
+    const violation = output.header.finish_reason === "error" ? null : emitsViolation(this.actor.node, output);
+    if (violation) this.colony.router.refuse(delivery, "contract_violation", violation);
+    return violation === null;
+  }
+}

@@ -17,6 +17,8 @@ export interface Terminal {
   /** Replaces the progress line on stderr, which only a terminal shows. Null clears it. */
   progress(line: string | null): void;
   readInput(): Promise<string>;
+  /** The lines of stdin as they come, until its end or the signal. */
+  readLines(signal: AbortSignal): AsyncIterable<string>;
   /** Asks a yes-or-no question. The answer is no when nobody is there. */
   confirm(question: string): Promise<boolean>;
 }

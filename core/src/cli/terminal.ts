@@ -32,6 +32,10 @@ export function createTerminal(env: NodeJS.ProcessEnv): Terminal {
       const { text } = await import("node:stream/consumers");
       return text(process.stdin);
     },
+    async *readLines(signal) {
+      const { createInterface } = await import("node:readline");
+      if (!signal.aborted) yield* createInterface({ input: process.stdin, crlfDelay: Infinity, signal });
+    },
     async confirm(question) {
       if (!terminal.interactive) return false;
       const { createInterface } = await import("node:readline");

@@ -31,6 +31,7 @@ const SILENT: Terminal = {
   write: () => undefined,
   progress: () => undefined,
   readInput: async () => "",
+  async *readLines() {},
   confirm: async () => false,
 };
 

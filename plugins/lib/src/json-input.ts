@@ -1,23 +1,26 @@
 import { basename, dirname, resolve } from "node:path";
 import { ChantError, isJsonObject, jsonService, workspacesService } from "chant-host/plugin";
-import type { CommandCall, JsonObject } from "chant-host/plugin";
+import type { CommandCall, JsonDocument, JsonObject } from "chant-host/plugin";
 
 const CODE = "write-input-invalid";
 
-/** The JSON object that an option such as `--from <file|->` gives. Fails with `write-input-invalid`. */
-export async function readJsonInput(
+/** The JSON file that an argument names, or stdin for `-`. Fails with the given code. */
+export async function readJsonDocument(
   { plugin, terminal }: CommandCall<object>,
   source: string,
-): Promise<JsonObject> {
+  code: string,
+): Promise<JsonDocument> {
   const path = resolve(plugin.cwd, source);
   const tree = (await plugin.resolve(workspacesService)).treeAt(dirname(path));
   const text = source === "-" ? await terminal.readInput() : await tree.readText(basename(path));
   if (text === null)
-    throw new ChantError(CODE, `there is no file ${source}`, { remedy: "Give a JSON file, or - for stdin." });
+    throw new ChantError(code, `there is no file ${source}`, { remedy: "Give a JSON file, or - for stdin." });
+  return (await plugin.resolve(jsonService)).parse(source === "-" ? "<stdin>" : source, text, { code });
+}
 
-  const document = (await plugin.resolve(jsonService)).parse(source === "-" ? "<stdin>" : source, text, {
-    code: CODE,
-  });
+/** The JSON object that an option such as `--from <file|->` gives. Fails with `write-input-invalid`. */
+export async function readJsonInput(call: CommandCall<object>, source: string): Promise<JsonObject> {
+  const document = await readJsonDocument(call, source, CODE);
   if (isJsonObject(document.value)) return document.value;
   throw new ChantError(CODE, "the input is not a JSON object", {
     location: document.locate(""),

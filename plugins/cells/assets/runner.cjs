@@ -24,12 +24,15 @@ function readLine() {
 const { mode, path, source } = JSON.parse(readLine());
 const load = createRequire(path ?? "/script.cjs");
 const text = source ?? files.readFileSync(path, "utf8").replace(/^#!/, "//");
-const script = new Script(`(async (require, process, console) => {${text}\n})`, { filename: path ?? "<script>" });
+const script = new Script(`(async (require, process, console) => {${text}\n})`, {
+  filename: path ?? "<script>",
+});
 
 /** A function's locals are new on each call, so only what a script puts on `globalThis` has to be undone. */
 const ownGlobals = new Set(Reflect.ownKeys(globalThis));
 function forgetGlobals() {
-  for (const key of Reflect.ownKeys(globalThis)) if (!ownGlobals.has(key)) Reflect.deleteProperty(globalThis, key);
+  for (const key of Reflect.ownKeys(globalThis))
+    if (!ownGlobals.has(key)) Reflect.deleteProperty(globalThis, key);
 }
 
 let reply = null;

@@ -18,7 +18,10 @@ export function bashCell({ params, spawn }: CellContext<Params>, validate: Valid
     operation: () => "bash",
     async run({ command }, signal) {
       if (Buffer.byteLength(command) >= MAX_COMMAND_BYTES || command.includes("\0"))
-        throw new ToolError("invalid_input", `a command must be under ${MAX_COMMAND_BYTES} bytes, with no NUL`);
+        throw new ToolError(
+          "invalid_input",
+          `a command must be under ${MAX_COMMAND_BYTES} bytes, with no NUL`,
+        );
       const started = spawn("/bin/sh", ["-c", command]);
       started.child.stdin?.end();
       const ending = await byDeadline(started, { ms, code: "timeout", signal }, endingOf(started, maxBytes));

@@ -3,7 +3,15 @@ import { isJsonObject } from "chant-host/plugin";
 import type { Json, JsonObject } from "chant-host/plugin";
 import { combinedOutput } from "../shared/process.ts";
 import type { Ending } from "../shared/process.ts";
-import { callsOf, elapsedSince, failureOf, parseJson, resultTurn, ToolError, truncated } from "../shared/tool.ts";
+import {
+  callsOf,
+  elapsedSince,
+  failureOf,
+  parseJson,
+  resultTurn,
+  ToolError,
+  truncated,
+} from "../shared/tool.ts";
 import { Interpreters } from "./interpreters.ts";
 import type { Params } from "./params.ts";
 
@@ -17,9 +25,16 @@ function withoutCredentials(value: Json | undefined): Json | undefined {
   return Object.fromEntries(kept.map(([key, item]) => [key, withoutCredentials(item)]));
 }
 
-function stdinFor({ context, hop, target, traceId, ttl, replyTo, parentId, body }: Message, params: Json | undefined): string {
+function stdinFor(
+  { context, hop, target, traceId, ttl, replyTo, parentId, body }: Message,
+  params: Json | undefined,
+): string {
   const optional = { reply_to: replyTo ?? undefined, parent_message_id: parentId ?? undefined };
-  return JSON.stringify({ envelope: { header: { context, hop }, target, trace_id: traceId, ttl, ...optional }, body, params });
+  return JSON.stringify({
+    envelope: { header: { context, hop }, target, trace_id: traceId, ttl, ...optional },
+    body,
+    params,
+  });
 }
 
 /** All or nothing: one bad element replaces every output with one error. */
@@ -27,10 +42,14 @@ function outputsOf(context: CellContext<Params>, ending: Ending, facts: JsonObje
   if (ending.exitCode !== 0) throw new ToolError("script_failed", combinedOutput(ending));
   const parsed = ending.uncaptured > 0 ? undefined : parseJson(ending.stdout);
   if (Array.isArray(parsed) && !context.multiSendCapable)
-    throw new ToolError("multi_send_not_declared", "the script printed a list, and contract.multi_send_capable is not set");
+    throw new ToolError(
+      "multi_send_not_declared",
+      "the script printed a list, and contract.multi_send_capable is not set",
+    );
   return (Array.isArray(parsed) ? parsed : [parsed]).map((element: unknown) => {
     const { header = {}, ...body } = isJsonObject(element) ? element : { header: null };
-    if (!isJsonObject(header)) throw new ToolError("invalid_json", "the script must print one JSON object, whose header is an object");
+    if (!isJsonObject(header))
+      throw new ToolError("invalid_json", "the script must print one JSON object, whose header is an object");
     const output = { header: { ...header, ...facts }, body };
     const violation = context.violationOf(output);
     if (violation) throw new ToolError("contract_violation", violation);
@@ -47,14 +66,23 @@ export function codeCell(context: CellContext<Params>, assets: string): Cell {
       let facts: JsonObject = { exit_code: -1, had_stderr: false };
       try {
         const ending = await interpreters.run(stdinFor(message, params), signal);
-        facts = { exit_code: ending.exitCode, had_stderr: ending.stderr !== "", duration_ms: elapsedSince(started) };
+        facts = {
+          exit_code: ending.exitCode,
+          had_stderr: ending.stderr !== "",
+          duration_ms: elapsedSince(started),
+        };
         if (ending.exitCode === 0 && ending.stderr !== "")
           context.log(truncated(context.secrets.mask(ending.stderr), MAX_REPORT_BYTES).text);
         return outputsOf(context, ending, facts);
       } catch (error) {
         const { text, hop } = failureOf(error);
-        const turn = resultTurn(callsOf(message)[0]?.id, truncated(context.secrets.mask(text), MAX_REPORT_BYTES).text);
-        return [{ header: { ...facts, ...hop, duration_ms: elapsedSince(started) }, body: { messages: [turn] } }];
+        const turn = resultTurn(
+          callsOf(message)[0]?.id,
+          truncated(context.secrets.mask(text), MAX_REPORT_BYTES).text,
+        );
+        return [
+          { header: { ...facts, ...hop, duration_ms: elapsedSince(started) }, body: { messages: [turn] } },
+        ];
       }
     },
     stop: () => interpreters.stop(),

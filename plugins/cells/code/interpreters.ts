@@ -26,8 +26,14 @@ interface Interpreter {
 
 function endingFrom(line: string): Ending {
   const reply = parseJson(line);
-  if (!isJsonObject(reply)) throw new ToolError("invalid_json", "the script wrote to its interpreter's channel");
-  return { exitCode: Number(reply.exit), stdout: String(reply.stdout), stderr: String(reply.stderr), uncaptured: 0 };
+  if (!isJsonObject(reply))
+    throw new ToolError("invalid_json", "the script wrote to its interpreter's channel");
+  return {
+    exitCode: Number(reply.exit),
+    stdout: String(reply.stdout),
+    stderr: String(reply.stderr),
+    uncaptured: 0,
+  };
 }
 
 /** One process for each message, or a pool that grows to the cell's concurrency. */

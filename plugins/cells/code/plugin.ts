@@ -9,7 +9,8 @@ export default definePlugin(async (register, plugin) => {
     check: await plugin.validator("params"),
     runsPrograms: true,
     concurrency: ({ runner_mode: mode }) => (mode === "resident" ? 1 : 4),
-    start: async (context) => (await import("./cell.ts")).codeCell(context, join(plugin.directory, "../assets")),
+    start: async (context) =>
+      (await import("./cell.ts")).codeCell(context, join(plugin.directory, "../assets")),
   };
   register.contribute(cellTypePoint, "code", code);
 });

@@ -9,7 +9,11 @@ import { toolCell, ToolError } from "../shared/tool.ts";
 import type { ToolResult } from "../shared/tool.ts";
 
 const MAX_READ_BYTES = 16 * 1024 * 1024;
-const ERROR_CODES: Readonly<Record<string, string>> = { ENOENT: "not_found", ENOTDIR: "not_a_directory", EISDIR: "not_a_file" };
+const ERROR_CODES: Readonly<Record<string, string>> = {
+  ENOENT: "not_found",
+  ENOTDIR: "not_a_directory",
+  EISDIR: "not_a_file",
+};
 
 interface Call {
   readonly op: "read" | "write" | "list" | "stat";
@@ -26,7 +30,8 @@ async function resolveLinks(path: string): Promise<string> {
 }
 
 async function locate(basePath: string, path: string): Promise<string> {
-  if (isAbsolute(path) || path.includes("\0")) throw new ToolError("invalid_input", "the path must be relative");
+  if (isAbsolute(path) || path.includes("\0"))
+    throw new ToolError("invalid_input", "the path must be relative");
   const outside = new ToolError("path_outside_boundary", `${path} is outside the cell's directory`);
   if (leadsOutside(normalize(path))) throw outside;
   const base = await realpath(basePath);
@@ -46,9 +51,15 @@ async function read(file: string, { path, mode, offset = 0, limit = Infinity }: 
   const stats = await stat(file);
   if (!stats.isFile()) throw new ToolError("not_a_file", `${path} is not a file`);
   const size = Math.max(Math.min(stats.size - offset, limit), 0);
-  if (size > MAX_READ_BYTES) throw new ToolError("invalid_input", `read at most ${MAX_READ_BYTES} bytes at once, with offset and limit`);
+  if (size > MAX_READ_BYTES)
+    throw new ToolError(
+      "invalid_input",
+      `read at most ${MAX_READ_BYTES} bytes at once, with offset and limit`,
+    );
   const handle = await open(file);
-  const { buffer, bytesRead: bytes } = await handle.read(Buffer.alloc(size), 0, size, offset).finally(() => handle.close());
+  const { buffer, bytesRead: bytes } = await handle
+    .read(Buffer.alloc(size), 0, size, offset)
+    .finally(() => handle.close());
   const content = buffer.subarray(0, bytes);
   if (mode === "base64") return { text: content.toString("base64"), hop: { bytes, encoding: "base64" } };
   return { text: new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(content), hop: { bytes } };

@@ -9,7 +9,14 @@ function checkBase({ base_path: base }: JsonObject): SchemaProblem[] {
   } catch {
     // It is reported below.
   }
-  return [{ pointer: "/base_path", part: "value", message: `${String(base)} is not a directory`, remedy: "Create it." }];
+  return [
+    {
+      pointer: "/base_path",
+      part: "value",
+      message: `${String(base)} is not a directory`,
+      remedy: "Create it.",
+    },
+  ];
 }
 
 export default definePlugin(async (register, plugin) => {

@@ -20,4 +20,17 @@ export interface Params {
   readonly tools?: readonly JsonObject[];
 }
 
-export const MUTABLE_PARAMS: readonly (keyof Params)[] = ["model", "temperature", "max_tokens", "external_timeout_ms", "attachment_timeout_ms", "system_order", "provider_extra", "reasoning_effort", "reasoning", "http_referer", "x_title", "tools"];
+export const MUTABLE_PARAMS: readonly (keyof Params)[] = [
+  "model",
+  "temperature",
+  "max_tokens",
+  "external_timeout_ms",
+  "attachment_timeout_ms",
+  "system_order",
+  "provider_extra",
+  "reasoning_effort",
+  "reasoning",
+  "http_referer",
+  "x_title",
+  "tools",
+];

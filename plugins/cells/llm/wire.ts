@@ -29,7 +29,10 @@ export interface Completion {
 function wireCall({ id = "", text }: Turn): WireCall {
   const call = parseJson(text);
   if (!isJsonObject(call) || typeof call.name !== "string")
-    throw new ToolError("invalid_input", "the text of a tool_call turn must be the JSON of {name, arguments}");
+    throw new ToolError(
+      "invalid_input",
+      "the text of a tool_call turn must be the JSON of {name, arguments}",
+    );
   const given = typeof call.arguments === "string" ? call.arguments : JSON.stringify(call.arguments ?? {});
   return { id, type: "function", function: { name: call.name, arguments: given } };
 }
@@ -40,7 +43,8 @@ export function toWire(turns: readonly Turn[]): WireMessage[] {
     const { origin, type, text = "", id } = turn;
     const open = messages.at(-1)?.tool_calls;
     if (type === "tool_call" && open) open.push(wireCall(turn));
-    else if (type === "tool_call") messages.push({ role: "assistant", content: null, tool_calls: [wireCall(turn)] });
+    else if (type === "tool_call")
+      messages.push({ role: "assistant", content: null, tool_calls: [wireCall(turn)] });
     else if (type === "tool_result") messages.push({ role: "tool", tool_call_id: id, content: text });
     else messages.push({ role: origin === "tool" ? "user" : origin, content: text });
   }
@@ -52,7 +56,9 @@ export function fromWire({ content, tool_calls: calls }: WireMessage): Turn[] {
   const callTurns = (calls ?? []).map(({ id, function: { name, arguments: given } }): Turn => {
     return { origin: "assistant", type: "tool_call", id, text: JSON.stringify({ name, arguments: given }) };
   });
-  return text === "" && callTurns.length > 0 ? callTurns : [{ origin: "assistant", type: "text", text }, ...callTurns];
+  return text === "" && callTurns.length > 0
+    ? callTurns
+    : [{ origin: "assistant", type: "text", text }, ...callTurns];
 }
 
 export function errorCodeOf(status: number, { error }: Completion): string {

@@ -20,7 +20,12 @@ export async function endingOf(started: CellProcess, maxBytes: number): Promise<
   const exitCode = await new Promise<number | null>((resolve) => child.on("close", resolve));
   const failure = started.startFailure(exitCode, stderr.text);
   if (failure) throw new ToolError("io_error", failure);
-  return { exitCode: exitCode ?? -1, stdout: stdout.text, stderr: stderr.text, uncaptured: stdout.uncaptured + stderr.uncaptured };
+  return {
+    exitCode: exitCode ?? -1,
+    stdout: stdout.text,
+    stderr: stderr.text,
+    uncaptured: stdout.uncaptured + stderr.uncaptured,
+  };
 }
 
 export interface Deadline {
@@ -31,7 +36,11 @@ export interface Deadline {
 }
 
 /** Kills the program if the work is not done in time. */
-export function byDeadline<Result>(started: CellProcess, { ms, code, signal }: Deadline, work: Promise<Result>): Promise<Result> {
+export function byDeadline<Result>(
+  started: CellProcess,
+  { ms, code, signal }: Deadline,
+  work: Promise<Result>,
+): Promise<Result> {
   return new Promise((resolve, reject) => {
     const expire = (): void => {
       started.kill();

@@ -106,7 +106,8 @@ export function toolCell<Args>(tool: Tool<Args>): Cell {
       const running = new AbortController();
       let given: JsonObject = {};
       const attempt = async (): Promise<ToolResult> => {
-        if (!call || second) throw new ToolError("invalid_input", "the message must hold exactly one tool_call");
+        if (!call || second)
+          throw new ToolError("invalid_input", "the message must hold exactly one tool_call");
         given = argumentsOf(call);
         return tool.run(validated(tool.validate, given), running.signal);
       };

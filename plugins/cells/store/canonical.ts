@@ -13,7 +13,9 @@ interface Choice {
 
 function bindingsOf({ storage, name }: Table, column?: string): Binding[] {
   const bindings = new Map(Object.entries(storage.params.canonical ?? {})).get(name) ?? [];
-  return bindings.filter(({ source, target }) => column === undefined || column === source || column === target);
+  return bindings.filter(
+    ({ source, target }) => column === undefined || column === source || column === target,
+  );
 }
 
 function bindingOf(table: Table, { column }: Choice): Binding {
@@ -36,13 +38,20 @@ function canonicalOf({ storage }: Table, binding: Binding, value: Json | undefin
 /** The row, with the target of each source that it sets. */
 export function withCanonicals(table: Table, row: JsonObject): JsonObject {
   const bindings = bindingsOf(table).filter(({ source }) => source in row);
-  return { ...row, ...Object.fromEntries(bindings.map((binding) => [binding.target, canonicalOf(table, binding, row[binding.source])])) };
+  return {
+    ...row,
+    ...Object.fromEntries(
+      bindings.map((binding) => [binding.target, canonicalOf(table, binding, row[binding.source])]),
+    ),
+  };
 }
 
 export function setAlias(table: Table, call: Choice & { alias: string; canonical: string }): Outcome {
   const binding = bindingOf(table, call);
   const values = [call.alias, call.canonical].map((value) => table.bind(normalized(binding, value)));
-  table.run(`INSERT INTO ${quoted(binding.aliases)} (alias, canonical) VALUES (${values.join()}) ON CONFLICT DO UPDATE SET canonical = excluded.canonical`);
+  table.run(
+    `INSERT INTO ${quoted(binding.aliases)} (alias, canonical) VALUES (${values.join()}) ON CONFLICT DO UPDATE SET canonical = excluded.canonical`,
+  );
   return { value: { rows_affected: 1 }, rows: 1 };
 }
 
@@ -50,7 +59,10 @@ export function rejectPair(table: Table, call: Choice & { left: string; right: s
   const binding = bindingOf(table, call);
   if (!binding.rejected) throw new ToolError("invalid_input", 'the binding names no "rejected" table');
   const pair = [call.left, call.right].map((value) => normalized(binding, value)).sort();
-  const rows = table.storage.database.run(`INSERT OR IGNORE INTO ${quoted(binding.rejected)} ("left", "right") VALUES (?, ?)`, pair);
+  const rows = table.storage.database.run(
+    `INSERT OR IGNORE INTO ${quoted(binding.rejected)} ("left", "right") VALUES (?, ?)`,
+    pair,
+  );
   return { value: { rows_affected: rows }, rows };
 }
 
@@ -58,10 +70,14 @@ export function canonicalize(table: Table, { column }: Choice): Outcome {
   let rows = 0;
   for (const binding of column === undefined ? bindingsOf(table) : [bindingOf(table, { column })]) {
     const { source, target } = binding;
-    for (const row of table.query(`SELECT rowid AS "#row", ${table.list([source, target])} FROM ${table.sql}`)) {
+    for (const row of table.query(
+      `SELECT rowid AS "#row", ${table.list([source, target])} FROM ${table.sql}`,
+    )) {
       const canonical = canonicalOf(table, binding, row[source]);
       if (canonical === row[target]) continue;
-      rows += table.run(`UPDATE ${table.sql} SET ${quoted(target)} = ${table.bind(canonical)} WHERE rowid = ${table.bind(Number(row["#row"]))}`);
+      rows += table.run(
+        `UPDATE ${table.sql} SET ${quoted(target)} = ${table.bind(canonical)} WHERE rowid = ${table.bind(Number(row["#row"]))}`,
+      );
     }
   }
   return { value: { rows_affected: rows }, rows };
@@ -75,18 +91,27 @@ export function deriveAll(storage: CellStorage<Params>): void {
 
 function trigramsOf(value: string): Set<string> {
   const padded = `  ${value.toLowerCase()} `;
-  return new Set(Array.from({ length: padded.length - 2 }, (_unused, index) => padded.slice(index, index + 3)));
+  return new Set(
+    Array.from({ length: padded.length - 2 }, (_unused, index) => padded.slice(index, index + 3)),
+  );
 }
 
 /** Pairs of canonical values that look alike, by the Dice coefficient of their trigrams. */
-export function aliasCandidates(table: Table, call: Choice & Partial<Record<"limit" | "min_score" | "max_values", number>>): Outcome {
+export function aliasCandidates(
+  table: Table,
+  call: Choice & Partial<Record<"limit" | "min_score" | "max_values", number>>,
+): Outcome {
   const { limit = 20, min_score: minScore = 0.5, max_values: maxValues = 500 } = call;
   const { target, rejected } = bindingOf(table, call);
-  const refused = rejected ? table.storage.database.all(`SELECT "left", "right" FROM ${quoted(rejected)}`) : [];
+  const refused = rejected
+    ? table.storage.database.all(`SELECT "left", "right" FROM ${quoted(rejected)}`)
+    : [];
   const known = new Set(refused.map(({ left, right }) => JSON.stringify([left, right].sort())));
   const column = table.column(target);
   const values = table
-    .query(`SELECT DISTINCT ${column} FROM ${table.sql} WHERE ${column} IS NOT NULL ORDER BY 1 LIMIT ${table.bind(maxValues)}`)
+    .query(
+      `SELECT DISTINCT ${column} FROM ${table.sql} WHERE ${column} IS NOT NULL ORDER BY 1 LIMIT ${table.bind(maxValues)}`,
+    )
     .map((row) => ({ text: String(row[target]), trigrams: trigramsOf(String(row[target])) }));
   const pairs = values.flatMap((left, index) => {
     table.checkTime();

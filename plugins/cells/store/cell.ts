@@ -1,7 +1,15 @@
 import type { Cell, CellContext, Columns, Message, Output, Turn } from "chant-host/contracts/colony";
 import { messageOf } from "chant-host/plugin";
 import type { JsonObject, Validator } from "chant-host/plugin";
-import { argumentsOf, callsOf, elapsedSince, resultTurn, ToolError, turnsOf, validated } from "../shared/tool.ts";
+import {
+  argumentsOf,
+  callsOf,
+  elapsedSince,
+  resultTurn,
+  ToolError,
+  turnsOf,
+  validated,
+} from "../shared/tool.ts";
 import { aliasCandidates, canonicalize, rejectPair, setAlias } from "./canonical.ts";
 import type { Params } from "./params.ts";
 import { changed, insert, remove, search, select, similar, update } from "./rows.ts";
@@ -12,7 +20,14 @@ import { traverse } from "./traverse.ts";
 type Operations = Readonly<Record<string, (table: Table, call: never) => Outcome>>;
 
 const READS: Operations = { select, search, similar, traverse, alias_candidates: aliasCandidates };
-const WRITES: Operations = { insert, update, delete: remove, canonicalize, set_alias: setAlias, reject_pair: rejectPair };
+const WRITES: Operations = {
+  insert,
+  update,
+  delete: remove,
+  canonicalize,
+  set_alias: setAlias,
+  reject_pair: rejectPair,
+};
 
 /** The other codes are a database's ordinary answers. */
 const FATAL_CODES = ["invalid_input", "query_timeout", "write_denied"];
@@ -59,7 +74,8 @@ export function storeCell(context: CellContext<Params>, validate: Validator): Ce
       facts: { operation, ...facts, duration_ms: elapsedSince(started) },
     });
     try {
-      if (turn?.type !== "tool_call") throw new ToolError("invalid_input", "the first turn must be a tool_call");
+      if (turn?.type !== "tool_call")
+        throw new ToolError("invalid_input", "the first turn must be a tool_call");
       const given = argumentsOf(turn);
       if (typeof given.operation === "string") operation = given.operation;
       const { value, rows } = perform(context, message, validated(validate, given));
@@ -88,7 +104,9 @@ export function storeCell(context: CellContext<Params>, validate: Validator): Ce
       const calls = callsOf(message);
       if (calls.length > 1) return [bundle(message, calls)];
       const { turn, facts } = answer(message, turnsOf(message)[0]);
-      const header = FATAL_CODES.includes(String(facts.error_code)) ? { ...facts, finish_reason: "error" } : facts;
+      const header = FATAL_CODES.includes(String(facts.error_code))
+        ? { ...facts, finish_reason: "error" }
+        : facts;
       return [{ header, body: { messages: [turn] } }];
     },
   };

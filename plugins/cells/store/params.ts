@@ -22,12 +22,22 @@ export function checkReferences({ schema = {}, fts = {}, canonical = {} }: Param
   const named = [
     ...Object.entries(fts).map(([table, columns]) => ({ param: "fts", table, columns })),
     ...Object.entries(canonical).map(([table, bindings]) => {
-      return { param: "canonical", table, columns: bindings.flatMap(({ source, target }) => [source, target]) };
+      return {
+        param: "canonical",
+        table,
+        columns: bindings.flatMap(({ source, target }) => [source, target]),
+      };
     }),
   ];
   return named.flatMap(({ param, table, columns }) =>
     columns
-      .filter((column) => !["text", ...(param === "fts" ? ["json"] : [])].includes(schema[table]?.[column] ?? ""))
-      .map((column) => ({ pointer: `/${param}/${table}`, part: "value", message: `the schema has no text column ${table}.${column}` })),
+      .filter(
+        (column) => !["text", ...(param === "fts" ? ["json"] : [])].includes(schema[table]?.[column] ?? ""),
+      )
+      .map((column) => ({
+        pointer: `/${param}/${table}`,
+        part: "value",
+        message: `the schema has no text column ${table}.${column}`,
+      })),
   );
 }

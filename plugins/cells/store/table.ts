@@ -63,7 +63,9 @@ export class Table {
   }
 
   where(where: JsonObject = {}): string {
-    return ["1", ...Object.entries(where).map(([column, test]) => this.#condition(column, test))].join(" AND ");
+    return ["1", ...Object.entries(where).map(([column, test]) => this.#condition(column, test))].join(
+      " AND ",
+    );
   }
 
   order({ order_by: order = [] }: Selection): string[] {
@@ -71,7 +73,8 @@ export class Table {
   }
 
   checkTime(): void {
-    if (performance.now() > this.#deadline) throw new ToolError("query_timeout", "the query took longer than query_timeout_ms");
+    if (performance.now() > this.#deadline)
+      throw new ToolError("query_timeout", "the query took longer than query_timeout_ms");
   }
 
   query(sql: string): JsonObject[] {
@@ -89,13 +92,17 @@ export class Table {
 
   #condition(column: string, test: Json | undefined): string {
     const name = this.column(column);
-    const [operator, operand] = (isJsonObject(test) && Object.keys(test).length === 1 && Object.entries(test)[0]) || [];
+    const [operator, operand] =
+      (isJsonObject(test) && Object.keys(test).length === 1 && Object.entries(test)[0]) || [];
     const comparison = COMPARISONS.get(operator ?? "");
     if (comparison) return `${name} ${comparison} ${this.bindFor(column, operand)}`;
-    if (operator === "in" && Array.isArray(operand)) return `${name} IN (${operand.map((item) => this.bindFor(column, item)).join(", ")})`;
-    if (operator === "is_null" && typeof operand === "boolean") return `${name} ${operand ? "IS" : "IS NOT"} NULL`;
+    if (operator === "in" && Array.isArray(operand))
+      return `${name} IN (${operand.map((item) => this.bindFor(column, item)).join(", ")})`;
+    if (operator === "is_null" && typeof operand === "boolean")
+      return `${name} ${operand ? "IS" : "IS NOT"} NULL`;
     if (operator === "or_null") return `(${name} IS NULL OR ${this.#condition(column, operand)})`;
-    if (isJsonObject(test)) throw new ToolError("invalid_input", `the test of "${column}" must be a value, or one known operator`);
+    if (isJsonObject(test))
+      throw new ToolError("invalid_input", `the test of "${column}" must be a value, or one known operator`);
     return `${name} IS ${this.bindFor(column, test)}`;
   }
 }

@@ -13,13 +13,18 @@ function prepareIndex(database: CellDatabase, table: string, columns: readonly s
   const create = `CREATE VIRTUAL TABLE ${index} USING fts5(${names}, content='${table}', tokenize='porter unicode61')`;
   if (database.all("SELECT 1 FROM sqlite_schema WHERE sql = ?", [create]).length > 0) return;
 
-  const valuesOf = (row: string): string => ["rowid", ...columns.map(quoted)].map((name) => `${row}.${name}`).join(", ");
+  const valuesOf = (row: string): string =>
+    ["rowid", ...columns.map(quoted)].map((name) => `${row}.${name}`).join(", ");
   const add = `INSERT INTO ${index} (rowid, ${names}) VALUES (${valuesOf("new")});`;
   const remove = `INSERT INTO ${index} (${index}, rowid, ${names}) VALUES ('delete', ${valuesOf("old")});`;
-  database.exec(`DROP TABLE IF EXISTS ${index}; ${create}; INSERT INTO ${index} (${index}) VALUES ('rebuild')`);
+  database.exec(
+    `DROP TABLE IF EXISTS ${index}; ${create}; INSERT INTO ${index} (${index}) VALUES ('rebuild')`,
+  );
   for (const [event, body] of Object.entries({ insert: add, delete: remove, update: remove + add })) {
     const trigger = quoted(`${table}_fts_${event}`);
-    database.exec(`DROP TRIGGER IF EXISTS ${trigger}; CREATE TRIGGER ${trigger} AFTER ${event} ON ${quoted(table)} BEGIN ${body} END`);
+    database.exec(
+      `DROP TRIGGER IF EXISTS ${trigger}; CREATE TRIGGER ${trigger} AFTER ${event} ON ${quoted(table)} BEGIN ${body} END`,
+    );
   }
 }
 

@@ -23,8 +23,12 @@ interface Path extends JsonObject {
 /** Breadth first over a table of edges. No path visits a node twice. */
 export function traverse(table: Table, traversal: Traversal): Outcome {
   const { src, dst, kind, weight, where, columns = [], max_depth = 2, max_nodes = 200 } = traversal;
-  const selected = table.list([...new Set([dst, kind, weight, ...columns].filter((name) => name !== undefined))]);
-  const starts = [traversal.start].flat().map((node): Path => ({ node, depth: 0, path: [node], weight_sum: 0 }));
+  const selected = table.list([
+    ...new Set([dst, kind, weight, ...columns].filter((name) => name !== undefined)),
+  ]);
+  const starts = [traversal.start]
+    .flat()
+    .map((node): Path => ({ node, depth: 0, path: [node], weight_sum: 0 }));
   const paths = [...starts];
   for (const { node, depth, path, weight_sum } of paths) {
     if (depth >= max_depth || paths.length - starts.length > max_nodes) break;
@@ -38,5 +42,8 @@ export function traverse(table: Table, traversal: Traversal): Outcome {
   }
   const reached = paths.slice(starts.length);
   const kept = reached.slice(0, max_nodes);
-  return { value: { paths: kept, truncated: reached.length > max_nodes, max_depth, max_nodes }, rows: kept.length };
+  return {
+    value: { paths: kept, truncated: reached.length > max_nodes, max_depth, max_nodes },
+    rows: kept.length,
+  };
 }

@@ -27,7 +27,8 @@ class Timer {
     const known = this.#schedules.get(id);
     if (op === "add" && known) throw new ToolError("schedule_id_exists", `there is a schedule ${id} already`);
     if (op === "add") return this.#save(fields);
-    if (op !== "modify" && op !== "remove" && op !== "trigger") throw new ToolError("parse_error", "op must be add, modify, remove or trigger");
+    if (op !== "modify" && op !== "remove" && op !== "trigger")
+      throw new ToolError("parse_error", "op must be add, modify, remove or trigger");
     if (!known) throw new ToolError("schedule_not_found", `there is no schedule ${id}`);
     if (op === "trigger") return void this.#fire(known, new Date());
     if (op === "remove") return this.#remove(id);
@@ -43,7 +44,10 @@ class Timer {
 
   #save(fields: JsonObject): void {
     const [problem] = this.check({ schedules: [fields] });
-    const codes: Record<string, string> = { "/schedules/0/cron": "invalid_cron", "/schedules/0/emit_body": "invalid_body" };
+    const codes: Record<string, string> = {
+      "/schedules/0/cron": "invalid_cron",
+      "/schedules/0/emit_body": "invalid_body",
+    };
     if (problem) throw new ToolError(codes[problem.pointer] ?? "parse_error", problem.message);
     saveSchedule(this.context, fields as Schedule);
     this.#arm(fields as Schedule);
@@ -68,7 +72,10 @@ class Timer {
       if (this.#schedules.get(id) === schedule) this.#arm(schedule);
     };
     const report = (error: unknown): void => this.context.log(failureOf(error).text);
-    this.#waits.set(id, setTimeout(() => wake().catch(report), Math.min(due.getTime() - Date.now(), MAX_WAIT_MS)));
+    this.#waits.set(
+      id,
+      setTimeout(() => wake().catch(report), Math.min(due.getTime() - Date.now(), MAX_WAIT_MS)),
+    );
   }
 
   #fire(schedule: Schedule, due: Date): Promise<void> {
@@ -92,7 +99,14 @@ export function timerCell(context: CellContext<Params>, check: Validator): Cell 
         const request = call ? argumentsOf(call) : message.body;
         timer.operate(request);
         const ack = { op: request.op ?? "add", schedule_id: request.schedule_id };
-        return call ? [{ header: { msg_type: "timer_op_ack", ...ack }, body: { messages: [resultTurn(call.id, JSON.stringify(ack))] } }] : [];
+        return call
+          ? [
+              {
+                header: { msg_type: "timer_op_ack", ...ack },
+                body: { messages: [resultTurn(call.id, JSON.stringify(ack))] },
+              },
+            ]
+          : [];
       } catch (error) {
         const { text, hop = {} } = failureOf(error);
         const header = hop.error_code === "invalid_input" ? { ...hop, error_code: "parse_error" } : hop;

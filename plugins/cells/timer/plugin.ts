@@ -17,14 +17,18 @@ function checkSchedules({ schedules = [] }: Params): SchemaProblem[] {
 
 export default definePlugin(async (register, plugin) => {
   const validate = await plugin.validator("params");
-  const check: Validator = (params) => (validate(params).length > 0 ? validate(params) : checkSchedules(params as Params));
+  const check: Validator = (params) =>
+    validate(params).length > 0 ? validate(params) : checkSchedules(params as Params);
   const timer: CellType<Params> = {
     check,
     longRunning: true,
     start: (context) => timerCell(context, check),
     state: {
       mutableParams: () => ["query_timeout_ms"],
-      prepare: ({ database }) => database.ensureTable(TABLE, { schedule_id: "text", schedule: "json", firings: "int" }, ["schedule_id"]),
+      prepare: ({ database }) =>
+        database.ensureTable(TABLE, { schedule_id: "text", schedule: "json", firings: "int" }, [
+          "schedule_id",
+        ]),
       born: (storage) => storage.params.schedules?.forEach((schedule) => saveSchedule(storage, schedule)),
     },
   };

@@ -21,13 +21,15 @@ export const TABLE = "schedules";
 
 /** The first firing after a moment, or null if there is none. */
 export function nextFiring({ cron, at = "" }: Schedule, after: Date): Date | null {
-  if (cron !== undefined) return new Cron(cron, { utcOffset: 0, mode: "6-part", sloppyRanges: true }).nextRun(after);
+  if (cron !== undefined)
+    return new Cron(cron, { utcOffset: 0, mode: "6-part", sloppyRanges: true }).nextRun(after);
   return new Date(at) > after ? new Date(at) : null;
 }
 
 export function timingProblem(schedule: Schedule): SchemaProblem | null {
   try {
-    if (schedule.cron === undefined && Number.isNaN(Date.parse(schedule.at ?? ""))) throw new Error("it is not a time");
+    if (schedule.cron === undefined && Number.isNaN(Date.parse(schedule.at ?? "")))
+      throw new Error("it is not a time");
     nextFiring(schedule, new Date());
     return null;
   } catch (error) {

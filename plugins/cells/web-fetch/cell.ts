@@ -31,8 +31,15 @@ async function get(url: URL, allowsPrivate: boolean, signal: AbortSignal): Promi
   }
   const screened: LookupFunction = (_name, { all }, done) =>
     all ? done(null, addresses) : done(null, addresses[0]?.address ?? "", addresses[0]?.family);
-  const options = { lookup: screened, agent: false, signal, headers: { "user-agent": "chant-host", accept: "*/*" } };
-  return new Promise((resolve, reject) => (url.protocol === "https:" ? https : http).get(url, options, resolve).on("error", reject));
+  const options = {
+    lookup: screened,
+    agent: false,
+    signal,
+    headers: { "user-agent": "chant-host", accept: "*/*" },
+  };
+  return new Promise((resolve, reject) =>
+    (url.protocol === "https:" ? https : http).get(url, options, resolve).on("error", reject),
+  );
 }
 
 async function fetchPage(start: URL, params: Params, signal: AbortSignal): Promise<ToolResult> {
@@ -52,7 +59,10 @@ async function fetchPage(start: URL, params: Params, signal: AbortSignal): Promi
     for await (const chunk of response) body.add(chunk);
     const { text, hop } = truncated(body.text, maxBytes, body.uncaptured);
     const followed = redirects > 0 ? { redirects, final_url: url.href } : {};
-    return { text, hop: { http_status: statusCode, content_type: headers["content-type"] ?? "", ...hop, ...followed } };
+    return {
+      text,
+      hop: { http_status: statusCode, content_type: headers["content-type"] ?? "", ...hop, ...followed },
+    };
   }
   throw new ToolError("too_many_redirects", `${start.href} redirects more than ${maxRedirects} times`);
 }
@@ -67,7 +77,9 @@ export function webFetchCell({ params }: CellContext<Params>, validate: Validato
       if (!url) throw new ToolError("invalid_input", "the url must be http or https");
       const timeout = AbortSignal.timeout(ms);
       return fetchPage(url, params, AbortSignal.any([signal, timeout])).catch((error) => {
-        throw timeout.aborted ? new ToolError("timeout", `${url.href} did not answer within ${ms} ms`) : error;
+        throw timeout.aborted
+          ? new ToolError("timeout", `${url.href} did not answer within ${ms} ms`)
+          : error;
       });
     },
   });

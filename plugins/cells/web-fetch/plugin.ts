@@ -5,6 +5,7 @@ export default definePlugin(async (register, plugin) => {
   register.contribute(cellTypePoint, "web_fetch", {
     check: await plugin.validator("params"),
     concurrency: () => 32,
-    start: async (context) => (await import("./cell.ts")).webFetchCell(context, await plugin.validator("call")),
+    start: async (context) =>
+      (await import("./cell.ts")).webFetchCell(context, await plugin.validator("call")),
   });
 });

@@ -14,7 +14,8 @@ const EMBEDDINGS: readonly (readonly [range: string, offset: number])[] = [
 function rangeOf(address: ipaddr.IPv4 | ipaddr.IPv6): string {
   if (address.kind() === "ipv4") return address.range();
   const [, offset] = EMBEDDINGS.find(([range]) => address.match(ipaddr.IPv6.parseCIDR(range))) ?? [];
-  if (offset !== undefined) return ipaddr.fromByteArray(address.toByteArray().slice(offset, offset + 4)).range();
+  if (offset !== undefined)
+    return ipaddr.fromByteArray(address.toByteArray().slice(offset, offset + 4)).range();
   const range = address.range();
   return range === "unicast" && !address.match(GLOBAL_UNICAST) ? "reserved" : range;
 }

@@ -3,11 +3,19 @@ import type { CheckContext, Finding } from "chant-host/plugin";
 import { planValidation } from "./boot/plan.ts";
 import { findingsOf } from "./format/findings.ts";
 
-async function examine({ plugin, workspace, tree }: CheckContext): Promise<(Finding & { severity: string })[]> {
+async function examine({
+  plugin,
+  workspace,
+  tree,
+}: CheckContext): Promise<(Finding & { severity: string })[]> {
   const findings = [];
   for (const entry of workspace.members) {
     if (entry.kind !== "colony" || tree.typeOf(entry.dir) !== "directory") continue;
-    const { site, faults } = await planValidation(plugin, { root: join(workspace.root, entry.dir) }, workspace.root);
+    const { site, faults } = await planValidation(
+      plugin,
+      { root: join(workspace.root, entry.dir) },
+      workspace.root,
+    );
     for (const { code, severity, message, location } of findingsOf(site, faults.list, "boot"))
       findings.push({ entry, code, severity, message, location: location ?? undefined });
   }
@@ -17,7 +25,10 @@ async function examine({ plugin, workspace, tree }: CheckContext): Promise<(Find
 const examined = new WeakMap<object, ReturnType<typeof examine>>();
 
 /** What would refuse a boot is an error, and the rest a warning. Both checks share one reading. */
-export default async function checkColonies(context: CheckContext, wanted: "error" | "warning"): Promise<Finding[]> {
+export default async function checkColonies(
+  context: CheckContext,
+  wanted: "error" | "warning",
+): Promise<Finding[]> {
   const findings = examined.get(context.workspace) ?? examine(context);
   examined.set(context.workspace, findings);
   return (await findings).flatMap(({ severity, ...finding }) => (severity === wanted ? finding : []));

@@ -49,10 +49,15 @@ function save({ site, isReboot, grown }: BootPlan, topology: Topology, database:
   }
 }
 
-export default async function boot(plugin: Plugin, locations: Locations, warn?: (line: string) => void): Promise<Colony> {
+export default async function boot(
+  plugin: Plugin,
+  locations: Locations,
+  warn?: (line: string) => void,
+): Promise<Colony> {
   const layout = layoutOf(plugin, locations);
   // A directory that has never booted gets no lock file unless it can.
-  const early = existsSync(layout.run) || existsSync(layout.staging) ? null : await planBoot(plugin, locations);
+  const early =
+    existsSync(layout.run) || existsSync(layout.staging) ? null : await planBoot(plugin, locations);
   if (early) accept(early);
   const release = lockRoot(layout);
   if (!release) {

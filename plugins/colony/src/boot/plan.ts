@@ -68,14 +68,24 @@ async function planFirstBoot(library: Library, top: string, grown: NewFile[]): P
     }
   }
   const edges = withoutRepeats(nodes.flatMap(declaredEdges), faults);
-  return recomputeActivity(new Topology(new Map(nodes.map((node) => [node.path, node])), edges), endsOf(edges));
+  return recomputeActivity(
+    new Topology(new Map(nodes.map((node) => [node.path, node])), edges),
+    endsOf(edges),
+  );
 }
 
 export function withMintedIds({ nodes, edges }: Topology): Topology {
-  return new Topology(new Map([...nodes].map(([path, node]) => [path, { ...node, id: node.id || uuid() }])), edges);
+  return new Topology(
+    new Map([...nodes].map(([path, node]) => [path, { ...node, id: node.id || uuid() }])),
+    edges,
+  );
 }
 
-async function rehydrate({ site, faults }: Library, declaration: Declaration, saved: RegisteredNode): Promise<ColonyNode | null> {
+async function rehydrate(
+  { site, faults }: Library,
+  declaration: Declaration,
+  saved: RegisteredNode,
+): Promise<ColonyNode | null> {
   const { type } = declaration.raw.cell;
   if (type !== saved.type) {
     const message = `${saved.path} is registered as a ${saved.type}, and a node's type can't change to ${type}`;
@@ -105,9 +115,17 @@ async function planReboot(library: Library, top: string, saved: SavedGraph): Pro
   }
   for (const node of unseen.values()) {
     faults.add(null, "node_missing", `${node.path} is registered, and its ${CONFIG_FILE} is gone`, "warning");
-    nodes.set(node.path, { ...node, config: { cell: { type: node.type } }, document: null, directory: join(top, node.path) });
+    nodes.set(node.path, {
+      ...node,
+      config: { cell: { type: node.type } },
+      document: null,
+      directory: join(top, node.path),
+    });
   }
-  return new Topology(nodes, saved.edges.map((spec) => edgeFrom(spec, ROOT, null)));
+  return new Topology(
+    nodes,
+    saved.edges.map((spec) => edgeFrom(spec, ROOT, null)),
+  );
 }
 
 async function readSavedGraph(site: Site): Promise<SavedGraph | null> {
@@ -141,9 +159,16 @@ export async function planBoot(plugin: Plugin, locations: Locations, shownFrom?:
 }
 
 /** As `planBoot`, with warnings for templates that the boot has no use for. */
-export async function planValidation(plugin: Plugin, locations: Locations, shownFrom?: string): Promise<BootPlan> {
+export async function planValidation(
+  plugin: Plugin,
+  locations: Locations,
+  shownFrom?: string,
+): Promise<BootPlan> {
   const plan = await planBoot(plugin, locations, shownFrom);
-  const warnings = (await libraryFaults(plan.site, plan.registry)).map((fault) => ({ ...fault, level: "warning" as const }));
+  const warnings = (await libraryFaults(plan.site, plan.registry)).map((fault) => ({
+    ...fault,
+    level: "warning" as const,
+  }));
   const faults = new Faults();
   faults.include(distinct([...warnings, ...plan.faults.list]));
   return { ...plan, faults };
@@ -151,8 +176,12 @@ export async function planValidation(plugin: Plugin, locations: Locations, shown
 
 export function invalidColony(findings: readonly ColonyFinding[]): ChantError {
   const errors = findings.filter(({ severity }) => severity === "error");
-  return new ChantError("colony-invalid", ["the colony can't boot", ...errors.map(describeFinding)].join("\n  "), {
-    remedy: errors[0]?.remedy ?? undefined,
-    document: { findings },
-  });
+  return new ChantError(
+    "colony-invalid",
+    ["the colony can't boot", ...errors.map(describeFinding)].join("\n  "),
+    {
+      remedy: errors[0]?.remedy ?? undefined,
+      document: { findings },
+    },
+  );
 }

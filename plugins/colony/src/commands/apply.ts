@@ -1,34 +1,35 @@
-import { basename, dirname, resolve } from "node:path";
+import { readJsonDocument } from "@chant-host/lib/json-input";
 import { count } from "@chant-host/lib/text";
-import { ChantError, jsonService, workspacesService } from "chant-host/plugin";
-import type { CommandCall, CommandResult, JsonDocument } from "chant-host/plugin";
+import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { Locations, Receipt } from "../../contract.ts";
 import { connect } from "./connection.ts";
 import { findingLines } from "./text.ts";
-
-export async function readMutation({ plugin, terminal }: CommandCall<object>, file: string): Promise<JsonDocument> {
-  const path = resolve(plugin.cwd, file);
-  const tree = (await plugin.resolve(workspacesService)).treeAt(dirname(path));
-  const text = file === "-" ? await terminal.readInput() : await tree.readText(basename(path));
-  if (text === null) throw new ChantError("usage-invalid", `there is no file ${file}`, { remedy: "Give a JSON file, or - for stdin." });
-  return (await plugin.resolve(jsonService)).parse(file === "-" ? "<stdin>" : file, text, { code: "schema" });
-}
 
 export function resultOf(receipt: Receipt): Required<Omit<CommandResult<Receipt>, "raw">> {
   const outcome = "mutation" in receipt ? receipt.mutation : receipt.manifest;
   const ids = "mutation" in receipt ? [receipt.mutation.id] : receipt.manifest.ids;
   if (outcome.outcome === "committed")
-    return { data: receipt, exitCode: 0, text: () => `Committed ${count(ids.length, "mutation")}: ${ids.join(", ")}` };
-  const kept = "manifest" in receipt && ids.length > 0 ? `The ${count(ids.length, "mutation")} before it stay.` : "Nothing was changed.";
+    return {
+      data: receipt,
+      exitCode: 0,
+      text: () => `Committed ${count(ids.length, "mutation")}: ${ids.join(", ")}`,
+    };
+  const kept =
+    "manifest" in receipt && ids.length > 0
+      ? `The ${count(ids.length, "mutation")} before it stay.`
+      : "Nothing was changed.";
   return {
     data: receipt,
     exitCode: 1,
-    text: (style) => [...findingLines(style, outcome.findings), `Rejected with ${outcome.error_code}. ${kept}`].join("\n"),
+    text: (style) =>
+      [...findingLines(style, outcome.findings), `Rejected with ${outcome.error_code}. ${kept}`].join("\n"),
   };
 }
 
-export default async function apply(call: CommandCall<Locations & { file: string }>): Promise<CommandResult<Receipt>> {
-  const document = await readMutation(call, call.input.file);
+export default async function apply(
+  call: CommandCall<Locations & { file: string }>,
+): Promise<CommandResult<Receipt>> {
+  const document = await readJsonDocument(call, call.input.file, "schema");
   const connection = await connect(call);
   return resultOf(await connection.apply(document).finally(connection.close));
 }

@@ -27,10 +27,13 @@ export async function connect(call: CommandCall<Locations>): Promise<Connection>
       close: () => colony.stop(),
     };
   } catch (error) {
-    const address = isChantError(error, "colony-busy") ? readAddress(layoutOf(call.plugin, call.input)) : null;
+    const address = isChantError(error, "colony-busy")
+      ? readAddress(layoutOf(call.plugin, call.input))
+      : null;
     if (!address) throw error;
     return {
-      send: async (submission) => (await post<{ message_id: string }>(address, "/messages", JSON.stringify(submission))).message_id,
+      send: async (submission) =>
+        (await post<{ message_id: string }>(address, "/messages", JSON.stringify(submission))).message_id,
       apply: ({ file, text }) => post(address, `/colony/mutations?source=${encodeURIComponent(file)}`, text),
       close: async () => undefined,
     };

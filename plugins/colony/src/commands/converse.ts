@@ -5,7 +5,11 @@ import type { Colony } from "../runtime/colony.ts";
 import { turnsOf } from "./text.ts";
 
 /** Sends each line of stdin to `/` as a user's turn, and prints what comes back there. */
-export async function converse({ terminal, input }: CommandCall<object>, colony: Colony, ended: AbortSignal): Promise<void> {
+export async function converse(
+  { terminal, input }: CommandCall<object>,
+  colony: Colony,
+  ended: AbortSignal,
+): Promise<void> {
   colony.router.onEgress = ({ body, hop }) => {
     const turns = turnsOf(body);
     const answer = turns.findLast(({ origin, type }) => origin === "assistant" && type === "text");
@@ -18,6 +22,10 @@ export async function converse({ terminal, input }: CommandCall<object>, colony:
   for await (const text of terminal.readLines(ended)) {
     if (text.trim() === "") continue;
     const headers = { user_id: "stdin", chat_id: chat, turn_id: uuid() };
-    await colony.send({ target: ROOT, headers, body: { messages: [{ origin: "user", type: "text", text }] } });
+    await colony.send({
+      target: ROOT,
+      headers,
+      body: { messages: [{ origin: "user", type: "text", text }] },
+    });
   }
 }

@@ -31,7 +31,12 @@ function graphOf(topology: Topology, scope: string): Graph {
     const node = topology.nodes.get(path);
     const absent = topology.slotAt(path) ? "slot" : "missing";
     const cell_type = node?.type ?? (isEndpoint(path) ? "endpoint" : absent);
-    return { path, cell_type, active: node?.active ?? isEndpoint(path), template: node?.config.cell.provenance?.template ?? null };
+    return {
+      path,
+      cell_type,
+      active: node?.active ?? isEndpoint(path),
+      template: node?.config.cell.provenance?.template ?? null,
+    };
   });
   return { scope, nodes, edges: edges.map(specOf) };
 }
@@ -58,23 +63,39 @@ function drawingOf(title: string, { nodes, edges }: Graph): Drawing {
 }
 
 function textOf(style: Style, { nodes, edges }: Graph): string {
-  const nodeRows = nodes.map(({ path, cell_type, active, template }) => [path, cell_type, active ? "active" : "inactive", template ?? ""]);
-  const edgeRows = edges.map((edge) => [edge.from, edge.to, `${edge.default ? "(default) " : ""}${edge.condition ?? "always"}`]);
+  const nodeRows = nodes.map(({ path, cell_type, active, template }) => [
+    path,
+    cell_type,
+    active ? "active" : "inactive",
+    template ?? "",
+  ]);
+  const edgeRows = edges.map((edge) => [
+    edge.from,
+    edge.to,
+    `${edge.default ? "(default) " : ""}${edge.condition ?? "always"}`,
+  ]);
   return `${table(style, ["NODE", "TYPE", "STATE", "TEMPLATE"], nodeRows)}\n\n${table(style, ["FROM", "TO", "WHEN"], edgeRows)}`;
 }
 
-export default async function graph({ plugin, input }: CommandCall<GraphInput>): Promise<CommandResult<{ graph: Graph }>> {
+export default async function graph({
+  plugin,
+  input,
+}: CommandCall<GraphInput>): Promise<CommandResult<{ graph: Graph }>> {
   const { site, faults, topology } = await planBoot(plugin, input);
   if (!topology) throw invalidColony(findingsOf(site, faults.list, "validate"));
   const scope = resolvePath(ROOT, input.scope ?? ROOT);
   if (!topology.nodes.has(scope))
-    throw new ChantError("usage-invalid", `there is no node ${scope}`, { remedy: "`chant colony graph` lists the nodes." });
+    throw new ChantError("usage-invalid", `there is no node ${scope}`, {
+      remedy: "`chant colony graph` lists the nodes.",
+    });
   const data = { graph: JSON.parse(site.secrets.seal(graphOf(topology, scope))) as Graph };
   const { format = "text" } = input;
   if (format === "text") return { data, text: (style) => textOf(style, data.graph) };
 
   const drawings = await plugin.optional(drawingsService);
   if (!drawings)
-    throw new ChantError("plugin-disabled", `--format ${format} needs the graph plugin`, { remedy: "Run `chant plugins enable graph`." });
+    throw new ChantError("plugin-disabled", `--format ${format} needs the graph plugin`, {
+      remedy: "Run `chant plugins enable graph`.",
+    });
   return { data, raw: await drawings.render(drawingOf(basename(site.layout.root), data.graph), format) };
 }

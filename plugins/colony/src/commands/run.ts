@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readJsonDocument } from "@chant-host/lib/json-input";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { Locations } from "../../contract.ts";
 import { addressFile } from "../http/client.ts";
@@ -6,7 +7,7 @@ import { parseListener, serveApi } from "../http/server.ts";
 import type { Listener } from "../http/server.ts";
 import type { Colony } from "../runtime/colony.ts";
 import { EXTERNAL } from "../runtime/messages.ts";
-import { readMutation, resultOf } from "./apply.ts";
+import { resultOf } from "./apply.ts";
 import { converse } from "./converse.ts";
 import { bootFor } from "./connection.ts";
 
@@ -17,7 +18,12 @@ export interface RunInput extends Locations {
   readonly apply?: string;
 }
 
-async function serve(call: CommandCall<RunInput>, colony: Colony, listener: Listener, ended: AbortSignal): Promise<void> {
+async function serve(
+  call: CommandCall<RunInput>,
+  colony: Colony,
+  listener: Listener,
+  ended: AbortSignal,
+): Promise<void> {
   const { terminal, input } = call;
   const api = await serveApi(colony, listener);
   const { site } = colony;
@@ -34,7 +40,7 @@ async function serve(call: CommandCall<RunInput>, colony: Colony, listener: List
 export default async function run(call: CommandCall<RunInput>): Promise<CommandResult<unknown>> {
   const { input, terminal, signal } = call;
   const listener = parseListener(input.api ?? "0", input.auth !== false);
-  const mutation = input.apply === undefined ? null : await readMutation(call, input.apply);
+  const mutation = input.apply === undefined ? null : await readJsonDocument(call, input.apply, "schema");
   const colony = await bootFor(call);
   try {
     const applied = mutation && resultOf(await colony.mutator.submit(mutation, EXTERNAL));

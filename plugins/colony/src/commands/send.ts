@@ -12,7 +12,8 @@ import type { History } from "./trace.ts";
 
 const POLL_MS = 20;
 
-interface SendInput extends Locations, Partial<Record<"text" | "tool" | "body" | "context" | "hop" | "ttl" | "wait", string>> {
+interface SendInput
+  extends Locations, Partial<Record<"text" | "tool" | "body" | "context" | "hop" | "ttl" | "wait", string>> {
   readonly target: string;
 }
 
@@ -25,18 +26,33 @@ interface Sent extends History {
 async function submissionOf({ plugin, input }: CommandCall<SendInput>): Promise<Submission> {
   const json = await plugin.resolve(jsonService);
   const parsed = (option: "tool" | "body" | "context" | "hop"): JsonObject | undefined =>
-    input[option] === undefined ? undefined : json.parse<JsonObject>(`--${option}`, input[option], { code: "usage-invalid" }).value;
+    input[option] === undefined
+      ? undefined
+      : json.parse<JsonObject>(`--${option}`, input[option], { code: "usage-invalid" }).value;
   if ([input.text, input.tool, input.body].filter((given) => given !== undefined).length !== 1)
-    throw new ChantError("usage-invalid", "a message needs exactly one of <text>, --tool and --body", { remedy: 'Try `chant colony send / "hello"`.' });
+    throw new ChantError("usage-invalid", "a message needs exactly one of <text>, --tool and --body", {
+      remedy: 'Try `chant colony send / "hello"`.',
+    });
 
   const turn = input.tool
     ? { origin: "assistant", type: "tool_call", id: "call-1", text: JSON.stringify(parsed("tool")) }
     : { origin: "user", type: "text", text: input.text };
   const ttl = input.ttl === undefined ? undefined : Number(input.ttl) || 0;
-  return { target: input.target, body: parsed("body") ?? { messages: [turn] }, headers: parsed("context"), hop: parsed("hop"), ttl };
+  return {
+    target: input.target,
+    body: parsed("body") ?? { messages: [turn] },
+    headers: parsed("context"),
+    hop: parsed("hop"),
+    ttl,
+  };
 }
 
-async function waitFor(file: string, traceId: string, seconds: number, signal: AbortSignal): Promise<boolean> {
+async function waitFor(
+  file: string,
+  traceId: string,
+  seconds: number,
+  signal: AbortSignal,
+): Promise<boolean> {
   const deadline = Date.now() + seconds * 1000;
   const settled = await peek(file, async (database) => {
     while (isTraceBusy(database, traceId)) {

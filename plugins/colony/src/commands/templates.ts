@@ -14,18 +14,27 @@ interface Listing {
   readonly findings: readonly ColonyFinding[];
 }
 
-export default async function listTemplates({ plugin, input }: CommandCall<Locations>): Promise<CommandResult<Listing>> {
+export default async function listTemplates({
+  plugin,
+  input,
+}: CommandCall<Locations>): Promise<CommandResult<Listing>> {
   const faults = new Faults();
   const site = await Site.open(plugin, input, faults);
   const registry = await TemplateRegistry.scan(site, faults);
   faults.include(await libraryFaults(site, registry));
   const templates = registry.all.map((template) => describeTemplate(site, template));
   const findings = findingsOf(site, faults.list, "validate");
-  const rows = templates.map(({ name, version, requires, directory }) => [name, version ?? "", requires.join(", "), directory]);
+  const rows = templates.map(({ name, version, requires, directory }) => [
+    name,
+    version ?? "",
+    requires.join(", "),
+    directory,
+  ]);
   return {
     data: { templates, findings },
     text: (style) => {
-      const listing = rows.length > 0 ? table(style, ["NAME", "VERSION", "REQUIRES", "DIRECTORY"], rows) : "No templates.";
+      const listing =
+        rows.length > 0 ? table(style, ["NAME", "VERSION", "REQUIRES", "DIRECTORY"], rows) : "No templates.";
       return [listing, ...findingLines(style, findings)].join("\n");
     },
     exitCode: faults.errorCount > 0 ? 1 : 0,

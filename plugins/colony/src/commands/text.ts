@@ -28,13 +28,24 @@ function preview({ body_kind: kind, body_payload: payload }: TraceRow | DeadLett
 
 function traceCells(row: TraceRow): string[] {
   const { hop } = JSON.parse(row.headers_json) as Headers;
-  return [row.from_path, row.to_path, String(hop.error_code ?? hop.route ?? hop.finish_reason ?? hop.operation ?? ""), preview(row)];
+  return [
+    row.from_path,
+    row.to_path,
+    String(hop.error_code ?? hop.route ?? hop.finish_reason ?? hop.operation ?? ""),
+    preview(row),
+  ];
 }
 
-export function traceText(style: Style, trace: readonly TraceRow[], deadLetters: readonly DeadLetter[]): string {
-  const rows = trace.length > 0 ? table(style, ["FROM", "TO", "HOP", "TEXT"], trace.map(traceCells)) : "No messages.";
+export function traceText(
+  style: Style,
+  trace: readonly TraceRow[],
+  deadLetters: readonly DeadLetter[],
+): string {
+  const rows =
+    trace.length > 0 ? table(style, ["FROM", "TO", "HOP", "TEXT"], trace.map(traceCells)) : "No messages.";
   const letters = deadLetters.map(
-    (letter) => `${style.yellow("dead letter")} ${letter.error_code} at ${letter.resolved_target}: ${oneLine(letter.detail ?? preview(letter))}`,
+    (letter) =>
+      `${style.yellow("dead letter")} ${letter.error_code} at ${letter.resolved_target}: ${oneLine(letter.detail ?? preview(letter))}`,
   );
   return [rows, ...letters].join("\n");
 }

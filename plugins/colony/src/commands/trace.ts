@@ -19,12 +19,20 @@ export interface History {
 /** Reads the database itself, so it works whether or not the colony runs. */
 export async function readHistory(file: string, filters: JsonObject): Promise<History> {
   const query = new Query(filters);
-  const history = await peek(file, (database) => ({ trace: readTrace(database, query), dead_letters: readDeadLetters(database, query) }));
+  const history = await peek(file, (database) => ({
+    trace: readTrace(database, query),
+    dead_letters: readDeadLetters(database, query),
+  }));
   if (history) return history;
-  throw new ChantError("colony-not-found", `there is no ${file}`, { remedy: "Boot the colony first, or give its directory with --root." });
+  throw new ChantError("colony-not-found", `there is no ${file}`, {
+    remedy: "Boot the colony first, or give its directory with --root.",
+  });
 }
 
-export default async function trace({ plugin, input }: CommandCall<TraceInput>): Promise<CommandResult<History>> {
+export default async function trace({
+  plugin,
+  input,
+}: CommandCall<TraceInput>): Promise<CommandResult<History>> {
   const { traceId, path, errors, since, limit } = input;
   const filters = { trace_id: traceId, path_prefix: path, error: errors || undefined, since, limit };
   const history = await readHistory(layoutOf(plugin, input).database, filters);

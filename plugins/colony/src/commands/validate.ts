@@ -21,7 +21,10 @@ export interface Validation {
 }
 
 /** It is about the machine, and so never changes the verdict. */
-async function probeIfRestricted(plugin: Plugin, nodes: readonly ColonyNode[]): Promise<{ verdicts: Verdict[]; text: string } | null> {
+async function probeIfRestricted(
+  plugin: Plugin,
+  nodes: readonly ColonyNode[],
+): Promise<{ verdicts: Verdict[]; text: string } | null> {
   const profiles = nodes.map(({ config }) => config.params?.sandbox);
   if (!profiles.some((profile) => isJsonObject(profile) && profile.trust === "restricted")) return null;
   const { describeVerdicts, probeSandbox } = await import("../sandbox/probe.ts");
@@ -29,7 +32,11 @@ async function probeIfRestricted(plugin: Plugin, nodes: readonly ColonyNode[]): 
   return { verdicts, text: describeVerdicts(verdicts) };
 }
 
-export default async function validate({ plugin, input, terminal }: CommandCall<Locations & { strict?: boolean }>): Promise<CommandResult<Validation>> {
+export default async function validate({
+  plugin,
+  input,
+  terminal,
+}: CommandCall<Locations & { strict?: boolean }>): Promise<CommandResult<Validation>> {
   const { site, faults, topology, isReboot } = await planValidation(plugin, input);
   const findings = findingsOf(site, faults.list, input.strict ? "strict" : "validate");
   const errors = findings.filter(({ severity }) => severity === "error").length;
@@ -40,9 +47,16 @@ export default async function validate({ plugin, input, terminal }: CommandCall<
   if (probe && !input.json) terminal.note(probe.text);
 
   const contents = `${count(size.cells, "cell")}, ${count(hives, "hive")}, ${count(size.edges, "edge")}`;
-  const summary = errors > 0 ? `The colony is not valid: ${count(errors, "error")}.` : `The colony is valid: ${contents}.`;
+  const summary =
+    errors > 0 ? `The colony is not valid: ${count(errors, "error")}.` : `The colony is valid: ${contents}.`;
   return {
-    data: { valid: errors === 0, boot: isReboot ? "reboot" : "first", ...size, findings, sandbox: probe?.verdicts ?? null },
+    data: {
+      valid: errors === 0,
+      boot: isReboot ? "reboot" : "first",
+      ...size,
+      findings,
+      sandbox: probe?.verdicts ?? null,
+    },
     text: (style) => [...findingLines(style, findings), summary].join("\n"),
     exitCode: errors > 0 ? 1 : 0,
   };

@@ -36,7 +36,11 @@ export function missingParams(type: string, params: JsonObject): SchemaProblem[]
   const isUnset = (key: string): boolean => params[key] == null || params[key] === "";
   return (NAMED_TYPES[type]?.(params) ?? [])
     .filter(isUnset)
-    .map((key) => ({ pointer: `/${key}`, part: "value", message: `"${key}" is required, and can't be empty` }));
+    .map((key) => ({
+      pointer: `/${key}`,
+      part: "value",
+      message: `"${key}" is required, and can't be empty`,
+    }));
 }
 
 export function transferBaseOf(params: JsonObject): string | null {

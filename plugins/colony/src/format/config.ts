@@ -56,7 +56,8 @@ async function checkContract(site: Site, { contract }: Config, top: Place, fault
   const problems = (await site.validator("contract"))(contract);
   for (const [index, key] of (problems.length === 0 ? (contract.ingress?.context ?? []) : []).entries()) {
     const message = `"${key}" is not an ingress key; those are ${INGRESS_KEYS.join(", ")}`;
-    if (!INGRESS_KEYS.includes(key)) faults.add(inside(top, "contract", "ingress", "context", index), "schema", message);
+    if (!INGRESS_KEYS.includes(key))
+      faults.add(inside(top, "contract", "ingress", "context", index), "schema", message);
   }
   for (const problem of problems) {
     const code = ESSENTIAL_CONTRACT.test(problem.pointer) ? "contract_incomplete" : "schema";
@@ -93,7 +94,11 @@ async function checkParams(site: Site, config: Config, top: Place, faults: Fault
   if (!type && !isNamedType(cell.type)) {
     const likely = site.json.closest(cell.type, site.types.names);
     const hint = likely ? `; did you mean "${likely}"?` : "";
-    faults.add(inside(top, "cell", "type"), "unknown_cell_type", `there is no cell type "${cell.type}"${hint}`);
+    faults.add(
+      inside(top, "cell", "type"),
+      "unknown_cell_type",
+      `there is no cell type "${cell.type}"${hint}`,
+    );
     return;
   }
   faults.passes(place, "invalid_params", type ? type.check(params) : missingParams(cell.type, params));
@@ -106,15 +111,26 @@ async function checkParams(site: Site, config: Config, top: Place, faults: Fault
  * Binds a config's variables and judges its params and contract. Gives the bound config, or null.
  * `document` is where faults point, which for an instance that is not yet written is its template.
  */
-export async function bindConfig(site: Site, raw: Config, document: JsonDocument, faults: Faults): Promise<Config | null> {
+export async function bindConfig(
+  site: Site,
+  raw: Config,
+  document: JsonDocument,
+  faults: Faults,
+): Promise<Config | null> {
   const before = faults.errorCount;
   const top = topOf(document);
   const hasTokens = raw !== (document.value as unknown) || document.text.includes("${");
-  const params = hasTokens ? bindVariables(raw.params, site.variables, inside(top, "params"), faults) : raw.params;
+  const params = hasTokens
+    ? bindVariables(raw.params, site.variables, inside(top, "params"), faults)
+    : raw.params;
   if (faults.errorCount > before) return null;
 
   const isHive = raw.cell.type === "hive";
-  const config: Config = { cell: raw.cell, params: params ?? {}, contract: isHive ? undefined : raw.contract };
+  const config: Config = {
+    cell: raw.cell,
+    params: params ?? {},
+    contract: isHive ? undefined : raw.contract,
+  };
   if (isHive) {
     await checkHive(site, params ?? {}, inside(top, "params"), faults);
   } else {

@@ -93,7 +93,12 @@ export function stampedRoute({ modifier }: Edge): string | null | undefined {
   }
 }
 
-function changed(values: JsonObject, bindings: Bindings, set?: Modifier["set_hop"], deleted?: readonly string[]): JsonObject {
+function changed(
+  values: JsonObject,
+  bindings: Bindings,
+  set?: Modifier["set_hop"],
+  deleted?: readonly string[],
+): JsonObject {
   if (!set && !deleted) return values;
   const result: Record<string, Json | undefined> = { ...values };
   for (const key in set) result[key] = fromCel(compile(set[key] as string)(bindings));

@@ -41,7 +41,9 @@ export function faultAt(where: Where, code: string, message: string, level: Leve
 }
 
 export function distinct(faults: readonly Fault[]): Fault[] {
-  return [...new Map(faults.map((fault) => [JSON.stringify([fault.location, fault.message]), fault])).values()];
+  return [
+    ...new Map(faults.map((fault) => [JSON.stringify([fault.location, fault.message]), fault])).values(),
+  ];
 }
 
 /** Collects what a stage finds, so that all of it is reported at once. */

@@ -23,7 +23,9 @@ function anyOf(texts: readonly string[]): RegExp {
 }
 
 function isSecret([name, value]: readonly [string, string]): boolean {
-  return /^\w+$/.test(name) && value.length >= (CREDENTIAL_NAME.test(name) ? MIN_CREDENTIAL_LENGTH : MIN_LENGTH);
+  return (
+    /^\w+$/.test(name) && value.length >= (CREDENTIAL_NAME.test(name) ? MIN_CREDENTIAL_LENGTH : MIN_LENGTH)
+  );
 }
 
 export class SecretValues implements Secrets {
@@ -51,7 +53,10 @@ export class SecretValues implements Secrets {
   seal(value: unknown): string {
     const text = JSON.stringify(value);
     if (!this.#inJson?.test(text)) return text;
-    return text.replaceAll(STRING_LITERAL, (literal) => `"${this.#replace(JSON.parse(literal), SEAL_START, escaped)}"`);
+    return text.replaceAll(
+      STRING_LITERAL,
+      (literal) => `"${this.#replace(JSON.parse(literal), SEAL_START, escaped)}"`,
+    );
   }
 
   unseal<Value = Json>(text: string): Value {
@@ -66,6 +71,8 @@ export class SecretValues implements Secrets {
     if (!this.#inText) return keep(text);
     // A split on a capturing pattern puts the matches at the odd indexes.
     const parts = text.split(this.#inText);
-    return parts.map((part, index) => (index % 2 ? `${opening}${this.#names.get(part)}}` : keep(part))).join("");
+    return parts
+      .map((part, index) => (index % 2 ? `${opening}${this.#names.get(part)}}` : keep(part)))
+      .join("");
   }
 }

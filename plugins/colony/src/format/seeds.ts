@@ -66,7 +66,8 @@ export function parseSeed({ file, text }: SeedFile, faults: Faults, declared?: C
   const header = parseLine(head?.[1] ?? "");
   const columns = isJsonObject(header) ? header.schema : null;
   if (!isSqlName(table) || table === "params" || !isColumns(columns)) {
-    const message = 'a seed is named after its table, and starts with {"schema": {column: "text", "int" or "json"}}';
+    const message =
+      'a seed is named after its table, and starts with {"schema": {column: "text", "int" or "json"}}';
     faults.add(lineOf(file, (head?.[0] ?? 0) + 1), "schema", message);
     return null;
   }
@@ -94,14 +95,20 @@ export function seedsFor(site: Site, config: Config, files: readonly SeedFile[],
   const { type, provenance } = config.cell;
   const state = site.types.get(type)?.state;
   if (state ? !state.tables : UNSEEDABLE_TYPES.includes(type)) {
-    for (const { file } of files) faults.add(lineOf(file), "schema", `a ${type} cell owns its tables, and takes no seed`);
+    for (const { file } of files)
+      faults.add(lineOf(file), "schema", `a ${type} cell owns its tables, and takes no seed`);
   }
   if (!state?.tables) return [];
   const tables = new Map(Object.entries(state.tables(config.params ?? {})));
   return files.flatMap((file) => {
     const declared = tables.get(basename(file.file, ".jsonl"));
     if (declared || provenance) return parseSeed(file, faults, declared) ?? [];
-    faults.add(lineOf(file.file), "schema", "the cell declares no such table, so this seed is not loaded", "advice");
+    faults.add(
+      lineOf(file.file),
+      "schema",
+      "the cell declares no such table, so this seed is not loaded",
+      "advice",
+    );
     return [];
   });
 }

@@ -10,15 +10,7 @@ import type { Faults } from "./faults.ts";
 import { SecretValues } from "./secrets.ts";
 
 type SchemaName =
-  | "config"
-  | "contract"
-  | "hive"
-  | "edge"
-  | "sandbox"
-  | "settings"
-  | "template"
-  | "mutation"
-  | "body";
+  "config" | "contract" | "hive" | "edge" | "sandbox" | "settings" | "template" | "mutation" | "body";
 
 /** Absolute paths. */
 export interface Layout extends Required<Locations> {
@@ -61,7 +53,12 @@ export class Site {
   }
 
   /** Faults name files by their path from `shownFrom`. */
-  static async open(plugin: Plugin, locations: Locations, faults: Faults, shownFrom = plugin.cwd): Promise<Site> {
+  static async open(
+    plugin: Plugin,
+    locations: Locations,
+    faults: Faults,
+    shownFrom = plugin.cwd,
+  ): Promise<Site> {
     const tree = (await plugin.resolve(workspacesService)).treeAt(shownFrom);
     const site = new Site(plugin, layoutOf(plugin, locations), await plugin.resolve(jsonService), tree);
     const { root, env } = site.layout;

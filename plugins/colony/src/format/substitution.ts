@@ -23,7 +23,9 @@ function substitute(value: unknown, place: () => Place, faults: Faults, replace:
   if (typeof value === "string") {
     if (!value.includes("${")) return value;
     const report: Report = (code, message) => faults.add(place(), code, message);
-    return value.replaceAll(TOKEN, (token, escape: string, inner: string) => replace(token, inner, escape !== "", report));
+    return value.replaceAll(TOKEN, (token, escape: string, inner: string) =>
+      replace(token, inner, escape !== "", report),
+    );
   }
   const child = (item: unknown, key: string | number): unknown =>
     substitute(item, () => inside(place(), key), faults, replace);
@@ -33,7 +35,12 @@ function substitute(value: unknown, place: () => Place, faults: Faults, replace:
 }
 
 /** Binds the environment class, in memory. No other token may be left by now. */
-export function bindVariables<Value>(value: Value, variables: Variables, place: Place, faults: Faults): Value {
+export function bindVariables<Value>(
+  value: Value,
+  variables: Variables,
+  place: Place,
+  faults: Faults,
+): Value {
   const replace: Replace = (token, inner, isEscaped, report) => {
     if (isEscaped) return token.slice(1);
     const [, name, fallback] = VARIABLE.exec(inner) ?? [];
@@ -52,7 +59,12 @@ export function bindVariables<Value>(value: Value, variables: Variables, place: 
 }
 
 /** Resolves the instance class, for good. Environment tokens stay as written, even those in a `ctx` value. */
-export function resolveInstanceTokens<Value>(value: Value, scope: InstanceScope, place: Place, faults: Faults): Value {
+export function resolveInstanceTokens<Value>(
+  value: Value,
+  scope: InstanceScope,
+  place: Place,
+  faults: Faults,
+): Value {
   const replace: Replace = (token, inner, isEscaped, report) => {
     if (isEscaped) return token;
     const label = UUID.exec(inner)?.[1];

@@ -43,14 +43,25 @@ export function findTop(site: Site, faults: Faults): string | null {
   if (top && !second) return top;
   const where = second ? lineOf(site.shown(join(second, CONFIG_FILE))) : null;
   const found = second ? candidates.map((path) => site.shown(path)).join(" and ") : "none";
-  faults.add(where, "root_ambiguous", `exactly one directory in ${site.shown(root)} must hold a ${CONFIG_FILE}; found ${found}`);
+  faults.add(
+    where,
+    "root_ambiguous",
+    `exactly one directory in ${site.shown(root)} must hold a ${CONFIG_FILE}; found ${found}`,
+  );
   return null;
 }
 
 /** The nodes at and below a directory, parents first. Links are not followed. */
-export function walk(site: Site, directory: string, path: string, found: NodeDirectory[] = []): NodeDirectory[] {
+export function walk(
+  site: Site,
+  directory: string,
+  path: string,
+  found: NodeDirectory[] = [],
+): NodeDirectory[] {
   const entries = site.list(directory);
-  const children = entries.filter(({ name, type }) => type === "directory" && !isHidden(name)).map(({ name }) => name);
+  const children = entries
+    .filter(({ name, type }) => type === "directory" && !isHidden(name))
+    .map(({ name }) => name);
   if (entries.some(({ name }) => name === CONFIG_FILE))
     found.push({ path, directory, hasSeeds: children.includes(SEED_DIRECTORY) });
   for (const name of children.sort(compareText))
@@ -62,7 +73,11 @@ export function configFileOf(site: Site, { directory }: Pick<NodeDirectory, "dir
   return site.shown(`${directory}/${CONFIG_FILE}`);
 }
 
-export async function readDeclaration(site: Site, found: NodeDirectory, faults: Faults): Promise<Declaration | null> {
+export async function readDeclaration(
+  site: Site,
+  found: NodeDirectory,
+  faults: Faults,
+): Promise<Declaration | null> {
   const before = faults.errorCount;
   const refuse = (message: string): void => faults.add(lineOf(configFileOf(site, found)), "schema", message);
   if (isEndpoint(found.path)) refuse("/colony is reserved for the colony's own endpoints");
@@ -73,7 +88,12 @@ export async function readDeclaration(site: Site, found: NodeDirectory, faults: 
 }
 
 /** The node that a directory declares. Its id is for the caller to settle. */
-export async function nodeOf(site: Site, declaration: Declaration, id: string, faults: Faults): Promise<ColonyNode | null> {
+export async function nodeOf(
+  site: Site,
+  declaration: Declaration,
+  id: string,
+  faults: Faults,
+): Promise<ColonyNode | null> {
   const { path, directory, raw, document, hasSeeds } = declaration;
   const config = await bindConfig(site, raw, document, faults);
   if (!config) return null;

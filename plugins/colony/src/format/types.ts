@@ -83,8 +83,7 @@ export interface Slot {
 }
 
 export type Drain = { readonly because: string } & (
-  | { readonly port: string; readonly hop: JsonObject }
-  | { readonly accepts: string; readonly emits: string }
+  { readonly port: string; readonly hop: JsonObject } | { readonly accepts: string; readonly emits: string }
 );
 
 export interface HiveParams {

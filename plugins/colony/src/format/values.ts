@@ -16,14 +16,19 @@ function hasType({ type }: ValueSpec, value: unknown): boolean {
 }
 
 /** How one compartment breaks its specs, or null. A consumer's optional keys are not looked at. */
-export function specViolation(label: `${"consumes" | "emits"}.${string}`, specs: Specs | undefined, values: JsonObject): string | null {
+export function specViolation(
+  label: `${"consumes" | "emits"}.${string}`,
+  specs: Specs | undefined,
+  values: JsonObject,
+): string | null {
   for (const key in specs) {
     const spec = specs[key] as ValueSpec;
     const value = Object.hasOwn(values, key) ? values[key] : undefined;
     if (spec.required === false && (value === undefined || label.startsWith("consumes"))) continue;
     if (value === undefined) return `required ${label} '${key}' missing`;
     if (!hasType(spec, value)) return `${label} '${key}' must be ${spec.type}, not ${typeNameOf(value)}`;
-    if (spec.values && !spec.values.includes(value)) return `${label} '${key}' must be one of ${spec.values.join(", ")}`;
+    if (spec.values && !spec.values.includes(value))
+      return `${label} '${key}' must be one of ${spec.values.join(", ")}`;
   }
   return null;
 }

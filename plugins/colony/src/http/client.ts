@@ -24,7 +24,12 @@ export async function post<Answer>({ url, token }: ApiAddress, path: string, bod
   const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
   const answer = await fetch(url + path, { method: "POST", headers, body })
     .then((response) => response.json() as Promise<{ error?: string; detail?: string }>)
-    .catch((error) => ({ error: "colony-api-failed", detail: `${url} does not answer: ${messageOf(error)}` }));
+    .catch((error) => ({
+      error: "colony-api-failed",
+      detail: `${url} does not answer: ${messageOf(error)}`,
+    }));
   if (answer.error === undefined) return answer as Answer;
-  throw new ChantError(answer.error, answer.detail ?? answer.error, { remedy: "Check the input, and that the colony is running." });
+  throw new ChantError(answer.error, answer.detail ?? answer.error, {
+    remedy: "Check the input, and that the colony is running.",
+  });
 }

@@ -26,16 +26,24 @@ export function createRoutes(colony: Colony, guard: MiddlewareHandler): Hono {
   const app = new Hono();
   app.get("/health", (http) => http.json({ status: "ok" }));
   app.use(guard);
-  app.use(bodyLimit({ maxSize: MAX_REQUEST_BYTES, onError: (http) => http.json({ error: "too_large" }, 413) }));
+  app.use(
+    bodyLimit({ maxSize: MAX_REQUEST_BYTES, onError: (http) => http.json({ error: "too_large" }, 413) }),
+  );
 
   app.post("/messages", async (http) => {
     const { value } = await documentOf(http);
-    return http.json({ message_id: await colony.send((isJsonObject(value) ? value : {}) as Submission) }, 202);
+    return http.json(
+      { message_id: await colony.send((isJsonObject(value) ? value : {}) as Submission) },
+      202,
+    );
   });
   app.post("/blobs", async (http) => {
     const content = await http.req.arrayBuffer();
     const mime_type = http.req.header("content-type") ?? "application/octet-stream";
-    return http.json({ blob_id: blobs.write(new Uint8Array(content), "bin"), mime_type, size_bytes: content.byteLength }, 201);
+    return http.json(
+      { blob_id: blobs.write(new Uint8Array(content), "bin"), mime_type, size_bytes: content.byteLength },
+      201,
+    );
   });
   app.post("/colony/mutations", async (http) => {
     const receipt = await mutator.submit(await documentOf(http), EXTERNAL);
@@ -43,8 +51,12 @@ export function createRoutes(colony: Colony, guard: MiddlewareHandler): Hono {
     return Response.json(receipt, { status: outcome === "committed" ? 200 : 422 });
   });
   app.post("/colony/templates/rescan", async () => Response.json(await colony.rescanTemplates()));
-  app.delete("/colony/dead_letters", (http) => Response.json({ dead_letters: drainDeadLetters(database, new Query(http.req.query())) }));
-  app.get("/colony/:endpoint", (http) => Response.json(colony.read(http.req.param("endpoint"), http.req.query())));
+  app.delete("/colony/dead_letters", (http) =>
+    Response.json({ dead_letters: drainDeadLetters(database, new Query(http.req.query())) }),
+  );
+  app.get("/colony/:endpoint", (http) =>
+    Response.json(colony.read(http.req.param("endpoint"), http.req.query())),
+  );
 
   app.notFound((http) => http.json({ error: "not_found" }, 404));
   app.onError((error, http) => {

@@ -28,10 +28,14 @@ export function parseListener(address: string, needsToken: boolean): Listener {
   const [, given, port] = /^(?:(\[[\da-f:]+\]|[^:]*):)?(\d{1,5})$/i.exec(address) ?? [];
   const host = given || "127.0.0.1";
   if (port === undefined || Number(port) > 65_535)
-    throw new ChantError("usage-invalid", `"${address}" is not an address`, { remedy: "Give --api as HOST:PORT or PORT." });
+    throw new ChantError("usage-invalid", `"${address}" is not an address`, {
+      remedy: "Give --api as HOST:PORT or PORT.",
+    });
   if (!needsToken && !LOOPBACK.test(host)) {
     const remedy = "Keep the token, or listen on 127.0.0.1.";
-    throw new ChantError("usage-invalid", "mutations run code, so --no-auth is only for a loopback address", { remedy });
+    throw new ChantError("usage-invalid", "mutations run code, so --no-auth is only for a loopback address", {
+      remedy,
+    });
   }
   return { host, port: Number(port), needsToken };
 }
@@ -60,7 +64,11 @@ export async function serveApi(colony: Colony, { host, port, needsToken }: Liste
     });
   });
 
-  const address: ApiAddress = { version: 1, url: `http://${host}:${(server.address() as AddressInfo).port}`, token };
+  const address: ApiAddress = {
+    version: 1,
+    url: `http://${host}:${(server.address() as AddressInfo).port}`,
+    token,
+  };
   const writer = await plugin.resolve(writerService);
   const publish = (content: string | null): Promise<unknown> =>
     writer.apply({ action: "colony run", files: [{ path: addressFile(layout), content, mode: 0o600 }] });

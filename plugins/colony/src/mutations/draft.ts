@@ -76,7 +76,9 @@ export class Draft implements Library {
   bind<Value>(value: Value, place: Place): Value {
     const before = this.faults.errorCount;
     const resolved = resolveInstanceTokens(value, this.tokens, place, this.faults);
-    return this.faults.errorCount > before ? resolved : bindVariables(resolved, this.site.variables, place, this.faults);
+    return this.faults.errorCount > before
+      ? resolved
+      : bindVariables(resolved, this.site.variables, place, this.faults);
   }
 
   /** As `bind`, for what is written to disk as it is. Null if that is refused. */
@@ -84,8 +86,12 @@ export class Draft implements Library {
     const { faults, site } = this;
     const before = faults.errorCount;
     const bound = this.bind(value, place);
-    if (site.secrets.holdsSecret(bound) && site.secrets.seal(bound) !== site.secrets.seal(value) && JSON.stringify(value).includes("${"))
-      faults.add(place, "schema", "this would write a secret from .env to disk; give it to a cell's params instead");
+    if (site.secrets.holdsSecret(bound) && !site.secrets.holdsSecret(value))
+      faults.add(
+        place,
+        "schema",
+        "this would write a secret from .env to disk; give it to a cell's params instead",
+      );
     return faults.errorCount === before ? bound : null;
   }
 
@@ -94,7 +100,11 @@ export class Draft implements Library {
     const bound = this.bindForDisk(name, place);
     if (bound === null) return null;
     if (!bound.startsWith("/") && !bound.split("/").includes("..")) return resolvePath(this.scope, bound);
-    this.faults.add(place, "scope_out_of_bounds", `"${bound}" is not a relative path inside the scope ${this.scope}`);
+    this.faults.add(
+      place,
+      "scope_out_of_bounds",
+      `"${bound}" is not a relative path inside the scope ${this.scope}`,
+    );
     return null;
   }
 
@@ -102,10 +112,15 @@ export class Draft implements Library {
   addressOf(name: string, place: Place): string | null {
     const path = this.pathOf(name, place);
     if (path === null) return null;
-    const isNamed = NODE_NAME.test(path.slice(path.lastIndexOf("/") + 1)) && !isEndpoint(path) && path !== this.scope;
+    const isNamed =
+      NODE_NAME.test(path.slice(path.lastIndexOf("/") + 1)) && !isEndpoint(path) && path !== this.scope;
     const parent = this.nodes.get(parentOf(path));
     if (isNamed && isHive(parent) && parent?.document) return path;
-    this.faults.add(place, "schema", isNamed ? `there is no hive ${parentOf(path)} to hold ${path}` : `"${name}" can't name a node`);
+    this.faults.add(
+      place,
+      "schema",
+      isNamed ? `there is no hive ${parentOf(path)} to hold ${path}` : `"${name}" can't name a node`,
+    );
     return null;
   }
 
@@ -114,7 +129,8 @@ export class Draft implements Library {
     const at = inside(place, "match", "name");
     const path = this.pathOf(value.match.name, at);
     if (path === null) return null;
-    const node = this.ground.topology.nodes.has(path) && path !== this.scope ? this.nodes.get(path) : undefined;
+    const node =
+      this.ground.topology.nodes.has(path) && path !== this.scope ? this.nodes.get(path) : undefined;
     if (!node) this.faults.add(at, "match_no_hit", `there is no node ${path} below ${this.scope}`);
     return node ?? null;
   }
@@ -146,7 +162,11 @@ export class Draft implements Library {
 
   checkEndpointAccess({ to, place }: Edge): void {
     if (to === "/colony/mutations")
-      this.faults.add(place, "scope_out_of_bounds", "an edge to /colony/mutations can come only from the first boot's graph");
+      this.faults.add(
+        place,
+        "scope_out_of_bounds",
+        "an edge to /colony/mutations can come only from the first boot's graph",
+      );
   }
 
   connect(edges: readonly Edge[]): void {

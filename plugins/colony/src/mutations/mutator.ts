@@ -28,7 +28,8 @@ export class Mutator {
   submit(document: JsonDocument, source: string): Promise<Receipt> {
     const { value } = document;
     return this.inTurn(async () => {
-      if (isJsonObject(value) && "manifest" in value) return this.#applyManifest(value, topOf(document), source);
+      if (isJsonObject(value) && "manifest" in value)
+        return this.#applyManifest(value, topOf(document), source);
       const id = uuid();
       return { mutation: { id, ...(await this.#apply(id, value, topOf(document), source)) } };
     });
@@ -53,7 +54,15 @@ export class Mutator {
       const id = uuid();
       const outcome = await this.#apply(id, body, inside(place, "manifest", index), source);
       if (outcome.outcome === "rejected")
-        return { manifest: { ...outcome, applied: index, ids, failed_at: index + 1, remaining: manifest.length - index - 1 } };
+        return {
+          manifest: {
+            ...outcome,
+            applied: index,
+            ids,
+            failed_at: index + 1,
+            remaining: manifest.length - index - 1,
+          },
+        };
       ids.push(id);
     }
     return { manifest: { outcome: "committed", applied: ids.length, ids } };
@@ -70,9 +79,18 @@ export class Mutator {
     try {
       const stopped = await Promise.all(affected.map((actor) => actor.pause()));
       if (stopped.every(Boolean)) await this.#commit(id, plan, body, source);
-      else faults.add(place, "term_timeout", "a cell that this mutation changes did not finish its message in time");
+      else
+        faults.add(
+          place,
+          "term_timeout",
+          "a cell that this mutation changes did not finish its message in time",
+        );
     } catch (error) {
-      faults.add(null, "io_error", `the mutation could not be written, and was taken back: ${messageOf(error)}`);
+      faults.add(
+        null,
+        "io_error",
+        `the mutation could not be written, and was taken back: ${messageOf(error)}`,
+      );
     } finally {
       for (const actor of affected) actor.resume();
     }
@@ -112,8 +130,13 @@ export class Mutator {
   }
 
   #refuse(id: string, faults: Faults, source: string): Outcome {
-    const findings = findingsOf(this.colony.site, faults.list, "boot").filter(({ severity }) => severity === "error");
-    const refusal = { error_code: findings[0]?.code ?? "schema", details: findings.map(describeFinding).join("\n") };
+    const findings = findingsOf(this.colony.site, faults.list, "boot").filter(
+      ({ severity }) => severity === "error",
+    );
+    const refusal = {
+      error_code: findings[0]?.code ?? "schema",
+      details: findings.map(describeFinding).join("\n"),
+    };
     this.refusals.push({ id, outcome: "rejected", source, ...refusal, created_at: unixSeconds() });
     this.refusals.splice(0, this.refusals.length - REMEMBERED_REFUSALS);
     return { outcome: "rejected", ...refusal, findings };

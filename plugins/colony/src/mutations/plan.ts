@@ -57,7 +57,9 @@ function judgeGraph(draft: Draft, added: readonly Edge[]): Topology | null {
   draft.edges = withoutRepeats(draft.edges, faults);
   const after = recomputeActivity(draft.topology, draft.touched);
   faults.include(newFaults("endpoints", before, after));
-  const woken = [...after.nodes.values()].filter(({ path, active }) => active && !before.nodes.get(path)?.active);
+  const woken = [...after.nodes.values()].filter(
+    ({ path, active }) => active && !before.nodes.get(path)?.active,
+  );
   faults.include(unrunnableFaults(site, woken, "error"));
   if (faults.errorCount > 0) return null;
 
@@ -70,7 +72,12 @@ function judgeGraph(draft: Draft, added: readonly Edge[]): Topology | null {
 }
 
 /** Judges a mutation on the state it would lead to, and writes nothing. It stops after the first stage with a fault. */
-export async function planMutation(ground: Ground, body: unknown, place: Place, faults: Faults): Promise<MutationPlan | null> {
+export async function planMutation(
+  ground: Ground,
+  body: unknown,
+  place: Place,
+  faults: Faults,
+): Promise<MutationPlan | null> {
   await checkShape(ground, body, place, faults);
   if (faults.errorCount > 0) return null;
   const draft = new Draft(ground, body as Mutation, place, faults);
@@ -82,7 +89,8 @@ export async function planMutation(ground: Ground, body: unknown, place: Place, 
   const orders = await takeOrders(draft);
   if (faults.errorCount > 0) return null;
 
-  for (const order of orders.values()) checkRequirements(ground.site, order.blueprint, draft.ctx, order.place, faults);
+  for (const order of orders.values())
+    checkRequirements(ground.site, order.blueprint, draft.ctx, order.place, faults);
   if (faults.errorCount > 0) return null;
 
   const added = await operate(draft, orders);

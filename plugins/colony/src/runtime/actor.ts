@@ -84,7 +84,8 @@ export class Actor {
   /** Starts a trace, unless the colony is draining. */
   async emit(output: Output): Promise<void> {
     if (this.#isStopped || this.colony.isDraining) return;
-    for (const actor of this.colony.router.emit(this.node.path, output, null)) await actor.mailbox.room(this.mailbox);
+    for (const actor of this.colony.router.emit(this.node.path, output, null))
+      await actor.mailbox.room(this.mailbox);
   }
 
   #configure(): void {
@@ -121,14 +122,18 @@ export class Actor {
   async #process(delivery: Delivery): Promise<Actor[]> {
     const { journal, router } = this.colony;
     this.#handling.begin();
-    const result = this.#isUsable ? await this.#attempt(delivery) : new Undeliverable("cell_inactive", `the cell is ${this.status}`);
+    const result = this.#isUsable
+      ? await this.#attempt(delivery)
+      : new Undeliverable("cell_inactive", `the cell is ${this.status}`);
     const { timeout = 0 } = this.node.config.cell;
-    if (this.#incarnation?.isSpent || (timeout > 0 && this.#type?.state && !this.#type.longRunning)) void this.#sleep();
+    if (this.#incarnation?.isSpent || (timeout > 0 && this.#type?.state && !this.#type.longRunning))
+      void this.#sleep();
     this.#handling.end();
     if (this.#isStopped) return [];
 
     journal.settle(delivery);
-    if (!(result instanceof Undeliverable)) return result.flatMap((output) => router.emit(this.node.path, output, delivery));
+    if (!(result instanceof Undeliverable))
+      return result.flatMap((output) => router.emit(this.node.path, output, delivery));
     if (result.tellsSender) return router.refuse(delivery, result.code, result.detail);
     journal.deadLetter(delivery, result.code, result.detail);
     return [];
@@ -145,9 +150,14 @@ export class Actor {
         return outputs;
       }
       call.abort();
-      return this.#crashed(incarnation, new Undeliverable("message_timeout", `${this.node.path} took over ${limit} ms`, true));
+      return this.#crashed(
+        incarnation,
+        new Undeliverable("message_timeout", `${this.node.path} took over ${limit} ms`, true),
+      );
     } catch (error) {
-      return error instanceof Undeliverable ? error : this.#crashed(incarnation, new Undeliverable("cell_crashed", messageOf(error)));
+      return error instanceof Undeliverable
+        ? error
+        : this.#crashed(incarnation, new Undeliverable("cell_crashed", messageOf(error)));
     }
   }
 
@@ -155,7 +165,8 @@ export class Actor {
     if (this.#isStopped) return reason;
     this.colony.log(this.node.path, `${reason.code}: ${reason.detail}`);
     this.#crashes += 1;
-    if (this.#crashes > (this.node.config.cell.restart_limit ?? DEFAULT_RESTART_LIMIT)) this.status = "failed";
+    if (this.#crashes > (this.node.config.cell.restart_limit ?? DEFAULT_RESTART_LIMIT))
+      this.status = "failed";
     // A restart would cost a stateless cell's other messages their turn.
     if (incarnation === this.#incarnation && this.#handling.count <= 1) void this.#sleep();
     return reason;
@@ -173,20 +184,25 @@ export class Actor {
     const incarnation = this.#incarnation;
     this.#incarnation = null;
     if (this.status === "awake") this.status = "asleep";
-    if (incarnation) this.#ending = incarnation.end().catch((error) => this.colony.log(this.node.path, messageOf(error)));
+    if (incarnation)
+      this.#ending = incarnation.end().catch((error) => this.colony.log(this.node.path, messageOf(error)));
     return this.#ending;
   }
 
   /** Decides what a cell does while it has no message. */
   #rest(): void {
     if (this.#workers > 0 || this.#isPaused || this.#isStopped) return;
-    const { timeout = 0, idle_timeout_ms = this.colony.settings.idle_timeout_default_ms } = this.node.config.cell;
+    const { timeout = 0, idle_timeout_ms = this.colony.settings.idle_timeout_default_ms } =
+      this.node.config.cell;
     if (!this.#isUsable) {
       void this.#sleep();
     } else if (this.#type?.longRunning) {
       if (!this.#incarnation) this.#startAlone();
     } else if (this.#incarnation && this.#type?.state && timeout === 0) {
-      this.#idleTimer ??= setTimeout(() => void this.#sleep(), Math.min(idle_timeout_ms, MAX_DELAY_MS)).unref();
+      this.#idleTimer ??= setTimeout(
+        () => void this.#sleep(),
+        Math.min(idle_timeout_ms, MAX_DELAY_MS),
+      ).unref();
     }
   }
 

@@ -39,7 +39,8 @@ export function cellContext(colony: Colony, actor: Actor, state: OpenState | nul
     inboundEdges: contract?.consumes?.topology?.inbound_edges ? inboundEdges : null,
     violationOf: (output) => emitsViolation(node, output),
     isFromInside: (message) => isFromInside(node, message),
-    spawn: (program, args) => startProgram([program, ...args], params.sandbox as SandboxProfile | undefined, surroundings),
+    spawn: (program, args) =>
+      startProgram([program, ...args], params.sandbox as SandboxProfile | undefined, surroundings),
     emit: (output) => actor.emit(output).catch(colony.fail),
     log: (text) => colony.log(node.path, text),
   };

@@ -45,7 +45,13 @@ export class Colony implements RunningColony, Ground {
     ({ site: this.site, top: this.top, settings: this.settings, registry: this.registry } = plan);
     this.blobs = new Blobs(plan.site.layout.blobs);
     const inlineMaxBytes = plan.settings.blob_inline_max_bytes;
-    this.journal = new Journal({ database, blobs: this.blobs, secrets: plan.site.secrets, inlineMaxBytes, onFailure: this.fail });
+    this.journal = new Journal({
+      database,
+      blobs: this.blobs,
+      secrets: plan.site.secrets,
+      inlineMaxBytes,
+      onFailure: this.fail,
+    });
   }
 
   get isDraining(): boolean {
@@ -88,7 +94,12 @@ export class Colony implements RunningColony, Ground {
     if (this.isDraining) throw new ChantError("shutdown_draining", "the colony is shutting down");
     const { target, body, headers, hop, ttl } = submission;
     const content = { context: headers ?? {}, hop: hop ?? {}, body };
-    const envelope = newTrace(EXTERNAL, resolvePath(ROOT, target), content, ttl ?? this.settings.message_default_ttl);
+    const envelope = newTrace(
+      EXTERNAL,
+      resolvePath(ROOT, target),
+      content,
+      ttl ?? this.settings.message_default_ttl,
+    );
     const crowded = this.router.route(envelope);
     await this.journal.committed();
     for (const actor of crowded) await actor.mailbox.room(null);

@@ -14,20 +14,38 @@ function describeCell({ actors }: Colony, node: ColonyNode): JsonObject {
   const status = actors.statusOf(node);
   const { path, id, type, active, config } = node;
   const template = config.cell.provenance?.template ?? null;
-  return { path, cell_id: id, cell_type: type, lifecycle_status: status, active, failed: status === "failed", template };
+  return {
+    path,
+    cell_id: id,
+    cell_type: type,
+    lifecycle_status: status,
+    active,
+    failed: status === "failed",
+    template,
+  };
 }
 
 function registry(colony: Colony, query: Query): JsonObject[] {
-  const [path, prefix, type, active] = [query.text("path"), query.text("path_prefix"), query.text("type"), query.flag("active")];
+  const [path, prefix, type, active] = [
+    query.text("path"),
+    query.text("path_prefix"),
+    query.text("type"),
+    query.flag("active"),
+  ];
   return [...colony.topology.nodes.values()]
     .filter((node) => !isHive(node) && node.path.startsWith(prefix ?? ""))
-    .filter((node) => node.path === (path ?? node.path) && node.type === (type ?? node.type) && node.active === (active ?? node.active))
+    .filter(
+      (node) =>
+        node.path === (path ?? node.path) &&
+        node.type === (type ?? node.type) &&
+        node.active === (active ?? node.active),
+    )
     .slice(0, query.limit)
     .map((node) => describeCell(colony, node));
 }
 
 /** One level: the scope's children, and the edges that touch them. */
-function graph({ topology, database }: Colony, query: Query): JsonObject {
+function graph({ topology, database }: Colony, query: Query): object {
   const scope = resolvePath(ROOT, query.text("scope") ?? ROOT);
   const isChild = (path: string): boolean => path !== scope && parentOf(path) === scope;
   const nodes = [...topology.nodes.values()].filter(({ path }) => isChild(path));
@@ -35,18 +53,22 @@ function graph({ topology, database }: Colony, query: Query): JsonObject {
     scope,
     graph_version: countCommits(database),
     nodes: nodes.map(({ path, type, active }) => ({ path, cell_type: type, active })),
-    edges: topology.edges.filter(({ from, to }) => isChild(from) || isChild(to)).map((edge) => ({ ...specOf(edge) }) as JsonObject),
+    edges: topology.edges.filter(({ from, to }) => isChild(from) || isChild(to)).map(specOf),
   };
 }
 
 function mutations({ database, mutator }: Colony, query: Query): JsonObject[] {
-  const refusals = mutator.refusals.filter((entry) => Number(entry.created_at) >= (query.number("since") ?? 0));
+  const refusals = mutator.refusals.filter(
+    (entry) => Number(entry.created_at) >= (query.number("since") ?? 0),
+  );
   // Ids are UUID v7, so they sort by time.
-  const entries = [...readMutationLog(database, query), ...refusals].sort((a, b) => String(a.id).localeCompare(String(b.id)));
+  const entries = [...readMutationLog(database, query), ...refusals].sort((a, b) =>
+    String(a.id).localeCompare(String(b.id)),
+  );
   return entries.slice(Math.max(entries.length - query.limit, 0));
 }
 
-const READERS = new Map<string, (colony: Colony, query: Query) => JsonObject | JsonObject[]>([
+const READERS = new Map<string, (colony: Colony, query: Query) => object>([
   ["registry", registry],
   ["graph", graph],
   ["mutations", mutations],
@@ -63,7 +85,8 @@ export function readEndpoint(colony: Colony, name: string, query: JsonObject): J
 }
 
 async function answer(colony: Colony, { target, body, replyTo, from }: Delivery): Promise<JsonObject | null> {
-  if (target === MUTATIONS_ENDPOINT) return (await colony.mutate(body, replyTo ?? from)) as unknown as JsonObject;
+  if (target === MUTATIONS_ENDPOINT)
+    return (await colony.mutate(body, replyTo ?? from)) as unknown as JsonObject;
   if (target === "/colony/templates/rescan") return colony.rescanTemplates();
   await colony.journal.committed();
   return readEndpoint(colony, target.slice(ENDPOINT_PREFIX.length), body);
@@ -72,7 +95,8 @@ async function answer(colony: Colony, { target, body, replyTo, from }: Delivery)
 async function serve(colony: Colony, delivery: Delivery): Promise<void> {
   const { journal, router } = colony;
   const { target, replyTo } = delivery;
-  if (target === "/colony/dead_letters") return journal.deadLetter(delivery, "colony_endpoint_invalid", "an edge sent it here");
+  if (target === "/colony/dead_letters")
+    return journal.deadLetter(delivery, "colony_endpoint_invalid", "an edge sent it here");
   try {
     const body = await answer(colony, delivery);
     const code = target === "/colony/ledger" ? "colony_endpoint_unimplemented" : "colony_endpoint_invalid";

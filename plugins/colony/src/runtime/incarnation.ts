@@ -42,7 +42,8 @@ export class Incarnation {
     const { node } = this.actor;
     const message = this.#admit(delivery, running);
     const { params, messages } = message.body;
-    if (running.state && message.body.transfer !== undefined) return [transfer(node, running.state.database, message)];
+    if (running.state && message.body.transfer !== undefined)
+      return [transfer(node, running.state.database, message)];
     if (running.state && params !== undefined) {
       const refusal = this.#updateParams(running.type, running.state, params);
       if (refusal !== null) return [errorOutput("invalid_input", refusal)];
@@ -57,7 +58,9 @@ export class Incarnation {
     if (violation) throw new Undeliverable("consumes_violation", violation, true);
 
     const outputs = await running.cell.handle(message, call);
-    return this.colony.settings.strict_validation ? outputs.filter((output) => this.#keepsContract(output, delivery)) : outputs;
+    return this.colony.settings.strict_validation
+      ? outputs.filter((output) => this.#keepsContract(output, delivery))
+      : outputs;
   }
 
   async end(): Promise<void> {
@@ -88,7 +91,11 @@ export class Incarnation {
   /** The message as the cell sees it: with its pointers expanded, and without the way it came. */
   #admit(delivery: Delivery, { validateBody }: Running): Message {
     const { id, traceId, parentId, target, replyTo, ttl, context, hop, from } = delivery;
-    const body = expandPointers(delivery.body, this.colony.blobs, this.colony.settings.blob_max_recursion_depth);
+    const body = expandPointers(
+      delivery.body,
+      this.colony.blobs,
+      this.colony.settings.blob_max_recursion_depth,
+    );
     // An endpoint's answer is not in the universal body format.
     const problem = from.startsWith("/colony/") ? null : bodyProblem(validateBody, body);
     if (problem) throw new Undeliverable("invalid_ubf_body", problem);
@@ -100,7 +107,8 @@ export class Incarnation {
     if (!isJsonObject(update)) return "params must be an object";
     const mutable = type.state?.mutableParams(state.params) ?? [];
     const fixed = Object.keys(update).find((key) => !mutable.includes(key));
-    if (fixed !== undefined) return `the param "${fixed}" is immutable or unknown; a message may set ${mutable.join(", ")}`;
+    if (fixed !== undefined)
+      return `the param "${fixed}" is immutable or unknown; a message may set ${mutable.join(", ")}`;
     const [problem] = type.check({ ...state.params, ...update });
     if (problem) return problem.message;
     saveParams(state, update);
@@ -112,7 +120,8 @@ export class Incarnation {
 
   /** An error report is never held to the contract, which describes the cell's answers. */
   #keepsContract(output: Output, delivery: Delivery): boolean {
-    const violation = output.header.finish_reason === "error" ? null : emitsViolation(this.actor.node, output);
+    const violation =
+      output.header.finish_reason === "error" ? null : emitsViolation(this.actor.node, output);
     if (violation) this.colony.router.refuse(delivery, "contract_violation", violation);
     return violation === null;
   }

@@ -25,13 +25,23 @@ export class Undeliverable {
   ) {}
 }
 
-export function newTrace(from: string, target: string, { context, hop, body }: Content, ttl: number): Envelope {
+export function newTrace(
+  from: string,
+  target: string,
+  { context, hop, body }: Content,
+  ttl: number,
+): Envelope {
   const id = uuid();
   return { id, traceId: id, parentId: null, target, replyTo: null, ttl, context, hop, body, from };
 }
 
 /** The runtime's answer to a message. It has no `replyTo`, so answers can't loop. */
-export function answerTo(message: Envelope, from: string, target: string, { header, body }: Output): Envelope {
+export function answerTo(
+  message: Envelope,
+  from: string,
+  target: string,
+  { header, body }: Output,
+): Envelope {
   const { id: parentId, traceId, ttl, context } = message;
   return { id: uuid(), traceId, parentId, target, replyTo: null, ttl, context, hop: header, body, from };
 }
@@ -48,12 +58,18 @@ export function bodyProblem(validate: Validator, body: unknown): string | null {
   return problem ? `${problem.pointer || "the body"}: ${problem.message}` : null;
 }
 
-export function checkSubmission({ target, body, headers, hop, ttl }: Submission, validateBody: Validator): void {
+export function checkSubmission(
+  { target, body, headers, hop, ttl }: Submission,
+  validateBody: Validator,
+): void {
   const refuse = (code: string, message: string): never => {
-    throw new ChantError(code, message, { remedy: "Correct the message. docs/colony.md describes its fields." });
+    throw new ChantError(code, message, {
+      remedy: "Correct the message. docs/colony.md describes its fields.",
+    });
   };
   if (typeof target !== "string" || /\p{Cc}/u.test(target)) refuse("invalid_target", "target must be a path");
-  if (ttl != null && !(Number.isSafeInteger(ttl) && ttl > 0)) refuse("invalid_ttl", "ttl must be a whole number above 0");
+  if (ttl != null && !(Number.isSafeInteger(ttl) && ttl > 0))
+    refuse("invalid_ttl", "ttl must be a whole number above 0");
   if (headers != null && !isJsonObject(headers)) refuse("invalid_headers", "headers must be an object");
   if (hop != null && !isJsonObject(hop)) refuse("invalid_hop", "hop must be an object");
   const problem = isEndpoint(target) && isJsonObject(body) ? null : bodyProblem(validateBody, body);
@@ -79,8 +95,11 @@ export function expandPointers(body: JsonObject, blobs: Blobs, maxDepth: number)
   let budget = MAX_EXPANDED_TURNS;
   const expand = (turn: unknown, depth: number): unknown[] => {
     const id = pointerOf(turn);
-    if (depth > maxDepth || --budget < 0) throw new Undeliverable("blob_recursion_too_deep", "the pointers go too deep");
-    return id === undefined ? [turn] : turnsIn(blobs, String(id)).flatMap((inner) => expand(inner, depth + 1));
+    if (depth > maxDepth || --budget < 0)
+      throw new Undeliverable("blob_recursion_too_deep", "the pointers go too deep");
+    return id === undefined
+      ? [turn]
+      : turnsIn(blobs, String(id)).flatMap((inner) => expand(inner, depth + 1));
   };
   return { ...body, messages: body.messages.flatMap((turn) => expand(turn, 0)) as JsonObject[] };
 }

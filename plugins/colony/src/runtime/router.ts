@@ -37,10 +37,23 @@ export class Router {
 
   /** Sends a cell's output along its edges. With no `cause` it starts a trace. */
   emit(from: string, { header: hop, body, target }: Output, cause: Envelope | null): Actor[] {
-    const source = cause ?? newTrace(from, from, { context: {}, hop, body }, this.colony.settings.message_default_ttl);
+    const source =
+      cause ?? newTrace(from, from, { context: {}, hop, body }, this.colony.settings.message_default_ttl);
     const { id, traceId, ttl, context } = source;
-    const emitted = { id, traceId, parentId: cause?.id ?? null, target: from, replyTo: from, ttl, context, hop, body, from };
-    if (target !== undefined && READ_ENDPOINTS.includes(target)) return this.route({ ...emitted, id: uuid(), target });
+    const emitted = {
+      id,
+      traceId,
+      parentId: cause?.id ?? null,
+      target: from,
+      replyTo: from,
+      ttl,
+      context,
+      hop,
+      body,
+      from,
+    };
+    if (target !== undefined && READ_ENDPOINTS.includes(target))
+      return this.route({ ...emitted, id: uuid(), target });
     if (!this.#follow(emitted, emitted.parentId)) this.colony.journal.deadLetter(emitted, "no_route", null);
     return this.#run();
   }
@@ -66,7 +79,11 @@ export class Router {
   discardParked(): void {
     for (const delivery of [...this.#parked.values()].flat()) {
       this.colony.journal.settle(delivery);
-      this.colony.journal.deadLetter(delivery, "slot_unbound", "the colony stopped before the slot was filled");
+      this.colony.journal.deadLetter(
+        delivery,
+        "slot_unbound",
+        "the colony stopped before the slot was filled",
+      );
     }
     this.#parked.clear();
   }
@@ -87,7 +104,11 @@ export class Router {
     if (envelope.ttl > 0) return this.#dispatch(journal.trace({ ...envelope, ttl: envelope.ttl - 1 }));
     journal.deadLetter(envelope, "ttl_expired", null);
     if (settings.ttl_notice && envelope.replyTo !== null)
-      this.#bounce({ ...envelope, ttl: 1 }, "ttl_expired", `the message to ${envelope.target} ran out of hops`);
+      this.#bounce(
+        { ...envelope, ttl: 1 },
+        "ttl_expired",
+        `the message to ${envelope.target} ran out of hops`,
+      );
   }
 
   /** Follows the edges that leave the message's target, and says whether any fired. */
@@ -96,7 +117,9 @@ export class Router {
     const { traceId, replyTo, body, target: from } = message;
     const firings = fire(topology.from(from), message);
     for (const [index, { edge, headers }] of firings.entries()) {
-      const ttl = edge.modifier?.restore_ttl ? Math.max(message.ttl, settings.message_default_ttl) : message.ttl;
+      const ttl = edge.modifier?.restore_ttl
+        ? Math.max(message.ttl, settings.message_default_ttl)
+        : message.ttl;
       const id = parentId === null && index === 0 ? traceId : uuid();
       const { context, hop } = headers;
       this.#steps.push({ id, traceId, parentId, target: edge.to, replyTo, ttl, context, hop, body, from });
@@ -111,7 +134,9 @@ export class Router {
     const node = topology.nodes.get(target);
     if (!node?.document) {
       const slot = node || from === EXTERNAL ? undefined : topology.slotAt(target);
-      return slot ? this.#reachSlot(delivery, slot) : this.#bounce(delivery, "unresolved_path", `there is no node ${target}`);
+      return slot
+        ? this.#reachSlot(delivery, slot)
+        : this.#bounce(delivery, "unresolved_path", `there is no node ${target}`);
     }
     const sealed = from === EXTERNAL ? sealedAgainst(topology, target, delivery.hop.route) : undefined;
     if (sealed) return journal.deadLetter(delivery, "hive_boundary", sealed.path);
@@ -126,7 +151,11 @@ export class Router {
   #transit(delivery: Delivery): void {
     const { journal } = this.colony;
     if (this.#steps.length > MAX_STEPS_AT_ONCE)
-      return journal.deadLetter(delivery, "ttl_expired", `one message made over ${MAX_STEPS_AT_ONCE} hive transits`);
+      return journal.deadLetter(
+        delivery,
+        "ttl_expired",
+        `one message made over ${MAX_STEPS_AT_ONCE} hive transits`,
+      );
     if (this.#follow(delivery, delivery.id)) return;
     if (this.onEgress && delivery.target === ROOT && delivery.from !== EXTERNAL) this.onEgress(delivery);
     else journal.deadLetter(delivery, "hive_no_route", null);
@@ -137,7 +166,8 @@ export class Router {
     if (unbound === "drop") return;
     if (unbound === "error") return journal.deadLetter(delivery, "slot_unbound", null);
     const queue = this.#parked.get(delivery.target) ?? [];
-    if (queue.length >= settings.slot_park_max) return journal.deadLetter(delivery, "slot_park_overflow", null);
+    if (queue.length >= settings.slot_park_max)
+      return journal.deadLetter(delivery, "slot_park_overflow", null);
     this.#parked.set(delivery.target, [...queue, delivery]);
     journal.owe(delivery, true);
   }

@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { isJsonObject, messageOf } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
@@ -25,7 +34,8 @@ function refuse(code: string, detail: string): never {
 /** Tested on the text first, and then through links. */
 function fenced(node: ColonyNode, name: unknown, ...below: string[]): string {
   const base = transferBaseOf(node.config.params ?? {});
-  const outside = (): never => refuse("transfer_path_out_of_bounds", "the directory is not inside params.transfer.base_path");
+  const outside = (): never =>
+    refuse("transfer_path_out_of_bounds", "the directory is not inside params.transfer.base_path");
   if (base === null || typeof name !== "string" || isAbsolute(name)) return outside();
   const real = realpathSync(base);
   const path = resolve(real, name, ...below);
@@ -37,8 +47,11 @@ function fenced(node: ColonyNode, name: unknown, ...below: string[]): string {
 
 function read(database: CellSqlite, table: unknown): Seed {
   const columns = typeof table === "string" ? database.columnsOf(table) : null;
-  if (typeof table !== "string" || !columns) return refuse("unknown_table", `there is no table ${JSON.stringify(table)}`);
-  const rows = database.all(`SELECT * FROM ${quoted(table)} ORDER BY rowid`).map((row) => database.decode(columns, row));
+  if (typeof table !== "string" || !columns)
+    return refuse("unknown_table", `there is no table ${JSON.stringify(table)}`);
+  const rows = database
+    .all(`SELECT * FROM ${quoted(table)} ORDER BY rowid`)
+    .map((row) => database.decode(columns, row));
   return { table, columns, rows };
 }
 
@@ -65,23 +78,35 @@ function exportData(node: ColonyNode, database: CellSqlite, { table, key, to }: 
   const summary = { format: FORMAT, tables: seeds.map((seed) => seed.table) };
   mkdirSync(directory, { recursive: true });
   rmSync(join(directory, FINAL_FILE), { force: true });
-  for (const seed of seeds) writeWhole(join(directory, `${seed.table}.jsonl`), [{ schema: seed.columns }, ...seed.rows]);
+  for (const seed of seeds)
+    writeWhole(join(directory, `${seed.table}.jsonl`), [{ schema: seed.columns }, ...seed.rows]);
   writeWhole(join(directory, FINAL_FILE), [summary]);
   return summary;
 }
 
 function seedsToImport(node: ColonyNode, { table, schema, rows, from }: JsonObject): Seed[] {
   if (from === undefined) {
-    if (typeof table === "string" && isColumns(schema) && Array.isArray(rows)) return [{ table, columns: schema, rows }];
+    if (typeof table === "string" && isColumns(schema) && Array.isArray(rows))
+      return [{ table, columns: schema, rows }];
     return refuse("invalid_input", "an import needs table, schema and rows, or from");
   }
-  const names = table === undefined ? readdirSync(fenced(node, from, SEED_DIRECTORY)) : [`${String(table)}.jsonl`];
+  const names =
+    table === undefined ? readdirSync(fenced(node, from, SEED_DIRECTORY)) : [`${String(table)}.jsonl`];
   return names
     .filter((name) => name.endsWith(".jsonl"))
     .map((file) => {
       const faults = new Faults();
-      const seed = parseSeed({ file, text: readFileSync(fenced(node, from, SEED_DIRECTORY, file), "utf8") }, faults);
-      return seed ?? refuse("transfer_seed_malformed", `${file}:${faults.list[0]?.location?.line}: ${faults.list[0]?.message}`);
+      const seed = parseSeed(
+        { file, text: readFileSync(fenced(node, from, SEED_DIRECTORY, file), "utf8") },
+        faults,
+      );
+      return (
+        seed ??
+        refuse(
+          "transfer_seed_malformed",
+          `${file}:${faults.list[0]?.location?.line}: ${faults.list[0]?.message}`,
+        )
+      );
     });
 }
 
@@ -99,11 +124,14 @@ function perform(node: ColonyNode, database: CellSqlite, message: Message): Json
   const request = message.body.transfer;
   if (contract?.transfer === "none") refuse("transfer_exempt", "this cell's database does not travel");
   if (isJsonObject(request) && request.operation === "export") return exportData(node, database, request);
-  if (!isJsonObject(request) || request.operation !== "import") refuse("invalid_input", "operation must be export or import");
+  if (!isJsonObject(request) || request.operation !== "import")
+    refuse("invalid_input", "operation must be export or import");
   if (contract?.write_surface === "internal" && !isFromInside(node, message))
     refuse("write_denied", "only cells of the same hive may import");
   const seeds = seedsToImport(node, request);
-  const added = database.transaction(() => seeds.reduce((sum, seed) => sum + importSeed(database, seed, request.key), 0));
+  const added = database.transaction(() =>
+    seeds.reduce((sum, seed) => sum + importSeed(database, seed, request.key), 0),
+  );
   return { rows_affected: added };
 }
 

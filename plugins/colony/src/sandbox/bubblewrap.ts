@@ -7,7 +7,14 @@ const DEVICES = ["null", "zero", "full", "random", "urandom"].map((name) => `/de
 const RESOLVER = "/etc/resolv.conf";
 
 /** New namespaces of every kind, no capabilities even for root, and no life after the colony's. */
-const ISOLATION = ["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session", "--die-with-parent"];
+const ISOLATION = [
+  "--unshare-all",
+  "--unshare-user",
+  "--cap-drop",
+  "ALL",
+  "--new-session",
+  "--die-with-parent",
+];
 
 function mount(flag: string, paths: readonly string[]): string[] {
   return paths.flatMap((path) => [flag, path, path]);
@@ -20,11 +27,19 @@ function runtimeMounts(program: string, allowsNetwork: boolean): string[] {
     (path) => path.startsWith("/") && !RUNTIME_DIRECTORIES.some((directory) => isAtOrBelow(path, directory)),
   );
   const proc = ["--proc", "/proc", "--remount-ro", "/proc"];
-  return [...mount("--ro-bind-try", [...RUNTIME_DIRECTORIES, ...extras]), ...mount("--dev-bind", DEVICES), ...proc];
+  return [
+    ...mount("--ro-bind-try", [...RUNTIME_DIRECTORIES, ...extras]),
+    ...mount("--dev-bind", DEVICES),
+    ...proc,
+  ];
 }
 
 /** The options that confine `program` to a restricted profile. Throws if a declared path is not there. */
-export function bubblewrapOptions({ network, filesystem = {} }: SandboxProfile, program: string, colonyRoot: string): string[] {
+export function bubblewrapOptions(
+  { network, filesystem = {} }: SandboxProfile,
+  program: string,
+  colonyRoot: string,
+): string[] {
   const { read = [], write = [], runtime = true } = filesystem;
   const missing = [...read, ...write].find((path) => !existsSync(path));
   if (missing) throw new Error(`${missing} does not exist`);

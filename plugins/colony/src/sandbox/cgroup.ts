@@ -1,4 +1,13 @@
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { v7 as uuid } from "uuid";
 import type { SandboxProfile } from "../format/types.ts";
@@ -21,10 +30,13 @@ function isWritable(directory: string): boolean {
 
 /** The topmost writable cgroup above this process, which is what delegation looks like. */
 export function delegatedRoot(): string {
-  if (!existsSync(join(HIERARCHY, "cgroup.controllers"))) throw new Error(`this host has no cgroup v2 at ${HIERARCHY}`);
+  if (!existsSync(join(HIERARCHY, "cgroup.controllers")))
+    throw new Error(`this host has no cgroup v2 at ${HIERARCHY}`);
   let root = join(HIERARCHY, /^0::(.*)$/m.exec(readFileSync("/proc/self/cgroup", "utf8"))?.[1] ?? "");
   if (!isWritable(root))
-    throw new Error("the kernel can, but this launch has no delegated cgroup; run as a systemd unit with Delegate=yes");
+    throw new Error(
+      "the kernel can, but this launch has no delegated cgroup; run as a systemd unit with Delegate=yes",
+    );
   while (isWritable(dirname(root))) root = dirname(root);
   return root;
 }
@@ -57,7 +69,8 @@ export function createGroup(root: string, limits: Limits): string {
   enableControllers(root, limits);
   const directory = join(root, `chant-cell-${process.pid}-${uuid()}`);
   mkdirSync(directory);
-  const set = (file: string, value: string | number): void => writeFileSync(join(directory, file), String(value));
+  const set = (file: string, value: string | number): void =>
+    writeFileSync(join(directory, file), String(value));
   const { memory_max_bytes: memory, pids_max: pids, cpu_max_percent: cpu } = limits;
   if (memory) set("memory.max", memory);
   if (memory && existsSync(join(directory, "memory.swap.max"))) set("memory.swap.max", 0);

@@ -11,7 +11,11 @@ export interface Verdict {
 }
 
 const TRIALS: readonly { property: string; profile: Partial<SandboxProfile>; success: string }[] = [
-  { property: "filesystem", profile: { network: "allow" }, success: "a child ran in bubblewrap's mount namespace" },
+  {
+    property: "filesystem",
+    profile: { network: "allow" },
+    success: "a child ran in bubblewrap's mount namespace",
+  },
   { property: "network", profile: {}, success: "a child ran in a network namespace of its own" },
   {
     property: "limits",
@@ -24,12 +28,18 @@ const TRIALS: readonly { property: string; profile: Partial<SandboxProfile>; suc
 /** Starts a shell that does nothing, exactly as a cell would. Gives why it failed, or null. */
 async function attempt({ env, cwd }: Plugin, profile: Partial<SandboxProfile>): Promise<string | null> {
   try {
-    const started = startProgram(["/bin/sh", "-c", ":"], { trust: "restricted", ...profile }, { root: cwd, directory: cwd, env });
+    const started = startProgram(
+      ["/bin/sh", "-c", ":"],
+      { trust: "restricted", ...profile },
+      { root: cwd, directory: cwd, env },
+    );
     const { child } = started;
     const ended = new Promise<number | null>((resolve) => child.on("close", resolve));
     const stderr = child.stderr ? await text(child.stderr) : "";
     const exitCode = await ended;
-    return exitCode === 0 ? null : (started.startFailure(exitCode, stderr) ?? `the child ended with ${exitCode}`);
+    return exitCode === 0
+      ? null
+      : (started.startFailure(exitCode, stderr) ?? `the child ended with ${exitCode}`);
   } catch (error) {
     return messageOf(error);
   }
@@ -39,12 +49,18 @@ export function probeSandbox(plugin: Plugin): Promise<Verdict[]> {
   return Promise.all(
     TRIALS.map(async ({ property, profile, success }): Promise<Verdict> => {
       const failure = await attempt(plugin, profile);
-      return { property, verdict: failure ? "no" : "yes", reason: failure?.replace("sandbox not applied: ", "") ?? success };
+      return {
+        property,
+        verdict: failure ? "no" : "yes",
+        reason: failure?.replace("sandbox not applied: ", "") ?? success,
+      };
     }),
   );
 }
 
 export function describeVerdicts(verdicts: readonly Verdict[]): string {
-  const lines = verdicts.map(({ property, verdict, reason }) => `  ${property.padEnd(12)}${verdict.padEnd(9)}${reason}`);
+  const lines = verdicts.map(
+    ({ property, verdict, reason }) => `  ${property.padEnd(12)}${verdict.padEnd(9)}${reason}`,
+  );
   return ["sandbox probe: which params.sandbox properties this host can enforce", ...lines].join("\n");
 }

@@ -30,7 +30,14 @@ function confine(command: readonly string[], profile: SandboxProfile, { root, en
     const filter = profile.syscalls && seccompFilter(profile.syscalls);
     const group = profile.limits && createGroup(delegatedRoot(), profile.limits);
     const variables = Object.entries(SANDBOX_ENV).flatMap((pair) => ["--setenv", ...pair]);
-    const wrapped = ["bwrap", ...options, ...variables, ...(filter ? ["--seccomp", `${FILTER_DESCRIPTOR}`] : []), "--", ...command];
+    const wrapped = [
+      "bwrap",
+      ...options,
+      ...variables,
+      ...(filter ? ["--seccomp", `${FILTER_DESCRIPTOR}`] : []),
+      "--",
+      ...command,
+    ];
     return { command: group ? inGroup(group, wrapped) : wrapped, env: { PATH: env.PATH }, filter, group };
   } catch (error) {
     throw new Error(`sandbox not applied: ${messageOf(error)}`, { cause: error });
@@ -38,11 +45,23 @@ function confine(command: readonly string[], profile: SandboxProfile, { root, en
 }
 
 /** No path leads from a restricted profile to a program that runs unconfined. */
-export function startProgram(command: readonly string[], profile: SandboxProfile | undefined, surroundings: Surroundings): CellProcess {
+export function startProgram(
+  command: readonly string[],
+  profile: SandboxProfile | undefined,
+  surroundings: Surroundings,
+): CellProcess {
   const isRestricted = profile?.trust === "restricted";
   const plain: Launch = { command, env: { ...surroundings.env, CHANT_COLONY_TOKEN: undefined } };
-  const { command: [file = "", ...args], env, filter, group } = isRestricted ? confine(command, profile, surroundings) : plain;
-  const stdio = Array.from({ length: filter ? FILTER_DESCRIPTOR + 1 : FILTER_DESCRIPTOR }, () => "pipe" as const);
+  const {
+    command: [file = "", ...args],
+    env,
+    filter,
+    group,
+  } = isRestricted ? confine(command, profile, surroundings) : plain;
+  const stdio = Array.from(
+    { length: filter ? FILTER_DESCRIPTOR + 1 : FILTER_DESCRIPTOR },
+    () => "pipe" as const,
+  );
   const child = spawn(file, args, { cwd: surroundings.directory, env, stdio, detached: true });
 
   let spawnError: string | null = null;

@@ -25,7 +25,9 @@ export class Blobs {
   }
 
   #fileOf(id: string): string {
-    const candidates = isUuid(id) ? ["json", "bin"].map((extension) => join(this.directory, `${id}.${extension}`)) : [];
+    const candidates = isUuid(id)
+      ? ["json", "bin"].map((extension) => join(this.directory, `${id}.${extension}`))
+      : [];
     const file = candidates.find((candidate) => existsSync(candidate));
     if (!file) throw new Error(`there is no blob ${id}`);
     return file;

@@ -33,7 +33,9 @@ export class CellSqlite extends Sqlite implements CellDatabase {
   columnsOf(table: string): Columns | null {
     const known = this.#columns.get(table);
     if (known || !this.tables().includes(table)) return known ?? null;
-    const info = this.all<{ name: string; type: string }>("SELECT name, type FROM pragma_table_info(?)", [table]);
+    const info = this.all<{ name: string; type: string }>("SELECT name, type FROM pragma_table_info(?)", [
+      table,
+    ]);
     const columns = Object.fromEntries(info.map(({ name, type }) => [name, columnTypeOf(type)]));
     this.#columns.set(table, columns);
     return columns;
@@ -110,6 +112,8 @@ export class CellSqlite extends Sqlite implements CellDatabase {
 
   #valuesOf(table: string, row: JsonObject, names: readonly string[]): SqlValue[] {
     const columns = this.columnsOf(table) ?? {};
-    return names.map((name) => this.encode(columns[name] ?? "text", Object.hasOwn(row, name) ? row[name] : null));
+    return names.map((name) =>
+      this.encode(columns[name] ?? "text", Object.hasOwn(row, name) ? row[name] : null),
+    );
   }
 }

@@ -17,7 +17,10 @@ async function readSeeds(site: Site, node: ColonyNode): Promise<Seed[]> {
   const faults = new Faults();
   const seeds = seedsFor(site, node.config, await readSeedFiles(site, node.directory, faults), faults);
   if (faults.errorCount === 0) return seeds;
-  throw new ChantError("colony-invalid", findingsOf(site, faults.list, "boot").map(describeFinding).join("\n"));
+  throw new ChantError(
+    "colony-invalid",
+    findingsOf(site, faults.list, "boot").map(describeFinding).join("\n"),
+  );
 }
 
 export function saveParams({ database, secrets }: OpenState, update: JsonObject): void {
@@ -28,7 +31,11 @@ export function saveParams({ database, secrets }: OpenState, update: JsonObject)
 }
 
 /** Opens a cell's database. Birth is one transaction, so a kill leaves a cell either seeded or unborn. */
-export async function openState(site: Site, node: ColonyNode, state: CellState<JsonObject>): Promise<OpenState> {
+export async function openState(
+  site: Site,
+  node: ColonyNode,
+  state: CellState<JsonObject>,
+): Promise<OpenState> {
   const { secrets } = site;
   const database = new CellSqlite(node.directory);
   try {
@@ -39,7 +46,11 @@ export async function openState(site: Site, node: ColonyNode, state: CellState<J
       const overlay = database
         .all<{ key: string; value: string }>("SELECT key, value FROM params")
         .map(({ key, value }) => [key, secrets.unseal(value)]);
-      const storage = { params: { ...node.config.params, ...Object.fromEntries(overlay) }, database, secrets };
+      const storage = {
+        params: { ...node.config.params, ...Object.fromEntries(overlay) },
+        database,
+        secrets,
+      };
       state.prepare(storage);
       if (!isNew) return storage;
       for (const { table, columns, rows } of seeds) {

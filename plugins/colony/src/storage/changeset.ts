@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { JsonObject } from "chant-host/plugin";
 import type { Database } from "../../contract.ts";
@@ -50,7 +59,8 @@ function withCell<Result>(directory: string, work: (database: CellSqlite) => Res
 }
 
 function record(database: Database, { id, source, body }: LogEntry, outcome: "committed" | "failed"): void {
-  const sql = "INSERT OR IGNORE INTO mutation_log (id, outcome, source, body_json, created_at) VALUES (?, ?, ?, ?, ?)";
+  const sql =
+    "INSERT OR IGNORE INTO mutation_log (id, outcome, source, body_json, created_at) VALUES (?, ?, ?, ?, ?)";
   database.run(sql, [id, outcome, source, body, unixSeconds()]);
 }
 
@@ -74,7 +84,8 @@ export class Changeset {
     for (const id of existsSync(layout.staging) ? readdirSync(layout.staging) : []) {
       const changeset = new Changeset(layout, id);
       const file = join(changeset.#directory, UNDO_FILE);
-      const isCommitted = database.all("SELECT 1 FROM mutation_log WHERE id = ? AND outcome = 'committed'", [id]).length > 0;
+      const isCommitted =
+        database.all("SELECT 1 FROM mutation_log WHERE id = ? AND outcome = 'committed'", [id]).length > 0;
       if (!isCommitted && existsSync(file)) changeset.#undo = JSON.parse(readFileSync(file, "utf8")) as Undo;
       record(database, { id, source: "@recovery", body: null }, "failed");
       changeset.rollBack();
@@ -100,7 +111,8 @@ export class Changeset {
 
   rename(renames: readonly Rename[]): void {
     if (renames.length === 0) return;
-    for (const { from, to } of renames) this.#undo.renames.push({ from: this.#portable(from), to: this.#portable(to) });
+    for (const { from, to } of renames)
+      this.#undo.renames.push({ from: this.#portable(from), to: this.#portable(to) });
     this.#saveUndo();
     for (const { from, to } of renames) renameSync(from, to);
   }
@@ -129,7 +141,9 @@ export class Changeset {
     const { root } = this.layout;
     for (const { directory, table, lastRow } of this.#undo.appends.toReversed()) {
       if (!existsSync(resolve(root, directory, "cell.db"))) continue;
-      withCell(resolve(root, directory), (database) => database.run(`DELETE FROM ${quoted(table)} WHERE rowid > ?`, [lastRow]));
+      withCell(resolve(root, directory), (database) =>
+        database.run(`DELETE FROM ${quoted(table)} WHERE rowid > ?`, [lastRow]),
+      );
     }
     for (const step of this.#undo.renames.toReversed()) {
       const [from, to] = [resolve(root, step.from), resolve(root, step.to)];

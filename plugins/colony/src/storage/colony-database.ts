@@ -36,7 +36,10 @@ export function openColonyDatabase(file: string): Sqlite {
 }
 
 /** Reads a colony's database without changing it, even while the colony runs. Null if there is none yet. */
-export async function peek<Result>(file: string, read: (database: Sqlite) => Result | Promise<Result>): Promise<Result | null> {
+export async function peek<Result>(
+  file: string,
+  read: (database: Sqlite) => Result | Promise<Result>,
+): Promise<Result | null> {
   if (!existsSync(file)) return null;
   const database = new Sqlite(file, VERSION, "read");
   try {

@@ -45,7 +45,9 @@ export class Journal {
   #lastBody: readonly [JsonObject, StoredBody] | null = null;
 
   constructor(private readonly options: JournalOptions) {
-    this.#lastSeq = Number(options.database.all("SELECT coalesce(max(seq), 0) AS seq FROM message_log")[0]?.seq);
+    this.#lastSeq = Number(
+      options.database.all("SELECT coalesce(max(seq), 0) AS seq FROM message_log")[0]?.seq,
+    );
   }
 
   get isBehind(): boolean {
@@ -63,7 +65,16 @@ export class Journal {
   deadLetter(envelope: Envelope, code: string, detail: string | null): void {
     const { id, traceId, from, target } = envelope;
     const reason = [code, detail && this.options.secrets.mask(detail)];
-    this.#write(INSERT_DEAD_LETTER, [id, traceId, from, target, target, ...reason, ...this.#contentOf(envelope), unixSeconds()]);
+    this.#write(INSERT_DEAD_LETTER, [
+      id,
+      traceId,
+      from,
+      target,
+      target,
+      ...reason,
+      ...this.#contentOf(envelope),
+      unixSeconds(),
+    ]);
   }
 
   owe({ seq }: Delivery, parked = false): void {
@@ -78,12 +89,17 @@ export class Journal {
   /** The messages that were owed when the colony last stopped, oldest first. A body whose blob is gone is null. */
   owed(): { delivery: Delivery; isIntact: boolean }[] {
     const { database, secrets } = this.options;
-    const rows = database.all<TraceRow & { seq: number }>("SELECT message_log.* FROM pending JOIN message_log USING (seq) ORDER BY seq");
+    const rows = database.all<TraceRow & { seq: number }>(
+      "SELECT message_log.* FROM pending JOIN message_log USING (seq) ORDER BY seq",
+    );
     return rows.map((row) => {
       const { seq, id, ttl, trace_id: traceId, parent_message_id: parentId, reply_to: replyTo } = row;
       const body = this.#bodyOf(row);
       const route = { seq, id, ttl, traceId, parentId, replyTo, from: row.from_path, target: row.to_path };
-      return { delivery: { ...route, ...secrets.unseal<Headers>(row.headers_json), body: body ?? {} }, isIntact: body !== null };
+      return {
+        delivery: { ...route, ...secrets.unseal<Headers>(row.headers_json), body: body ?? {} },
+        isIntact: body !== null,
+      };
     });
   }
 
@@ -103,7 +119,8 @@ export class Journal {
     if (this.#writes.length + this.#newlyPending.size === 0) return;
     database.transaction(() => {
       for (const [sql, values] of this.#writes) database.run(sql, values);
-      for (const [seq, parked] of this.#newlyPending) database.run("INSERT OR REPLACE INTO pending VALUES (?, ?)", [seq, Number(parked)]);
+      for (const [seq, parked] of this.#newlyPending)
+        database.run("INSERT OR REPLACE INTO pending VALUES (?, ?)", [seq, Number(parked)]);
     });
     this.#writes = [];
     this.#newlyPending.clear();

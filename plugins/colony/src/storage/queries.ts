@@ -59,7 +59,9 @@ export class Query {
   #matching(key: string, pattern: RegExp, expected: string): string | undefined {
     const text = this.text(key);
     if (text === undefined || pattern.test(text)) return text;
-    throw new ChantError("invalid_query", `${key} must be ${expected}`, { remedy: `Give ${key} as ${expected}.` });
+    throw new ChantError("invalid_query", `${key} must be ${expected}`, {
+      remedy: `Give ${key} as ${expected}.`,
+    });
   }
 }
 
@@ -71,8 +73,12 @@ function newest<Row>(database: Database, select: string, filters: readonly Filte
   const common: Filter = ["created_at >= ?", query.number("since")];
   const given = [...filters, common].filter(([, value]) => value !== undefined);
   const where = ["1", ...given.map(([condition]) => `(${condition})`)].join(" AND ");
-  const values = given.flatMap(([condition, value]) => [...condition.matchAll(/\?/g)].map(() => value ?? null));
-  return database.all<Row>(`${select} WHERE ${where} ORDER BY seq DESC LIMIT ?`, [...values, query.limit]).reverse();
+  const values = given.flatMap(([condition, value]) =>
+    [...condition.matchAll(/\?/g)].map(() => value ?? null),
+  );
+  return database
+    .all<Row>(`${select} WHERE ${where} ORDER BY seq DESC LIMIT ?`, [...values, query.limit])
+    .reverse();
 }
 
 export function readTrace(database: Database, query: Query): TraceRow[] {
@@ -82,7 +88,10 @@ export function readTrace(database: Database, query: Query): TraceRow[] {
   const filters: Filter[] = [
     ["trace_id = ?", query.text("trace_id")],
     ["instr(from_path, ?) = 1 OR instr(to_path, ?) = 1", query.text("path_prefix")],
-    ["(headers_json ->> '$.hop.error_code' IS NOT NULL) = ?", error === undefined ? undefined : Number(error)],
+    [
+      "(headers_json ->> '$.hop.error_code' IS NOT NULL) = ?",
+      error === undefined ? undefined : Number(error),
+    ],
   ];
   return newest(database, select, filters, query);
 }
@@ -113,7 +122,9 @@ export function readMutationLog(database: Database, query: Query): JsonObject[] 
 }
 
 export function countCommits(database: Database): number {
-  return Number(database.all("SELECT count(*) AS commits FROM mutation_log WHERE outcome = 'committed'")[0]?.commits);
+  return Number(
+    database.all("SELECT count(*) AS commits FROM mutation_log WHERE outcome = 'committed'")[0]?.commits,
+  );
 }
 
 /** Whether a cell still owes work on a trace. A parked message waits for a mutation, so it doesn't count. */

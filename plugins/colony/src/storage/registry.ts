@@ -21,7 +21,9 @@ export function peekGraph({ layout, secrets }: Site): Promise<SavedGraph | null>
   return peek(layout.database, (database) =>
     database.transaction(() => {
       const nodes = database
-        .all<RegisteredNode>("SELECT path, cell_id AS id, cell_type AS type, active, dormant_with AS dormantWith FROM registry")
+        .all<RegisteredNode>(
+          "SELECT path, cell_id AS id, cell_type AS type, active, dormant_with AS dormantWith FROM registry",
+        )
         .map((node) => ({ ...node, active: Boolean(node.active) }));
       const edges = savedEdges(database).map((row) => secrets.unseal<EdgeSpec>(row.edge_json));
       return nodes.length === 0 ? null : { nodes, edges };
@@ -31,26 +33,35 @@ export function peekGraph({ layout, secrets }: Site): Promise<SavedGraph | null>
 
 function rowOf({ path, id, type, active, dormantWith, config }: ColonyNode): SqlValue[] {
   const { template, template_version, instantiated_at, template_chain } = config.cell.provenance ?? {};
-  const origin = [template, template_version, instantiated_at, template_chain && JSON.stringify(template_chain)];
+  const origin = [
+    template,
+    template_version,
+    instantiated_at,
+    template_chain && JSON.stringify(template_chain),
+  ];
   return [path, id, type, Number(active), dormantWith, ...origin.map((value) => value ?? null)];
 }
 
 /** Writes only the rows that differ, so that a plain reboot changes no byte. */
 export function saveNodes(database: Database, { nodes }: Topology): void {
-  const saved = new Map(database.all("SELECT * FROM registry").map((row) => [String(row.path), Object.values(row)]));
+  const saved = new Map(
+    database.all("SELECT * FROM registry").map((row) => [String(row.path), Object.values(row)]),
+  );
   for (const node of nodes.values()) {
     const row = rowOf(node);
     if (row.some((value, column) => value !== saved.get(node.path)?.[column]))
       database.run("INSERT OR REPLACE INTO registry VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row);
   }
-  for (const path of saved.keys()) if (!nodes.has(path)) database.run("DELETE FROM registry WHERE path = ?", [path]);
+  for (const path of saved.keys())
+    if (!nodes.has(path)) database.run("DELETE FROM registry WHERE path = ?", [path]);
 }
 
 export function saveEdges(database: Database, { edges }: Topology, secrets: Secrets): void {
   const saved = savedEdges(database);
   for (const [position, edge] of edges.entries()) {
     const text = secrets.seal(specOf(edge));
-    if (saved[position]?.edge_json !== text) database.run("INSERT OR REPLACE INTO edges VALUES (?, ?)", [position, text]);
+    if (saved[position]?.edge_json !== text)
+      database.run("INSERT OR REPLACE INTO edges VALUES (?, ?)", [position, text]);
   }
   database.run("DELETE FROM edges WHERE position >= ?", [edges.length]);
 }

@@ -38,7 +38,8 @@ export class Sqlite implements Database {
     } catch (error) {
       throw unusable(messageOf(error));
     }
-    if (found > schemaVersion) throw unusable(`its schema is version ${found}, and this release reads ${schemaVersion}`);
+    if (found > schemaVersion)
+      throw unusable(`its schema is version ${found}, and this release reads ${schemaVersion}`);
   }
 
   /** 0 until the schema has been created. */

@@ -45,12 +45,19 @@ function below(prefix: string, path: string): string {
 }
 
 /** Replaces whole top-level params. `overrides` is keyed by inner path. */
-export function applyOverrides(blueprint: Blueprint, overrides: JsonObject, placeOf: (path: string) => Place, faults: Faults): void {
+export function applyOverrides(
+  blueprint: Blueprint,
+  overrides: JsonObject,
+  placeOf: (path: string) => Place,
+  faults: Faults,
+): void {
   for (const [path, params] of Object.entries(overrides)) {
     const node = blueprint.nodes.get(path);
     if (!node || !isJsonObject(params)) {
       const cells = [...blueprint.nodes.keys()].map((key) => JSON.stringify(key)).join(", ");
-      const problem = node ? "must be an object of params" : `names no cell of the template, which has ${cells}`;
+      const problem = node
+        ? "must be an object of params"
+        : `names no cell of the template, which has ${cells}`;
       faults.add(placeOf(path), "schema", `the override "${path}" ${problem}`);
       continue;
     }
@@ -87,7 +94,12 @@ export async function expandMarker(
   const blueprint = await expand(library, template, trail);
   if (!blueprint) return null;
   blueprint.files.delete("README.md");
-  applyOverrides(blueprint, raw.override_params ?? {}, (path) => inside(top, "override_params", path), faults);
+  applyOverrides(
+    blueprint,
+    raw.override_params ?? {},
+    (path) => inside(top, "override_params", path),
+    faults,
+  );
   if (raw.birth === "inactive") markDormant(blueprint);
   return blueprint;
 }
@@ -101,7 +113,11 @@ function graft(blueprint: Blueprint, at: string, part: Blueprint): void {
   for (const template of part.templates) blueprint.templates.add(template);
 }
 
-export function parseFile(site: Site, { file, content }: TemplateFile, faults: Faults): Promise<JsonDocument | null> {
+export function parseFile(
+  site: Site,
+  { file, content }: TemplateFile,
+  faults: Faults,
+): Promise<JsonDocument | null> {
   return faults.attempt(() => site.json.parse(file, content.toString(), { code: "schema" }));
 }
 
@@ -110,12 +126,18 @@ function isNodeFile(path: string): boolean {
 }
 
 /** Null if the template, or one that it refers to, is at fault. */
-export async function expand(library: Library, template: Template, outer: readonly Template[] = []): Promise<Blueprint | null> {
+export async function expand(
+  library: Library,
+  template: Template,
+  outer: readonly Template[] = [],
+): Promise<Blueprint | null> {
   const { site, faults } = library;
   const before = faults.errorCount;
   const trail = [...outer, template];
   const chain = trail.map(({ descriptor }): ChainLink => [descriptor.name, descriptor.version ?? null]);
-  const files = [...(await template.files(faults))].filter(([path]) => posix.basename(path) !== TEMPLATE_FILE);
+  const files = [...(await template.files(faults))].filter(
+    ([path]) => posix.basename(path) !== TEMPLATE_FILE,
+  );
   const copied = files.filter(([path]) => !isNodeFile(path));
   const blueprint: Blueprint = { nodes: new Map(), files: new Map(copied), templates: new Set([template]) };
   if (!files.some(([path]) => path === CONFIG_FILE))
@@ -131,7 +153,9 @@ export async function expand(library: Library, template: Template, outer: readon
       blueprint.nodes.set(inner, { raw, document, chain, overridden: [], dormantWith: null });
       continue;
     }
-    for (const [, stray] of files.filter(([other]) => other.startsWith(prefix) && ![path, "README.md"].includes(other)))
+    for (const [, stray] of files.filter(
+      ([other]) => other.startsWith(prefix) && ![path, "README.md"].includes(other),
+    ))
       faults.add(lineOf(stray.file), "schema", `a ref's directory holds its ${CONFIG_FILE} and nothing else`);
     const part = await expandMarker(library, { raw, document }, trail);
     if (part) graft(blueprint, inner, part);

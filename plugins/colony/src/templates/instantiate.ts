@@ -44,7 +44,13 @@ export function instanceScope(ctx: JsonObject = {}): InstanceScope {
 }
 
 /** The demands of a template and of those it refers to add up. */
-export function checkRequirements(site: Site, { templates }: Blueprint, ctx: JsonObject, where: Where, faults: Faults): void {
+export function checkRequirements(
+  site: Site,
+  { templates }: Blueprint,
+  ctx: JsonObject,
+  where: Where,
+  faults: Faults,
+): void {
   const held = { ctx: new Map(Object.entries(ctx)), env: site.variables };
   for (const template of templates) {
     for (const source of ["ctx", "env"] as const) {
@@ -65,7 +71,11 @@ export function checkOperatorParams({ nodes }: Blueprint, at: string, where: Whe
     if (raw.cell.type === "hive") continue;
     for (const [key, setting] of Object.entries(raw.contract?.settings ?? {})) {
       if (setting?.operator_set !== true || overridden.includes(key)) continue;
-      faults.add(where, "operator_param_unset", `${resolvePath(at, path)} needs the operator to set "${key}"`);
+      faults.add(
+        where,
+        "operator_param_unset",
+        `${resolvePath(at, path)} needs the operator to set "${key}"`,
+      );
     }
   }
 }
@@ -79,16 +89,32 @@ function seedFilesOf({ files }: Blueprint, inner: string): SeedFile[] {
 
 async function stamp(site: Site, { chain, keptId }: BlueprintNode, raw: Config, at: number): Promise<Config> {
   const [template = "", version] = chain.at(-1) ?? [];
-  const provenance = { template, template_version: version ?? undefined, instantiated_at: at, template_chain: chain };
+  const provenance = {
+    template,
+    template_version: version ?? undefined,
+    instantiated_at: at,
+    template_chain: chain,
+  };
   const stamped = { ...raw, cell: { ...raw.cell, id: keptId ?? uuid(), provenance } };
-  const needsSandbox = (await site.types.load(raw.cell.type))?.runsPrograms && raw.params?.sandbox === undefined;
+  const needsSandbox =
+    (await site.types.load(raw.cell.type))?.runsPrograms && raw.params?.sandbox === undefined;
   return needsSandbox ? { ...stamped, params: { ...raw.params, sandbox: DEFAULT_SANDBOX } } : stamped;
 }
 
 /** The files keep their environment tokens. Only the nodes, which stay in memory, have them bound. */
-export async function instantiate(site: Site, blueprint: Blueprint, at: Address, scope: InstanceScope, faults: Faults): Promise<Instance> {
+export async function instantiate(
+  site: Site,
+  blueprint: Blueprint,
+  at: Address,
+  scope: InstanceScope,
+  faults: Faults,
+): Promise<Instance> {
   const now = unixSeconds();
-  const files: NewFile[] = [...blueprint.files].map(([path, { content, mode }]) => ({ path: join(at.directory, path), content, mode }));
+  const files: NewFile[] = [...blueprint.files].map(([path, { content, mode }]) => ({
+    path: join(at.directory, path),
+    content,
+    mode,
+  }));
   const nodes: ColonyNode[] = [];
   for (const [inner, node] of blueprint.nodes) {
     const { document } = node;
@@ -104,7 +130,16 @@ export async function instantiate(site: Site, blueprint: Blueprint, at: Address,
     const dormantWith = node.dormantWith === null ? null : resolvePath(at.path, node.dormantWith);
     const { id = "", type } = config.cell;
     files.push({ path: join(directory, CONFIG_FILE), content: `${JSON.stringify(written, null, 2)}\n` });
-    nodes.push({ path: resolvePath(at.path, inner), id, type, config, document, directory, active: true, dormantWith });
+    nodes.push({
+      path: resolvePath(at.path, inner),
+      id,
+      type,
+      config,
+      document,
+      directory,
+      active: true,
+      dormantWith,
+    });
   }
   return { nodes, files };
 }

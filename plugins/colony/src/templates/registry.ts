@@ -59,7 +59,9 @@ export interface TemplateSummary extends JsonObject {
 
 export function describeTemplate(site: Site, { descriptor, directory }: Template): TemplateSummary {
   const { name, version = null, description = null, tags = [] } = descriptor;
-  const requires = Object.entries(descriptor.requires ?? {}).flatMap(([source, keys]) => Object.keys(keys).map((key) => `${source}.${key}`));
+  const requires = Object.entries(descriptor.requires ?? {}).flatMap(([source, keys]) =>
+    Object.keys(keys).map((key) => `${source}.${key}`),
+  );
   return { name, version, description, tags, requires, directory: site.shown(directory) };
 }
 
@@ -73,7 +75,9 @@ async function readFiles(site: Site, top: string, faults: Faults): Promise<Templ
   const files = new Map<string, TemplateFile>();
   const directories = new Set([""]);
   for (const prefix of directories) {
-    for (const { name, type } of site.list(join(top, prefix)).toSorted((a, b) => compareText(a.name, b.name))) {
+    for (const { name, type } of site
+      .list(join(top, prefix))
+      .toSorted((a, b) => compareText(a.name, b.name))) {
       const path = join(top, prefix, name);
       if (type === "symlink") {
         faults.add(lineOf(site.shown(path)), "schema", "a template can't hold a symbolic link");
@@ -81,16 +85,23 @@ async function readFiles(site: Site, top: string, faults: Faults): Promise<Templ
         if (name !== ".git") directories.add(`${prefix}${name}/`);
       } else if (!STATE_FILE.test(name)) {
         const content = await faults.attempt(() => site.readBytes(path));
-        if (content) files.set(prefix + name, { file: site.shown(path), content, mode: statSync(path).mode & 0o777 });
+        if (content)
+          files.set(prefix + name, { file: site.shown(path), content, mode: statSync(path).mode & 0o777 });
       }
     }
   }
   return files;
 }
 
-export async function descriptorOf(site: Site, document: JsonDocument, faults: Faults): Promise<Descriptor | null> {
+export async function descriptorOf(
+  site: Site,
+  document: JsonDocument,
+  faults: Faults,
+): Promise<Descriptor | null> {
   const problems = (await site.validator("template"))(document.value);
-  return faults.passes(topOf(document), "schema", problems) ? (document.value as unknown as Descriptor) : null;
+  return faults.passes(topOf(document), "schema", problems)
+    ? (document.value as unknown as Descriptor)
+    : null;
 }
 
 export class TemplateRegistry {
@@ -98,7 +109,9 @@ export class TemplateRegistry {
   readonly all: readonly Template[];
 
   constructor(templates: readonly Template[]) {
-    this.all = templates.toSorted((a, b) => compareText(a.descriptor.name, b.descriptor.name) || byVersion(a, b));
+    this.all = templates.toSorted(
+      (a, b) => compareText(a.descriptor.name, b.descriptor.name) || byVersion(a, b),
+    );
   }
 
   /** Any directory that holds a `template.json`, at any depth. */
@@ -106,15 +119,24 @@ export class TemplateRegistry {
     const templates = new Map<string, Template>();
     const directories = new Set([site.layout.templates]);
     for (const directory of directories) {
-      const children = site.list(directory).filter(({ name, type }) => type === "directory" && !isHidden(name));
-      for (const name of children.map((child) => child.name).sort(compareText)) directories.add(join(directory, name));
+      const children = site
+        .list(directory)
+        .filter(({ name, type }) => type === "directory" && !isHidden(name));
+      for (const name of children.map((child) => child.name).sort(compareText))
+        directories.add(join(directory, name));
       const document = await site.readJson(join(directory, TEMPLATE_FILE), faults);
       const descriptor = document && (await descriptorOf(site, document, faults));
       if (!document || !descriptor) continue;
-      const template: Template = { descriptor, document, directory, files: (into) => readFiles(site, directory, into) };
+      const template: Template = {
+        descriptor,
+        document,
+        directory,
+        files: (into) => readFiles(site, directory, into),
+      };
       const reference = referenceTo(template);
       const rival = templates.get(reference);
-      if (rival) faults.add(topOf(document), "template_name_taken", `${rival.document.file} is ${reference} too`);
+      if (rival)
+        faults.add(topOf(document), "template_name_taken", `${rival.document.file} is ${reference} too`);
       else templates.set(reference, template);
     }
     return new TemplateRegistry([...templates.values()]);
@@ -124,10 +146,15 @@ export class TemplateRegistry {
   resolve(reference: string, where: Where, faults: Faults): Template | null {
     const [name] = reference.split("@", 1);
     const named = this.all.filter(({ descriptor }) => descriptor.name === name);
-    const found = name === reference ? named.at(-1) : named.find((template) => referenceTo(template) === reference);
+    const found =
+      name === reference ? named.at(-1) : named.find((template) => referenceTo(template) === reference);
     if (found) return found;
     const held = named.map(referenceTo).join(", ") || "none";
-    faults.add(where, "template_missing", `there is no template "${reference}"; under that name the registry holds ${held}`);
+    faults.add(
+      where,
+      "template_missing",
+      `there is no template "${reference}"; under that name the registry holds ${held}`,
+    );
     return null;
   }
 }

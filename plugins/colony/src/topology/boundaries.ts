@@ -10,7 +10,10 @@ import type { ColonyNode, Topology } from "./topology.ts";
 /** Whether a hive lets the outside name a path inside it. One with no `ports` is not sealed. */
 function exposes(hive: ColonyNode, path: string): boolean {
   const { ports } = hiveParams(hive);
-  return !ports || ports.some((port) => resolvePath(hive.path, typeof port === "string" ? port : port.name) === path);
+  return (
+    !ports ||
+    ports.some((port) => resolvePath(hive.path, typeof port === "string" ? port : port.name) === path)
+  );
 }
 
 export function docksAt(hive: ColonyNode, lane: Lane, path: string): boolean {
@@ -21,7 +24,9 @@ export function docksAt(hive: ColonyNode, lane: Lane, path: string): boolean {
 export function sealedAgainst(topology: Topology, target: string, route: unknown): ColonyNode | undefined {
   return topology.hivesAround(target).findLast((hive) => {
     const lanes = hiveParams(hive).contract?.accepts ?? [];
-    return !exposes(hive, target) && !lanes.some((lane) => lane.route === route && docksAt(hive, lane, target));
+    return (
+      !exposes(hive, target) && !lanes.some((lane) => lane.route === route && docksAt(hive, lane, target))
+    );
   });
 }
 
@@ -33,18 +38,30 @@ function lanesNamed(hive: ColonyNode, route: string | undefined): Lane[] {
 function* endFaults(topology: Topology, edge: Edge, side: "from" | "to"): Generator<Fault> {
   const end = edge[side];
   const around = topology.hivesAround(end, side === "to" ? edge.from : edge.to);
-  const closed = around.filter((hive) => !lanesNamed(hive, edge.lane).some((lane) => docksAt(hive, lane, end)));
+  const closed = around.filter(
+    (hive) => !lanesNamed(hive, edge.lane).some((lane) => docksAt(hive, lane, end)),
+  );
   const needsConnectPoint = edge.lane !== undefined && side === "to" && closed.length === around.length;
 
   for (const hive of closed) {
     const [declared] = lanesNamed(hive, edge.lane);
-    const refuse = (code: string, reason: string): Fault => faultAt(edge.place, code, `${nameOf(edge)} ${reason}`);
+    const refuse = (code: string, reason: string): Fault =>
+      faultAt(edge.place, code, `${nameOf(edge)} ${reason}`);
     if (needsConnectPoint && hive === around[0]) {
-      yield refuse("v_lane_no_connect_point", `ends where ${hive.path} has no "at" for the lane "${edge.lane}"`);
+      yield refuse(
+        "v_lane_no_connect_point",
+        `ends where ${hive.path} has no "at" for the lane "${edge.lane}"`,
+      );
     } else if (declared) {
-      yield refuse("v_lane_mandatory_hop", `skips ${hive.path}, which declares "${edge.lane}": ${declared.because}`);
+      yield refuse(
+        "v_lane_mandatory_hop",
+        `skips ${hive.path}, which declares "${edge.lane}": ${declared.because}`,
+      );
     } else if (!exposes(hive, end)) {
-      yield refuse("hive_port_boundary", `crosses the boundary of ${hive.path}, and ${end} is not one of its ports`);
+      yield refuse(
+        "hive_port_boundary",
+        `crosses the boundary of ${hive.path}, and ${end} is not one of its ports`,
+      );
     }
   }
 }

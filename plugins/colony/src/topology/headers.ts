@@ -30,8 +30,12 @@ export class ContextReach {
   #spread(key: string): Set<string> {
     const { nodes, edges } = this.topology;
     const keeps = ({ modifier }: Edge): boolean => !modifier?.delete_context?.includes(key);
-    const entries = [...nodes.values()].filter(({ config }) => config.contract?.ingress?.context?.includes(key));
-    const setters = edges.filter((edge) => keeps(edge) && Object.hasOwn(edge.modifier?.set_context ?? {}, key));
+    const entries = [...nodes.values()].filter(({ config }) =>
+      config.contract?.ingress?.context?.includes(key),
+    );
+    const setters = edges.filter(
+      (edge) => keeps(edge) && Object.hasOwn(edge.modifier?.set_context ?? {}, key),
+    );
     const reached = new Set([...entries.map(({ path }) => path), ...setters.map(({ to }) => to)]);
     for (const path of reached) {
       for (const edge of this.topology.from(path)) if (keeps(edge)) reached.add(edge.to);

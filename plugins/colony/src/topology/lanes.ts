@@ -41,7 +41,11 @@ function* stampFaults(topology: Topology, hive: ColonyNode): Generator<Fault> {
     const lanes = leaves ? emits : accepts;
     const lane = lanes.find((candidate) => candidate.route === route);
     const refuse = (reason: string): Fault =>
-      faultAt(edge.place ?? placeIn(hive, "params", "contract"), CODE, `${nameOf(edge)} states the lane "${route}", ${reason}`);
+      faultAt(
+        edge.place ?? placeIn(hive, "params", "contract"),
+        CODE,
+        `${nameOf(edge)} states the lane "${route}", ${reason}`,
+      );
     if (!lane) yield refuse(`but ${hive.path} ${leaves ? "emits" : "accepts"} ${listed(lanes)}`);
     else if (!leaves && lane.at) yield refuse(`which must end on ${lane.at.join(" or ")} of ${hive.path}`);
   }
@@ -55,9 +59,12 @@ export function* doorFaults(topology: Topology, hive: ColonyNode): Generator<Fau
   for (const side of ["accepts", "emits"] as const) {
     for (const [index, { route, because, at }] of (hiveParams(hive).contract?.[side] ?? []).entries()) {
       const isServed =
-        side === "accepts" ? doors.some((door) => takesRoute(door, route)) : exits.some((exit) => mayCarry(exit, route));
+        side === "accepts"
+          ? doors.some((door) => takesRoute(door, route))
+          : exits.some((exit) => mayCarry(exit, route));
       if (at || isServed) continue;
-      const lacking = side === "accepts" ? 'no edge from "." takes it inward' : 'no edge to "." carries it out';
+      const lacking =
+        side === "accepts" ? 'no edge from "." takes it inward' : 'no edge to "." carries it out';
       const message = `${path} ${side} "${route}" (${because}), but ${lacking}`;
       yield faultAt(placeIn(hive, "params", "contract", side, index), CODE, message);
     }
@@ -68,7 +75,9 @@ export function* doorFaults(topology: Topology, hive: ColonyNode): Generator<Fau
 function isIsland(topology: Topology, hive: ColonyNode): boolean {
   const { path } = hive;
   if (path === ROOT) return topology.from(path).length + topology.into(path).length === 0;
-  return entriesOf(topology, hive).length === 0 && topology.from(path).every(({ to }) => isAtOrBelow(to, path));
+  return (
+    entriesOf(topology, hive).length === 0 && topology.from(path).every(({ to }) => isAtOrBelow(to, path))
+  );
 }
 
 export function* laneFaults(topology: Topology): Generator<Fault> {

@@ -33,7 +33,11 @@ function* danglingFaults(topology: Topology): Generator<Fault> {
 
 function* unguardedDefaults({ edges }: Topology): Generator<Fault> {
   for (const edge of edges.filter((candidate) => candidate.default && candidate.condition === undefined))
-    yield faultAt(edge.place, "default_unguarded", `${nameOf(edge)} takes all that no other edge does, errors included`);
+    yield faultAt(
+      edge.place,
+      "default_unguarded",
+      `${nameOf(edge)} takes all that no other edge does, errors included`,
+    );
 }
 
 /** The one list of graph rules, for boot, `validate` and mutations. */
@@ -60,7 +64,9 @@ export function newFaults(stage: GraphStage, before: Topology, after: Topology):
     if (found.length === 0) return found;
     const old = [...faults(before)].map(({ message }) => message);
     // Each old fault excuses one new one, since parallel edges read alike.
-    return found.filter(({ message }) => !old.includes(message) || old.splice(old.indexOf(message), 1).length === 0);
+    return found.filter(
+      ({ message }) => !old.includes(message) || old.splice(old.indexOf(message), 1).length === 0,
+    );
   });
 }
 

@@ -39,7 +39,9 @@ export function placeIn({ document }: ColonyNode, ...tokens: (string | number)[]
 /** The edges of a hive's `params.graph`. */
 export function declaredEdges(node: ColonyNode): Edge[] {
   const specs = isHive(node) ? (hiveParams(node).graph?.edges ?? []) : [];
-  return specs.map((spec, index) => edgeFrom(spec, node.path, placeIn(node, "params", "graph", "edges", index)));
+  return specs.map((spec, index) =>
+    edgeFrom(spec, node.path, placeIn(node, "params", "graph", "edges", index)),
+  );
 }
 
 /** Adding an edge again does nothing, and adding it with another lane is refused. */

@@ -10,19 +10,36 @@ import type { Draft, Entry } from "../draft.ts";
 import { fill, plant } from "./orders.ts";
 import type { Orders } from "./orders.ts";
 
-function isSameType({ faults }: Draft, { path, type }: ColonyNode, wanted: string | undefined, place: Place): boolean {
-  if (type !== wanted) faults.add(place, "resume_type_mismatch", `${path} is there already as a ${type}, not a ${wanted}`);
+function isSameType(
+  { faults }: Draft,
+  { path, type }: ColonyNode,
+  wanted: string | undefined,
+  place: Place,
+): boolean {
+  if (type !== wanted)
+    faults.add(place, "resume_type_mismatch", `${path} is there already as a ${type}, not a ${wanted}`);
   return type === wanted;
 }
 
 /** Registers a directory that someone placed by hand, and leaves its files as they are. */
-async function adopt(draft: Draft, path: string, type: string | undefined, { value, place }: Entry<AddNode>): Promise<void> {
+async function adopt(
+  draft: Draft,
+  path: string,
+  type: string | undefined,
+  { value, place }: Entry<AddNode>,
+): Promise<void> {
   const { site, faults } = draft;
   const nodes: ColonyNode[] = [];
-  for (const found of walk(site, draft.directoryOf(path), path).filter((other) => !draft.nodes.has(other.path))) {
+  for (const found of walk(site, draft.directoryOf(path), path).filter(
+    (other) => !draft.nodes.has(other.path),
+  )) {
     const declaration = await readDeclaration(site, found, faults);
     if (declaration?.raw.cell.type === "ref") {
-      faults.add(topOf(declaration.document), "schema", "a ref marker can't be adopted; remove it and name its template");
+      faults.add(
+        topOf(declaration.document),
+        "schema",
+        "a ref marker can't be adopted; remove it and name its template",
+      );
       continue;
     }
     const node = declaration && (await nodeOf(site, declaration, uuid(), faults));
@@ -58,7 +75,10 @@ export async function addNodes(draft: Draft, orders: Orders): Promise<void> {
       draft.faults.add(at, "match_no_hit", `there is no directory with a ${CONFIG_FILE} to adopt at ${path}`);
     } else if (draft.isFree(path, at)) {
       if (value.birth === "inactive") markDormant(order.blueprint);
-      plant(draft, await fill(draft, order, path, value.override_params ?? {}, inside(place, "override_params")));
+      plant(
+        draft,
+        await fill(draft, order, path, value.override_params ?? {}, inside(place, "override_params")),
+      );
     }
     named.add(path);
   }

@@ -10,17 +10,33 @@ import type { Draft, Entry } from "../draft.ts";
 import { fill, plant } from "./orders.ts";
 import type { Orders } from "./orders.ts";
 
-function matchedCell(draft: Draft, entry: Entry<{ match: { name: string } }>, verb: string): ColonyNode | null {
+function matchedCell(
+  draft: Draft,
+  entry: Entry<{ match: { name: string } }>,
+  verb: string,
+): ColonyNode | null {
   const node = draft.matched(entry);
   if (!node || !isHive(node)) return node;
-  draft.faults.add(entry.place, verb === "moved" ? "schema" : "match_no_hit", `${node.path} is a hive, and only a cell can be ${verb}`);
+  draft.faults.add(
+    entry.place,
+    verb === "moved" ? "schema" : "match_no_hit",
+    `${node.path} is a hive, and only a cell can be ${verb}`,
+  );
   return null;
 }
 
 /** Points the chosen edges' ends at or below `from` at the same places at or below `to`. They keep their order. */
-function redirect(draft: Draft, from: string, to: string, place: Place, isChosen: (edge: Edge) => boolean): void {
+function redirect(
+  draft: Draft,
+  from: string,
+  to: string,
+  place: Place,
+  isChosen: (edge: Edge) => boolean,
+): void {
   const moved = (end: string): string => (isAtOrBelow(end, from) ? to + end.slice(from.length) : end);
-  draft.edges = draft.edges.map((edge) => (isChosen(edge) ? { ...edge, from: moved(edge.from), to: moved(edge.to), place } : edge));
+  draft.edges = draft.edges.map((edge) =>
+    isChosen(edge) ? { ...edge, from: moved(edge.from), to: moved(edge.to), place } : edge,
+  );
 }
 
 /** Disconnects, and deletes nothing. */
@@ -42,7 +58,11 @@ function moveOuterEdges(draft: Draft, old: ColonyNode, path: string, place: Plac
   for (const edge of draft.edges) {
     const counterpart = path + innerEnd(edge)?.slice(old.path.length);
     if (edge.lane !== undefined && innerEnd(edge) !== undefined && !topology.hasAddress(counterpart))
-      draft.faults.add(place, "v_lane_unanchored", `${nameOf(edge)} carries the lane "${edge.lane}", and there is no ${counterpart}`);
+      draft.faults.add(
+        place,
+        "v_lane_unanchored",
+        `${nameOf(edge)} carries the lane "${edge.lane}", and there is no ${counterpart}`,
+      );
   }
   redirect(draft, old.path, path, place, (edge) => innerEnd(edge) !== undefined);
   draft.touched.add(old.path).add(path);
@@ -57,10 +77,19 @@ export async function swapNodes(draft: Draft, orders: Orders): Promise<void> {
     const before = draft.faults.errorCount;
     const order = orders.get(place.pointer);
     if (isAtOrBelow(path, old.path) || isAtOrBelow(old.path, path))
-      draft.faults.add(place, "naming_collision", `${old.path} can't be swapped for itself, its part or its hive`);
-    else if (!order && !draft.nodes.has(path)) draft.faults.add(place, "match_no_hit", `there is no node ${path}`);
+      draft.faults.add(
+        place,
+        "naming_collision",
+        `${old.path} can't be swapped for itself, its part or its hive`,
+      );
+    else if (!order && !draft.nodes.has(path))
+      draft.faults.add(place, "match_no_hit", `there is no node ${path}`);
     else if (order && order.blueprint.nodes.size > 1)
-      draft.faults.add(place, "schema", "a swap grows a single cell; add a subtree with add_nodes, and name it here");
+      draft.faults.add(
+        place,
+        "schema",
+        "a swap grows a single cell; add a subtree with add_nodes, and name it here",
+      );
     else if (order && draft.isFree(path, place))
       plant(draft, await fill(draft, order, path, entry.value.with.params ?? {}, inside(place, "params")));
     if (draft.faults.errorCount > before) continue;
@@ -69,18 +98,28 @@ export async function swapNodes(draft: Draft, orders: Orders): Promise<void> {
   }
 }
 
-async function upgrade(draft: Draft, old: ColonyNode, orders: Orders, { value, place }: Entry<Replacement>): Promise<void> {
+async function upgrade(
+  draft: Draft,
+  old: ColonyNode,
+  orders: Orders,
+  { value, place }: Entry<Replacement>,
+): Promise<void> {
   const order = orders.get(place.pointer);
   if (!order) return;
   const top = order.blueprint.nodes.get("");
   if (order.blueprint.nodes.size > 1 || top?.raw.cell.type !== old.type) {
-    draft.faults.add(place, "resume_type_mismatch", `${old.path} can be replaced only by a single ${old.type} cell`);
+    draft.faults.add(
+      place,
+      "resume_type_mismatch",
+      `${old.path} can be replaced only by a single ${old.type} cell`,
+    );
     return;
   }
   order.blueprint.nodes.set("", { ...top, keptId: old.id });
   const { nodes, files } = await fill(draft, order, old.path, value.params ?? {}, inside(place, "params"));
   draft.files.push(...files);
-  for (const node of nodes) draft.nodes.set(old.path, { ...node, active: old.active, dormantWith: old.dormantWith });
+  for (const node of nodes)
+    draft.nodes.set(old.path, { ...node, active: old.active, dormantWith: old.dormantWith });
 }
 
 /** Gives a cell another template's files in place. Its id, database and edges stay. */
@@ -89,7 +128,8 @@ export async function replaceNodes(draft: Draft, orders: Orders): Promise<void> 
     const old = matchedCell(draft, entry, "replaced");
     if (old && old !== draft.ground.topology.nodes.get(old.path))
       draft.faults.add(entry.place, "naming_collision", `${old.path} is changed twice in one diff`);
-    else if (old) await upgrade(draft, old, orders, { value: entry.value.with, place: inside(entry.place, "with") });
+    else if (old)
+      await upgrade(draft, old, orders, { value: entry.value.with, place: inside(entry.place, "with") });
   }
 }
 
@@ -108,6 +148,7 @@ export function moveNodes(draft: Draft): void {
     draft.nodes.set(path, { ...node, path, directory });
     draft.moves.push({ id: node.id, from: node.directory, to: directory });
     redirect(draft, node.path, path, entry.place, ({ from, to }) => from === node.path || to === node.path);
-    if (draft.edges.some(({ from, to }) => from === path || to === path)) draft.touched.add(path).add(node.path);
+    if (draft.edges.some(({ from, to }) => from === path || to === path))
+      draft.touched.add(path).add(node.path);
   }
 }

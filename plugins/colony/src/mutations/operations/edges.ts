@@ -9,7 +9,9 @@ import type { Draft } from "../draft.ts";
 function resolveEdge(draft: Draft, spec: EdgeSpec, place: Place): Edge | null {
   const from = draft.pathOf(spec.from, inside(place, "from"));
   const to = READ_ENDPOINTS.includes(spec.to) ? spec.to : draft.pathOf(spec.to, inside(place, "to"));
-  return from === null || to === null ? null : edgeFrom(draft.bind({ ...spec, from, to }, place), draft.scope, place);
+  return from === null || to === null
+    ? null
+    : edgeFrom(draft.bind({ ...spec, from, to }, place), draft.scope, place);
 }
 
 export function removeEdges(draft: Draft): void {
@@ -30,7 +32,9 @@ export function removeEdges(draft: Draft): void {
 
 /** Gives the new edges, whose expressions a later stage judges. */
 export function addEdges(draft: Draft): Edge[] {
-  const edges = draft.entries("add_edges").flatMap(({ value, place }) => resolveEdge(draft, value, place) ?? []);
+  const edges = draft
+    .entries("add_edges")
+    .flatMap(({ value, place }) => resolveEdge(draft, value, place) ?? []);
   for (const edge of edges) {
     draft.checkEndpointAccess(edge);
     draft.wake(edge.from);

@@ -37,10 +37,21 @@ export async function takeOrders(draft: Draft): Promise<Orders> {
 }
 
 /** Overrides are flat for a single cell, and keyed by inner path for a subtree. */
-export async function fill(draft: Draft, { blueprint, place }: Order, path: string, overrides: JsonObject, at: Place): Promise<Instance> {
+export async function fill(
+  draft: Draft,
+  { blueprint, place }: Order,
+  path: string,
+  overrides: JsonObject,
+  at: Place,
+): Promise<Instance> {
   const { site, tokens, faults } = draft;
   const isFlat = blueprint.nodes.size === 1;
-  applyOverrides(blueprint, isFlat ? { "": overrides } : overrides, (inner) => (isFlat ? at : inside(at, inner)), faults);
+  applyOverrides(
+    blueprint,
+    isFlat ? { "": overrides } : overrides,
+    (inner) => (isFlat ? at : inside(at, inner)),
+    faults,
+  );
   checkOperatorParams(blueprint, path, place, faults);
   return instantiate(site, blueprint, { path, directory: draft.directoryOf(path) }, tokens, faults);
 }

@@ -8,14 +8,19 @@ export function seedRows(draft: Draft): void {
   for (const { value, place } of draft.entries("seed_rows")) {
     const { target, table } = value;
     const isInScope = target.startsWith("/") && isAtOrBelow(target, draft.scope);
-    const path = draft.pathOf(isInScope ? `./${target.slice(draft.scope.length)}` : target, inside(place, "target"));
+    const path = draft.pathOf(
+      isInScope ? `./${target.slice(draft.scope.length)}` : target,
+      inside(place, "target"),
+    );
     if (path === null) continue;
     const node = draft.nodes.get(path);
     if (node?.type !== "store" || !node.document) {
       faults.add(inside(place, "target"), "seed_target_not_a_store", `${path} is not a store`);
       continue;
     }
-    const tables = new Map(Object.entries(site.types.get(node.type)?.state?.tables?.(node.config.params ?? {}) ?? {}));
+    const tables = new Map(
+      Object.entries(site.types.get(node.type)?.state?.tables?.(node.config.params ?? {}) ?? {}),
+    );
     const columns = tables.get(table);
     if (!columns) {
       const message = `${path} declares no table "${table}"; it has ${[...tables.keys()].join(", ") || "none"}`;
@@ -27,7 +32,7 @@ export function seedRows(draft: Draft): void {
       const row = draft.bindForDisk(given, at);
       const problem = row && rowProblem(columns, row);
       if (problem) faults.add(at, "schema", problem);
-      return row ?? [];
+      return row ? [row] : [];
     });
     draft.rows.push({ node, directory: node.directory, table, rows });
   }

@@ -14,8 +14,16 @@ function filesOf({ faults }: Draft, { value, place }: Entry<AddTemplate>): Map<s
   const files = new Map<string, TemplateFile>();
   for (const [path, text] of Object.entries(value.files)) {
     const isDirectoryToo = paths.some((other) => other.startsWith(`${path}/`));
-    if (isDirectoryToo || path.endsWith(`/${TEMPLATE_FILE}`) || !path.split("/").every((segment) => SEGMENT.test(segment)))
-      faults.add(inside(place, "files", path), "schema", `"${path}" can't be the path of a file in a template`);
+    if (
+      isDirectoryToo ||
+      path.endsWith(`/${TEMPLATE_FILE}`) ||
+      !path.split("/").every((segment) => SEGMENT.test(segment))
+    )
+      faults.add(
+        inside(place, "files", path),
+        "schema",
+        `"${path}" can't be the path of a file in a template`,
+      );
     else files.set(path, { file: `<${value.name}>/${path}`, content: Buffer.from(text) });
   }
   return files;
@@ -28,21 +36,26 @@ async function register(draft: Draft, entry: Entry<AddTemplate>): Promise<Templa
     faults.add(inside(entry.place, "name"), code, message);
     return null;
   };
-  if (!TEMPLATE_NAME.test(name)) return refuse("invalid_template_name", `"${name}" does not match ${TEMPLATE_NAME.source}`);
+  if (!TEMPLATE_NAME.test(name))
+    return refuse("invalid_template_name", `"${name}" does not match ${TEMPLATE_NAME.source}`);
   const files = filesOf(draft, entry);
   const file = files.get(TEMPLATE_FILE);
   if (!file) return refuse("schema", `the template "${name}" has no ${TEMPLATE_FILE}`);
   const document = await parseFile(site, file, faults);
   const descriptor = document && (await descriptorOf(site, document, faults));
   if (!document || !descriptor) return null;
-  if (descriptor.name !== name) return refuse("invalid_template_name", `its ${TEMPLATE_FILE} calls it "${descriptor.name}"`);
+  if (descriptor.name !== name)
+    return refuse("invalid_template_name", `its ${TEMPLATE_FILE} calls it "${descriptor.name}"`);
 
   // A further version lands beside the first.
   const namesakes = draft.registry.all.filter((other) => other.descriptor.name === name);
   const folder = namesakes.length > 0 ? `${name}@${descriptor.version}` : name;
   const directory = join(site.layout.templates, "local", folder);
   const template: Template = { descriptor, document, directory, files: async () => files };
-  if (site.exists(directory) || namesakes.some((other) => !descriptor.version || referenceTo(other) === referenceTo(template)))
+  if (
+    site.exists(directory) ||
+    namesakes.some((other) => !descriptor.version || referenceTo(other) === referenceTo(template))
+  )
     return refuse("template_name_taken", `there is a template ${referenceTo(template)} already`);
 
   draft.registry = new TemplateRegistry([...draft.registry.all, template]);

@@ -47,10 +47,13 @@ export function resolutionsIn(lines: readonly GateLine[]): ResolutionLine[] {
 }
 
 /** Spending goes by place in the file, so that no date can save an approval from it. */
-function unspent(lines: readonly GateLine[]): ResolutionLine[] {
+export function spentIn(lines: readonly GateLine[]): string[] {
   const lastSpend = lines.findLastIndex((line) => isPending(line) && line.spent);
-  const spent = new Set(resolutionsIn(lines.slice(0, lastSpend + 1)).map(identityOf));
-  return resolutionsIn(lines).filter((line) => !spent.has(identityOf(line)));
+  return resolutionsIn(lines.slice(0, lastSpend + 1)).map(identityOf);
+}
+
+export function withoutApprovals(lines: readonly GateLine[], identities: ReadonlySet<string>): GateLine[] {
+  return lines.filter((line) => isPending(line) || !identities.has(identityOf(line)));
 }
 
 function outsideQuorum(rules: GateRules, line: ResolutionLine, { roles = [] }: Quorum): string | undefined {
@@ -91,10 +94,11 @@ export function decide(
   { planDigest, quorum }: Question,
 ): Decision {
   const anchor = timeOf(newestPending(lines));
+  const unspent = resolutionsIn(withoutApprovals(lines, new Set(spentIn(lines))));
   const ignored = new Map<ResolutionLine, string>();
   const good: ResolutionLine[] = [];
   let superseded = false;
-  for (const line of unspent(lines).filter((candidate) => timeOf(candidate) >= anchor)) {
+  for (const line of unspent.filter((candidate) => timeOf(candidate) >= anchor)) {
     const reason = objection(rules, line, quorum);
     if (reason !== undefined) {
       ignored.set(line, reason);

@@ -6,19 +6,12 @@ import { ChantError, gitService } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import type { GateRequest, PassedGate, PendingLine, WaitingGate } from "../contract.ts";
 import { originOf, pullRequestUrl } from "./channel.ts";
-import { decide, identityOf, isLive, newestPending, resolutionsIn } from "./decide.ts";
-import {
-  approveLine,
-  closingLine,
-  isPending,
-  linesOf,
-  PLAN_DIGEST,
-  readGateLines,
-  samePlan,
-} from "./lines.ts";
+import { decide, identityOf, isLive, newestPending, resolutionsIn, withoutApprovals } from "./decide.ts";
+import { approveLine, closingLine, linesOf, PLAN_DIGEST, readGateLines, samePlan } from "./lines.ts";
 import type { GateLine } from "./lines.ts";
 import { loadRules } from "./rules.ts";
 import type { GateRules } from "./rules.ts";
+import { spentInAnyLedger } from "./spent.ts";
 
 const DEFAULT_TIMEOUT_MS = 48 * 60 * 60_000;
 
@@ -71,7 +64,7 @@ async function requireLocalApprovals(
   const ledger = await rules.plugin.resolve(ledgerService);
   const { records } = await readGateLines(await ledger.read("remote"), path, op);
   const shared = new Set(resolutionsIn(records).map(identityOf));
-  const local = lines.filter((line) => isPending(line) || !shared.has(identityOf(line)));
+  const local = withoutApprovals(lines, shared);
   if (decide(rules, local, { planDigest, quorum }).passed) return;
   throw new ChantError(
     "ledger-unreachable",
@@ -98,8 +91,10 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
 
   const { state, warning } = await ledger.fetch();
   const path = ledger.pathOf(place.prefix, { kind: "gates", name: request.op });
-  const { records } = await readGateLines(await ledger.read(), path, request.op);
-  const lines = linesOf(records, request.gate, request.environment);
+  const snapshot = await ledger.read();
+  const { records } = await readGateLines(snapshot, path, request.op);
+  const spentElsewhere = isSigned ? await spentInAnyLedger(ledger, snapshot, request) : new Set<string>();
+  const lines = withoutApprovals(linesOf(records, request.gate, request.environment), spentElsewhere);
   const { passed, approvals, needed, ignored } = decide(rules, lines, { planDigest, quorum: request.quorum });
   if (passed) {
     if (isSigned && state === "unreachable") await requireLocalApprovals(rules, path, request, lines);

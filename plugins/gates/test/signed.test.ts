@@ -1,6 +1,6 @@
 import { renameSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import { addRemote } from "../../../test/support/ledger.ts";
+import { addRemote, jsonLines, writeDirectly } from "../../../test/support/ledger.ts";
 import { hasProgram } from "../../../test/support/project.ts";
 import { makeKey } from "../../../test/support/signing.ts";
 import { approval, gateWorkspace, minutesFromNow, OTHER_PLAN, pending, sealed } from "./support.ts";
@@ -110,6 +110,13 @@ import { approval, gateWorkspace, minutesFromNow, OTHER_PLAN, pending, sealed } 
       code,
     });
     expect(workspace.git("rev-parse", "chant/lifecycle")).toBe(before);
+  });
+
+  test("stays shut for an approval that was spent in another member's ledger", async () => {
+    const line = sealed(key("ines"), approval());
+    writeDirectly(shared(), { "_members/renamed/_gates/web.jsonl": jsonLines(line, spend(-1)) });
+    shared().setLines(pending(), line);
+    expect((await shared().reach()).passed).toBe(false);
   });
 
   test("counts one key once in a quorum, under however many names", async () => {

@@ -126,3 +126,17 @@ test("a file's provenance is that of its last commit, adopted or not", async () 
     { level: "unattested", commit: null },
   ]);
 });
+
+test("attesting many commits starts no more git processes than attesting one", async () => {
+  const { workspace, ines, branch } = start();
+  branch();
+  const processes = async () => {
+    workspace.write({ ".git/trace": "" });
+    await workspace.chant("workspace verify", { env: { GIT_TRACE: `${workspace.root}/.git/trace` } });
+    return workspace.read(".git/trace").match(/built-in: git/g).length;
+  };
+  signedCommit(workspace, ines, "First");
+  const forOne = await processes();
+  for (let more = 0; more < 8; more += 1) signedCommit(workspace, ines, "More");
+  expect(await processes()).toBe(forOne);
+});

@@ -47,13 +47,13 @@ async function planApproval(
   };
 }
 
-function describe({ record, approvals, needed }: ApproveDocument): string {
+function describe({ record, approvals, needed, warnings }: Planned): string {
   if (!record) return "Nothing was written.";
   const gate = `"${record.gate}" of ${record.op}${record.environment === undefined ? "" : ` in ${record.environment}`}`;
   if (isPending(record)) return `Expired the gate ${gate}. Earlier approvals no longer count.`;
   const plan = record.planDigest === undefined ? [] : [`Plan: ${record.planDigest}`];
   const next =
-    approvals >= needed
+    approvals >= needed && warnings.length === 0
       ? "The next run goes through."
       : `The gate has ${approvals} of ${count(needed, "approval")}.`;
   return [
@@ -89,5 +89,5 @@ export default async function approve({
   const warnings = push?.warning ? [...planned.warnings, push.warning] : planned.warnings;
   for (const warning of warnings) terminal.note(`warning: ${warning}`);
   const data = { ...planned, push, warnings };
-  return { data, text: () => describe(data) };
+  return { data, text: () => describe(planned) };
 }

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { CommandCall } from "chant-host/plugin";
 import { v7 as uuid } from "uuid";
 import { ROOT } from "../format/paths.ts";
@@ -19,8 +20,9 @@ export async function converse(
     else terminal.write(`${text.replaceAll(/[^\P{Cc}\n\t]/gu, "\uFFFD")}\n`);
   };
   const chat = uuid();
-  for await (const text of terminal.readLines(ended)) {
-    if (text.trim() === "") continue;
+  for await (const line of terminal.readLines(ended)) {
+    const text = line.trim();
+    if (text === "") continue;
     const headers = { user_id: "stdin", chat_id: chat, turn_id: uuid() };
     await colony.send({
       target: ROOT,
@@ -28,4 +30,6 @@ export async function converse(
       body: { messages: [{ origin: "user", type: "text", text }] },
     });
   }
+  // The last answers may take longer than a drain would wait.
+  if (!ended.aborted) await Promise.race([colony.idle(), once(ended, "abort")]);
 }

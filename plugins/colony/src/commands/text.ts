@@ -19,10 +19,14 @@ export function turnsOf({ messages }: JsonObject): readonly Turn[] {
   return Array.isArray(messages) ? messages.filter(Boolean) : [];
 }
 
-function preview({ body_kind: kind, body_payload: payload }: TraceRow | DeadLetter): string {
+function lastText({ body_kind: kind, body_payload: payload }: TraceRow | DeadLetter): string {
   if (kind === "blob") return `(blob ${payload})`;
   const body = JSON.parse(payload) as JsonObject;
-  const text = oneLine(String(turnsOf(body).at(-1)?.text ?? JSON.stringify(body)));
+  return String(turnsOf(body).at(-1)?.text ?? JSON.stringify(body));
+}
+
+function preview(row: TraceRow): string {
+  const text = oneLine(lastText(row));
   return text.length > MAX_PREVIEW ? `${text.slice(0, MAX_PREVIEW)}…` : text;
 }
 
@@ -36,6 +40,14 @@ function traceCells(row: TraceRow): string[] {
   ];
 }
 
+/** What cells send back to `/` has nowhere left to go, and is the colony's answer. */
+function letterLine(style: Style, letter: DeadLetter): string {
+  const { error_code: code, resolved_target: target, sender_path: sender, detail } = letter;
+  if (code === "hive_no_route" && target === "/" && sender.startsWith("/"))
+    return `${style.green("answer")} ${lastText(letter)}`;
+  return `${style.yellow("dead letter")} ${code} at ${target}: ${detail ?? lastText(letter)}`;
+}
+
 export function traceText(
   style: Style,
   trace: readonly TraceRow[],
@@ -43,9 +55,5 @@ export function traceText(
 ): string {
   const rows =
     trace.length > 0 ? table(style, ["FROM", "TO", "HOP", "TEXT"], trace.map(traceCells)) : "No messages.";
-  const letters = deadLetters.map(
-    (letter) =>
-      `${style.yellow("dead letter")} ${letter.error_code} at ${letter.resolved_target}: ${oneLine(letter.detail ?? preview(letter))}`,
-  );
-  return [rows, ...letters].join("\n");
+  return [rows, ...deadLetters.map((letter) => letterLine(style, letter))].join("\n");
 }

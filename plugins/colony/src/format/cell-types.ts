@@ -34,13 +34,11 @@ export function isNamedType(name: string): boolean {
 /** An empty value is refused exactly as a missing one is. */
 export function missingParams(type: string, params: JsonObject): SchemaProblem[] {
   const isUnset = (key: string): boolean => params[key] == null || params[key] === "";
-  return (NAMED_TYPES[type]?.(params) ?? [])
-    .filter(isUnset)
-    .map((key) => ({
-      pointer: `/${key}`,
-      part: "value",
-      message: `"${key}" is required, and can't be empty`,
-    }));
+  return (NAMED_TYPES[type]?.(params) ?? []).filter(isUnset).map((key) => ({
+    pointer: `/${key}`,
+    part: "value",
+    message: `"${key}" is required, and can't be empty`,
+  }));
 }
 
 export function transferBaseOf(params: JsonObject): string | null {

@@ -1,7 +1,8 @@
-import { isChantError, isJsonObject } from "chant-host/plugin";
+import type { HttpBindings } from "@hono/node-server";
+import { ChantError, isChantError, isJsonObject } from "chant-host/plugin";
+import type { JsonDocument } from "chant-host/plugin";
 import { Hono } from "hono";
 import type { Context, MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Submission } from "../../contract.ts";
 import type { Colony } from "../runtime/colony.ts";
@@ -14,34 +15,47 @@ const STATUSES: Readonly<Record<string, ContentfulStatusCode>> = {
   invalid_json: 400,
   invalid_query: 400,
   colony_endpoint_invalid: 404,
+  too_large: 413,
   shutdown_draining: 503,
   "colony-database-unusable": 503,
 };
 
+/** Hono's own limit works only if it may replace the global `Request`, which a library must not. */
+async function bodyOf(http: Context): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of (http.env as HttpBindings).incoming.iterator({ destroyOnReturn: false })) {
+    size += chunk.length;
+    if (size > MAX_REQUEST_BYTES)
+      throw new ChantError("too_large", `a request may have ${MAX_REQUEST_BYTES} bytes`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
 export function createRoutes(colony: Colony, guard: MiddlewareHandler): Hono {
   const { site, database, blobs, mutator } = colony;
-  const documentOf = async ({ req }: Context): Promise<ReturnType<typeof site.json.parse<never>>> =>
-    site.json.parse(req.query("source") ?? "<request>", await req.text(), { code: "invalid_json" });
+  const documentOf = async (http: Context): Promise<JsonDocument> => {
+    const text = (await bodyOf(http)).toString();
+    return site.json.parse(http.req.query("source") ?? "<request>", text, { code: "invalid_json" });
+  };
 
   const app = new Hono();
   app.get("/health", (http) => http.json({ status: "ok" }));
   app.use(guard);
-  app.use(
-    bodyLimit({ maxSize: MAX_REQUEST_BYTES, onError: (http) => http.json({ error: "too_large" }, 413) }),
-  );
 
   app.post("/messages", async (http) => {
     const { value } = await documentOf(http);
     return http.json(
-      { message_id: await colony.send((isJsonObject(value) ? value : {}) as Submission) },
+      { message_id: await colony.send((isJsonObject(value) ? value : {}) as unknown as Submission) },
       202,
     );
   });
   app.post("/blobs", async (http) => {
-    const content = await http.req.arrayBuffer();
+    const content = await bodyOf(http);
     const mime_type = http.req.header("content-type") ?? "application/octet-stream";
     return http.json(
-      { blob_id: blobs.write(new Uint8Array(content), "bin"), mime_type, size_bytes: content.byteLength },
+      { blob_id: blobs.write(content, "bin"), mime_type, size_bytes: content.byteLength },
       201,
     );
   });

@@ -124,7 +124,10 @@ export class Actor {
     this.#handling.begin();
     const result = this.#isUsable
       ? await this.#attempt(delivery)
-      : new Undeliverable("cell_inactive", `the cell is ${this.status}`);
+      : new Undeliverable(
+          "cell_inactive",
+          this.node.active ? "the cell has failed" : "the cell was disconnected",
+        );
     const { timeout = 0 } = this.node.config.cell;
     if (this.#incarnation?.isSpent || (timeout > 0 && this.#type?.state && !this.#type.longRunning))
       void this.#sleep();

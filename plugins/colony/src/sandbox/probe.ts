@@ -6,7 +6,7 @@ import { startProgram } from "./program.ts";
 
 export interface Verdict {
   readonly property: string;
-  readonly verdict: "yes" | "no" | "skipped";
+  readonly verdict: "yes" | "no";
   readonly reason: string;
 }
 

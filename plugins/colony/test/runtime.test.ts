@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import {
   call,
+  cell,
   colonyOf,
   edge,
   hive,
@@ -11,6 +12,7 @@ import {
   stamp,
   store,
   template,
+  until,
 } from "../../../test/support/colony.ts";
 import { puppet, sink, withPuppets } from "./puppets.ts";
 
@@ -231,4 +233,63 @@ test("transfer exports and imports, within its three bounds", async () => {
   expect(await transfer("/lost", "export", { to: "out" })).toBe("transfer_io_error");
   expect(await transfer("/inner", "import", { from: "out" })).toBe("write_denied");
   expect(await transfer("/none", "export")).toBe("transfer_exempt");
+});
+
+test("an idle cell sleeps, and keeps its seed of birth and its updated params", async () => {
+  const seed = (count) =>
+    ['{"schema": {"n": "int"}}', ...Array.from({ length: count }, (_, n) => `{"n": ${n}}`)].join("\n");
+  const workspace = colonyOf({
+    "/": { ...store(), cell: { type: "store", idle_timeout_ms: 1 } },
+    "main/seed/t.jsonl": seed(20_000),
+  });
+  const colony = await workspace.boot();
+  const select = (limit) => colony.ask("/", call({ operation: "select", table: "t", columns: ["n"], limit }));
+  await select(1);
+  await until(() => colony.cells()["/"].lifecycle_status === "asleep");
+  workspace.write({ "main/seed/t.jsonl": seed(0) });
+  expect((await select(1)).text).toBe('[{"n":0}]');
+  await colony.tell("/", { params: { query_timeout_ms: 1 } });
+  expect((await select()).hop).toMatchObject({ error_code: "query_timeout", finish_reason: "error" });
+});
+
+test("an expired message tells its sender, and a stop dead-letters what is parked", async () => {
+  const ports = [{ name: "gap", slot: true, unbound: "park" }];
+  const workspace = withPuppets({
+    "colony.json": { ttl_notice: true },
+    "/": hive([edge("a", "h/gap", { condition: "!has(hop.error_code)" })]),
+    "/a": puppet(),
+    "/h": hive([], { ports }),
+  });
+  const colony = await workspace.boot();
+  expect((await colony.tell("/a", say("x"), { ttl: 1 })).trace[1]).toMatchObject({
+    to_path: "/a",
+    hop: { error_code: "ttl_expired" },
+  });
+  await colony.tell("/a", say("parked"));
+  await colony.stop();
+  expect((await workspace.boot()).history().dead.at(-1)).toMatchObject({
+    error_code: "slot_unbound",
+    text: "parked",
+  });
+});
+
+test("an output that is nested too deep costs one message, not the colony", async () => {
+  const script_inline = `console.log('{"messages": [], "a": ' + "[".repeat(1e5) + "]".repeat(1e5) + "}")`;
+  const colony = await colonyOf({ "/": cell("code", { runner: "node", script_inline }) }).boot();
+  expect([(await colony.ask("/")).error_code, (await colony.ask("/")).error_code]).toEqual([
+    "invalid_ubf_body",
+    "invalid_ubf_body",
+  ]);
+});
+
+test("a mutation gives up on a cell that won't finish", async () => {
+  const colony = await withPuppets({
+    "colony.json": { shutdown_drain_timeout_ms: 0 },
+    "/": hive(),
+    "/a": puppet({}, { message_timeout: 8000 }),
+  }).boot();
+  await colony.send({ target: "/a", body: { messages: [], hang: true } });
+  expect((await colony.change({ move_nodes: [{ match: { name: "a" }, to: "b" }] })).error_code).toBe(
+    "term_timeout",
+  );
 });

@@ -21,7 +21,7 @@ import type { Instance } from "../templates/instantiate.ts";
 import { TemplateRegistry } from "../templates/registry.ts";
 import { endsOf, recomputeActivity } from "../topology/activity.ts";
 import { bootFaults, unrunnableFaults } from "../topology/rules.ts";
-import { declaredEdges, Topology, withoutRepeats } from "../topology/topology.ts";
+import { declaredEdges, isHive, Topology, withoutRepeats } from "../topology/topology.ts";
 import type { ColonyNode } from "../topology/topology.ts";
 
 /** What a boot would run. Making it writes nothing. */
@@ -67,7 +67,7 @@ async function planFirstBoot(library: Library, top: string, grown: NewFile[]): P
       if (node) nodes.push(node);
     }
   }
-  const edges = withoutRepeats(nodes.flatMap(declaredEdges), faults);
+  const edges = withoutRepeats(nodes.filter(isHive).flatMap(declaredEdges), faults);
   return recomputeActivity(
     new Topology(new Map(nodes.map((node) => [node.path, node])), edges),
     endsOf(edges),

@@ -1,9 +1,10 @@
 import { count } from "@chant-host/lib/text";
 import { isJsonObject } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
+import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { ColonyFinding, Locations } from "../../contract.ts";
 import { planValidation } from "../boot/plan.ts";
 import { findingsOf } from "../format/findings.ts";
+import { describeVerdicts, probeSandbox, SKIPPED_VERDICTS } from "../sandbox/probe.ts";
 import type { Verdict } from "../sandbox/probe.ts";
 import { isHive } from "../topology/topology.ts";
 import type { ColonyNode } from "../topology/topology.ts";
@@ -16,35 +17,29 @@ export interface Validation {
   readonly hives: number;
   readonly edges: number;
   readonly findings: readonly ColonyFinding[];
-  /** What this host can enforce. Null if no cell is restricted. */
-  readonly sandbox: readonly Verdict[] | null;
+  /** What this host can enforce. */
+  readonly sandbox: readonly Verdict[];
 }
 
-/** It is about the machine, and so never changes the verdict. */
-async function probeIfRestricted(
-  plugin: Plugin,
-  nodes: readonly ColonyNode[],
-): Promise<{ verdicts: Verdict[]; text: string } | null> {
-  const profiles = nodes.map(({ config }) => config.params?.sandbox);
-  if (!profiles.some((profile) => isJsonObject(profile) && profile.trust === "restricted")) return null;
-  const { describeVerdicts, probeSandbox } = await import("../sandbox/probe.ts");
-  const verdicts = await probeSandbox(plugin);
-  return { verdicts, text: describeVerdicts(verdicts) };
+function isRestricted({ config }: ColonyNode): boolean {
+  return isJsonObject(config.params?.sandbox) && config.params.sandbox.trust === "restricted";
 }
 
 export default async function validate({
   plugin,
   input,
   terminal,
-}: CommandCall<Locations & { strict?: boolean }>): Promise<CommandResult<Validation>> {
+}: CommandCall<Locations & { strict?: boolean; validate?: boolean }>): Promise<CommandResult<Validation>> {
   const { site, faults, topology, isReboot } = await planValidation(plugin, input);
   const findings = findingsOf(site, faults.list, input.strict ? "strict" : "validate");
   const errors = findings.filter(({ severity }) => severity === "error").length;
   const nodes = [...(topology?.nodes.values() ?? [])];
   const hives = nodes.filter(isHive).length;
   const size = { cells: nodes.length - hives, hives, edges: topology?.edges.length ?? 0 };
-  const probe = await probeIfRestricted(plugin, nodes);
-  if (probe && !input.json) terminal.note(probe.text);
+  // The probe is about the machine, and so never changes the verdict.
+  const isProbed = nodes.some(isRestricted);
+  const sandbox = isProbed ? await probeSandbox(plugin) : SKIPPED_VERDICTS;
+  if ((isProbed || input.validate) && !input.json) terminal.note(describeVerdicts(sandbox));
 
   const contents = `${count(size.cells, "cell")}, ${count(hives, "hive")}, ${count(size.edges, "edge")}`;
   const summary =
@@ -55,7 +50,7 @@ export default async function validate({
       boot: isReboot ? "reboot" : "first",
       ...size,
       findings,
-      sandbox: probe?.verdicts ?? null,
+      sandbox,
     },
     text: (style) => [...findingLines(style, findings), summary].join("\n"),
     exitCode: errors > 0 ? 1 : 0,

@@ -30,30 +30,30 @@ function checkMarker(config: Config, top: Place, faults: Faults): void {
 }
 
 /** The barrier that every read of a `config.json` passes: boot, templates, refs and adoption alike. */
-export async function checkShape(site: Site, document: JsonDocument, faults: Faults): Promise<Config | null> {
+export function checkShape(site: Site, document: JsonDocument, faults: Faults): Config | null {
   const before = faults.errorCount;
   const top = topOf(document);
-  if (!faults.passes(top, "schema", (await site.validator("config"))(document.value))) return null;
+  if (!faults.passes(top, "schema", site.schemas.config(document.value))) return null;
   const config = document.value as unknown as Config;
   checkMarker(config, top, faults);
   return faults.errorCount === before ? config : null;
 }
 
-async function checkHive(site: Site, params: JsonObject, place: Place, faults: Faults): Promise<void> {
-  if (!faults.passes(place, "schema", (await site.validator("hive"))(params))) return;
-  const validateEdge = await site.validator("edge");
+function checkHive(site: Site, params: JsonObject, place: Place, faults: Faults): void {
+  if (!faults.passes(place, "schema", site.schemas.hive(params))) return;
+  const validateEdge = site.schemas.edge;
   for (const [index, edge] of ((params as HiveParams).graph?.edges ?? []).entries()) {
     const at = inside(place, "graph", "edges", index);
     if (faults.passes(at, "schema", validateEdge(edge))) checkExpressions(edge, at, faults);
   }
 }
 
-async function checkContract(site: Site, { contract }: Config, top: Place, faults: Faults): Promise<void> {
+function checkContract(site: Site, { contract }: Config, top: Place, faults: Faults): void {
   if (contract === undefined) {
     faults.add(top, "contract_incomplete", 'a cell needs a "contract" with version, settings and consumes');
     return;
   }
-  const problems = (await site.validator("contract"))(contract);
+  const problems = site.schemas.contract(contract);
   for (const [index, key] of (problems.length === 0 ? (contract.ingress?.context ?? []) : []).entries()) {
     const message = `"${key}" is not an ingress key; those are ${INGRESS_KEYS.join(", ")}`;
     if (!INGRESS_KEYS.includes(key))
@@ -65,8 +65,8 @@ async function checkContract(site: Site, { contract }: Config, top: Place, fault
   }
 }
 
-async function checkSandbox(site: Site, sandbox: unknown, place: Place, faults: Faults): Promise<void> {
-  if (!faults.passes(place, "invalid_params", (await site.validator("sandbox"))(sandbox))) return;
+function checkSandbox(site: Site, sandbox: unknown, place: Place, faults: Faults): void {
+  if (!faults.passes(place, "invalid_params", site.schemas.sandbox(sandbox))) return;
   const profile = sandbox as SandboxProfile;
   const refuse = (at: Place, message: string): void => faults.add(at, "invalid_params", message);
   if (profile.trust === "trusted") {
@@ -87,10 +87,10 @@ function checkTransfer(params: JsonObject, place: Place, faults: Faults): void {
   faults.add(inside(place, "transfer", "base_path"), "invalid_params", message);
 }
 
-async function checkParams(site: Site, config: Config, top: Place, faults: Faults): Promise<void> {
+function checkParams(site: Site, config: Config, top: Place, faults: Faults): void {
   const { cell, params = {} } = config;
   const place = inside(top, "params");
-  const type = await site.types.load(cell.type);
+  const type = site.types.get(cell.type);
   if (!type && !isNamedType(cell.type)) {
     const likely = site.json.closest(cell.type, site.types.names);
     const hint = likely ? `; did you mean "${likely}"?` : "";
@@ -104,7 +104,7 @@ async function checkParams(site: Site, config: Config, top: Place, faults: Fault
   faults.passes(place, "invalid_params", type ? type.check(params) : missingParams(cell.type, params));
   checkTransfer(params, place, faults);
   if (params.sandbox !== undefined && (type?.runsPrograms || SANDBOXED_TYPES.includes(cell.type)))
-    await checkSandbox(site, params.sandbox, inside(place, "sandbox"), faults);
+    checkSandbox(site, params.sandbox, inside(place, "sandbox"), faults);
 }
 
 /**
@@ -132,10 +132,11 @@ export async function bindConfig(
     contract: isHive ? undefined : raw.contract,
   };
   if (isHive) {
-    await checkHive(site, params ?? {}, inside(top, "params"), faults);
+    checkHive(site, params ?? {}, inside(top, "params"), faults);
   } else {
-    await checkContract(site, config, top, faults);
-    await checkParams(site, config, top, faults);
+    if (!site.types.get(raw.cell.type)) await site.types.load(raw.cell.type);
+    checkContract(site, config, top, faults);
+    checkParams(site, config, top, faults);
   }
   return faults.errorCount === before ? config : null;
 }

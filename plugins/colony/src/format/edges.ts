@@ -48,8 +48,9 @@ export function modifierKey(modifier: Modifier | null | undefined): string {
   return isEmpty ? "" : JSON.stringify([sets, deletes, modifier.restore_ttl === true]);
 }
 
-export function identityOf(edge: Edge): string {
-  return [edge.from, edge.to, edge.condition, modifierKey(edge.modifier), edge.default].join("\0");
+export function isSameEdge(a: Edge, b: Edge): boolean {
+  const isParallel = a.from === b.from && a.to === b.to && a.default === b.default;
+  return isParallel && a.condition === b.condition && modifierKey(a.modifier) === modifierKey(b.modifier);
 }
 
 /** Judges the expressions of an edge that has passed its schema. */

@@ -27,8 +27,24 @@ export function topOf(document: JsonDocument<unknown>): Place {
   return { document, pointer: "" };
 }
 
-export function inside({ document, pointer }: Place, ...tokens: (string | number)[]): Place {
-  return { document, pointer: pointer + pointerTo(...tokens) };
+/** Most places never have a fault, so the pointer is built only when it is read. */
+class InnerPlace implements Place {
+  readonly document: JsonDocument<unknown>;
+
+  constructor(
+    private readonly outer: Place,
+    private readonly tokens: readonly (string | number)[],
+  ) {
+    this.document = outer.document;
+  }
+
+  get pointer(): string {
+    return this.outer.pointer + pointerTo(...this.tokens);
+  }
+}
+
+export function inside(place: Place, ...tokens: (string | number)[]): Place {
+  return new InnerPlace(place, tokens);
 }
 
 export function lineOf(file: string, line = 1): Location {

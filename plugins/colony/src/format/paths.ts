@@ -7,8 +7,11 @@ export const READ_ENDPOINTS: readonly string[] = ["graph", "registry", "ledger",
   (name) => ENDPOINT_PREFIX + name,
 );
 
-/** Resolution is string work and can't fail: `..` stops at the root. */
+const PLAIN_CHILD = /^\.\/[^./][^/]*$/;
+
+/** Resolution is string work and can't fail: `..` stops at the root. `base` is already resolved. */
 export function resolvePath(base: string, path: string): string {
+  if (PLAIN_CHILD.test(path)) return (base === ROOT ? "" : base) + path.slice(1);
   const segments: string[] = [];
   for (const segment of (path.startsWith("/") ? path : `${base}/${path}`).split("/")) {
     if (segment === "..") segments.pop();

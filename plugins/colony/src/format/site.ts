@@ -9,8 +9,11 @@ import type { Variables } from "./env-file.ts";
 import type { Faults } from "./faults.ts";
 import { SecretValues } from "./secrets.ts";
 
-type SchemaName =
-  "config" | "contract" | "hive" | "edge" | "sandbox" | "settings" | "template" | "mutation" | "body";
+/** Every colony has these judged, many times over, so they are loaded first and used without waiting. */
+const CONFIG_SCHEMAS = ["config", "contract", "hive", "edge", "sandbox"] as const;
+
+type SchemaName = "settings" | "template" | "mutation" | "body";
+type ConfigSchemas = Readonly<Record<(typeof CONFIG_SCHEMAS)[number], Validator>>;
 
 /** Absolute paths. */
 export interface Layout extends Required<Locations> {
@@ -47,6 +50,7 @@ export class Site {
     readonly plugin: Plugin,
     readonly layout: Layout,
     readonly json: JsonService,
+    readonly schemas: ConfigSchemas,
     private readonly tree: Tree,
   ) {
     this.types = new CellTypes(plugin);
@@ -60,7 +64,11 @@ export class Site {
     shownFrom = plugin.cwd,
   ): Promise<Site> {
     const tree = (await plugin.resolve(workspacesService)).treeAt(shownFrom);
-    const site = new Site(plugin, layoutOf(plugin, locations), await plugin.resolve(jsonService), tree);
+    const loaded = await Promise.all(
+      CONFIG_SCHEMAS.map(async (name) => [name, await plugin.validator(name)]),
+    );
+    const json = await plugin.resolve(jsonService);
+    const site = new Site(plugin, layoutOf(plugin, locations), json, Object.fromEntries(loaded), tree);
     const { root, env } = site.layout;
     if (tree.typeOf(site.shown(root)) !== "directory") {
       throw new ChantError("colony-not-found", `there is no directory ${site.shown(root)}`, {

@@ -83,8 +83,9 @@ export async function readDeclaration(
   if (isEndpoint(found.path)) refuse("/colony is reserved for the colony's own endpoints");
   const document = await site.readJson(`${found.directory}/${CONFIG_FILE}`, faults);
   if (!document && faults.errorCount === before) refuse("the file can't be read");
-  const raw = document && (await checkShape(site, document, faults));
-  return document && raw ? { ...found, raw, document } : null;
+  const raw = document && checkShape(site, document, faults);
+  const { path, directory, hasSeeds } = found;
+  return document && raw ? { path, directory, hasSeeds, raw, document } : null;
 }
 
 /** The node that a directory declares. Its id is for the caller to settle. */

@@ -3,7 +3,15 @@ import type { JsonObject } from "chant-host/plugin";
 import type { Edge } from "../format/edges.ts";
 import { inside } from "../format/faults.ts";
 import type { Faults, Place } from "../format/faults.ts";
-import { isAtOrBelow, isBelow, isEndpoint, parentOf, resolvePath, ROOT } from "../format/paths.ts";
+import {
+  isAtOrBelow,
+  isBelow,
+  isEndpoint,
+  MUTATIONS_ENDPOINT,
+  parentOf,
+  resolvePath,
+  ROOT,
+} from "../format/paths.ts";
 import type { Site } from "../format/site.ts";
 import { bindVariables, resolveInstanceTokens } from "../format/substitution.ts";
 import type { InstanceScope } from "../format/substitution.ts";
@@ -161,7 +169,7 @@ export class Draft implements Library {
   }
 
   checkEndpointAccess({ to, place }: Edge): void {
-    if (to === "/colony/mutations")
+    if (to === MUTATIONS_ENDPOINT)
       this.faults.add(
         place,
         "scope_out_of_bounds",

@@ -26,7 +26,7 @@ export interface MutationPlan {
 async function checkShape({ site }: Ground, body: unknown, place: Place, faults: Faults): Promise<void> {
   if (!faults.passes(place, "schema", (await site.validator("mutation"))(body))) return;
   const { add_edges = [], remove_edges = [] } = (body as Mutation).diff;
-  const validateEdge = await site.validator("edge");
+  const validateEdge = site.schemas.edge;
   for (const [index, edge] of add_edges.entries())
     faults.passes(inside(place, "diff", "add_edges", index), "schema", validateEdge(edge));
   for (const [index, { match }] of remove_edges.entries()) {

@@ -30,7 +30,7 @@ export const MAX_DELAY_MS = 2 ** 31 - 1;
 export function within<Result>(limitMs: number, work: Promise<Result>): Promise<Result | typeof OVERDUE> {
   if (limitMs < 1) return work;
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, Math.min(limitMs, MAX_DELAY_MS), OVERDUE);
+    const timer = setTimeout(resolve, Math.min(limitMs, MAX_DELAY_MS), OVERDUE).unref();
     work.then(resolve, reject).then(() => clearTimeout(timer));
   });
 }

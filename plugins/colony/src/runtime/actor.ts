@@ -135,11 +135,24 @@ export class Actor {
     if (this.#isStopped) return [];
 
     journal.settle(delivery);
-    if (!(result instanceof Undeliverable))
-      return result.flatMap((output) => router.emit(this.node.path, output, delivery));
+    if (!(result instanceof Undeliverable)) return this.#publish(result, delivery);
     if (result.tellsSender) return router.refuse(delivery, result.code, result.detail);
     journal.deadLetter(delivery, result.code, result.detail);
     return [];
+  }
+
+  /** An output that can't be written down, such as one nested too deep, must not stop the colony. */
+  #publish(outputs: readonly Output[], cause: Delivery): Actor[] {
+    try {
+      return outputs.flatMap((output) => this.colony.router.emit(this.node.path, output, cause));
+    } catch (error) {
+      this.colony.journal.deadLetter(
+        cause,
+        "invalid_ubf_body",
+        `the output can't be routed: ${messageOf(error)}`,
+      );
+      return [];
+    }
   }
 
   async #attempt(delivery: Delivery): Promise<readonly Output[] | Undeliverable> {

@@ -16,6 +16,7 @@ import { Journal } from "../storage/journal.ts";
 import type { Sqlite } from "../storage/sqlite.ts";
 import { TemplateRegistry } from "../templates/registry.ts";
 import type { ColonyNode, Topology } from "../topology/topology.ts";
+import { MAX_DELAY_MS } from "./activity.ts";
 import { Actors } from "./actors.ts";
 import { readEndpoint } from "./endpoints.ts";
 import { checkSubmission, EXTERNAL, newTrace, RUNTIME } from "./messages.ts";
@@ -34,6 +35,8 @@ export class Colony implements RunningColony, Ground {
   readonly mutator = new Mutator(this);
   /** Aborted, with the reason, if the colony can no longer keep its promises, as on a full disk. */
   readonly failure = new AbortController();
+  /** Keeps the process alive until `stop`. The timers of messages don't, since a stop may abandon those. */
+  #heartbeat: NodeJS.Timeout | undefined;
   #stopped: Promise<void> | null = null;
 
   constructor(
@@ -74,6 +77,7 @@ export class Colony implements RunningColony, Ground {
       else this.journal.deadLetter(delivery, "blob_unavailable", null);
     }
     this.adopt(this.topology, null);
+    this.#heartbeat = setInterval(() => undefined, MAX_DELAY_MS);
   }
 
   /** Runs with another topology from now on. */
@@ -153,6 +157,7 @@ export class Colony implements RunningColony, Ground {
     } finally {
       patience.abort();
       await this.actors.stop();
+      clearInterval(this.#heartbeat);
       await this.journal.committed().finally(() => {
         this.database.close();
         this.release();

@@ -55,7 +55,7 @@ export function errorOutput(code: string, text: string): Output {
 
 export function bodyProblem(validate: Validator, body: unknown): string | null {
   const [problem] = validate(body);
-  return problem ? `${problem.pointer || "the body"}: ${problem.message}` : null;
+  return problem ? `body${problem.pointer}: ${problem.message.replace("the document", "it")}` : null;
 }
 
 export function checkSubmission(

@@ -1,12 +1,10 @@
-import { text } from "node:stream/consumers";
 import { messageOf } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import type { SandboxProfile } from "../format/types.ts";
-import { startProgram } from "./program.ts";
 
 export interface Verdict {
   readonly property: string;
-  readonly verdict: "yes" | "no";
+  readonly verdict: "yes" | "no" | "skipped";
   readonly reason: string;
 }
 
@@ -25,8 +23,15 @@ const TRIALS: readonly { property: string; profile: Partial<SandboxProfile>; suc
   { property: "syscalls", profile: { syscalls: {} }, success: "a child ran under a seccomp filter" },
 ];
 
+export const SKIPPED_VERDICTS: readonly Verdict[] = TRIALS.map(({ property }) => ({
+  property,
+  verdict: "skipped",
+  reason: "no restricted profile in tree",
+}));
+
 /** Starts a shell that does nothing, exactly as a cell would. Gives why it failed, or null. */
 async function attempt({ env, cwd }: Plugin, profile: Partial<SandboxProfile>): Promise<string | null> {
+  const { startProgram } = await import("./program.ts");
   try {
     const started = startProgram(
       ["/bin/sh", "-c", ":"],
@@ -35,7 +40,7 @@ async function attempt({ env, cwd }: Plugin, profile: Partial<SandboxProfile>): 
     );
     const { child } = started;
     const ended = new Promise<number | null>((resolve) => child.on("close", resolve));
-    const stderr = child.stderr ? await text(child.stderr) : "";
+    const stderr = Buffer.concat((await child.stderr?.toArray()) ?? []).toString();
     const exitCode = await ended;
     return exitCode === 0
       ? null

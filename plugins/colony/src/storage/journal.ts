@@ -86,7 +86,7 @@ export class Journal {
     if (!this.#newlyPending.delete(seq)) this.#write("DELETE FROM pending WHERE seq = ?", [seq]);
   }
 
-  /** The messages that were owed when the colony last stopped, oldest first. A body whose blob is gone is null. */
+  /** The messages that were owed when the colony last stopped, oldest first. One whose blob is gone is not intact. */
   owed(): { delivery: Delivery; isIntact: boolean }[] {
     const { database, secrets } = this.options;
     const rows = database.all<TraceRow & { seq: number }>(

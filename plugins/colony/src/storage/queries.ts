@@ -25,6 +25,7 @@ export interface TraceRow extends StoredMessage {
 }
 
 export interface DeadLetter extends StoredMessage {
+  readonly seq: number;
   readonly message_id: string;
   readonly sender_path: string;
   readonly original_target: string;
@@ -96,22 +97,19 @@ export function readTrace(database: Database, query: Query): TraceRow[] {
   return newest(database, select, filters, query);
 }
 
-function deadLetterRows(database: Database, query: Query): (DeadLetter & { seq: number })[] {
+export function readDeadLetters(database: Database, query: Query): DeadLetter[] {
   const filters: Filter[] = [
     ["trace_id = ?", query.text("trace_id")],
+    ["instr(sender_path, ?) = 1 OR instr(resolved_target, ?) = 1", query.text("path_prefix")],
     ["error_code = ?", query.text("error_code")],
   ];
   return newest(database, "SELECT * FROM dead_letters", filters, query);
 }
 
-export function readDeadLetters(database: Database, query: Query): DeadLetter[] {
-  return deadLetterRows(database, query);
-}
-
 /** Removes exactly the dead letters that it gives. */
 export function drainDeadLetters(database: Database, query: Query): DeadLetter[] {
   return database.transaction(() => {
-    const rows = deadLetterRows(database, query);
+    const rows = readDeadLetters(database, query);
     for (const { seq } of rows) database.run("DELETE FROM dead_letters WHERE seq = ?", [seq]);
     return rows;
   });

@@ -145,7 +145,7 @@ export async function expand(
 
   for (const [path, file] of files.filter(([name]) => isNodeFile(name))) {
     const document = await parseFile(site, file, faults);
-    const raw = document && (await checkShape(site, document, faults));
+    const raw = document && checkShape(site, document, faults);
     if (!document || !raw) continue;
     const prefix = path.slice(0, -CONFIG_FILE.length);
     const inner = prefix.slice(0, -1);

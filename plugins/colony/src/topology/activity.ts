@@ -1,5 +1,5 @@
 import type { Edge } from "../format/edges.ts";
-import { ancestorsOf, isAtOrBelow, parentOf, ROOT } from "../format/paths.ts";
+import { isAtOrBelow, parentOf, ROOT } from "../format/paths.ts";
 import { isHive, Topology } from "./topology.ts";
 import type { ColonyNode } from "./topology.ts";
 
@@ -8,7 +8,7 @@ function wiredPaths(topology: Topology): Set<string> {
   const wired = new Set<string>();
   const addEnd = (end: string, other: string): void => {
     if (!topology.isHiveAt(end) || !isAtOrBelow(other, end)) wired.add(end);
-    for (const above of ancestorsOf(end)) if (!isAtOrBelow(other, above)) wired.add(above);
+    for (let above = parentOf(end); !isAtOrBelow(other, above); above = parentOf(above)) wired.add(above);
   };
   for (const { from, to } of topology.edges) {
     addEnd(from, to);
@@ -17,8 +17,10 @@ function wiredPaths(topology: Topology): Set<string> {
   return wired;
 }
 
-export function endsOf(edges: readonly Edge[]): string[] {
-  return edges.flatMap(({ from, to }) => [from, to]);
+export function endsOf(edges: readonly Edge[]): Set<string> {
+  const ends = new Set<string>();
+  for (const { from, to } of edges) ends.add(from).add(to);
+  return ends;
 }
 
 function hiveAbove(nodes: ReadonlyMap<string, ColonyNode>, path: string): string {

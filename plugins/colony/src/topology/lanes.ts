@@ -52,7 +52,7 @@ function* stampFaults(topology: Topology, hive: ColonyNode): Generator<Fault> {
 }
 
 /** The declared lanes of a hive that have no door inward, or no exit. */
-export function* doorFaults(topology: Topology, hive: ColonyNode): Generator<Fault> {
+function* doorFaults(topology: Topology, hive: ColonyNode): Generator<Fault> {
   const { path } = hive;
   const doors = topology.from(path).filter(({ to }) => isBelow(to, path));
   const exits = topology.into(path).filter(({ from }) => isBelow(from, path));

@@ -1,6 +1,6 @@
 import { groupBy } from "@chant-host/lib/collections";
 import type { JsonDocument } from "chant-host/plugin";
-import { edgeFrom, identityOf, nameOf } from "../format/edges.ts";
+import { edgeFrom, isSameEdge, nameOf } from "../format/edges.ts";
 import type { Edge } from "../format/edges.ts";
 import { inside, topOf } from "../format/faults.ts";
 import type { Faults, Place } from "../format/faults.ts";
@@ -46,15 +46,17 @@ export function declaredEdges(node: ColonyNode): Edge[] {
 
 /** Adding an edge again does nothing, and adding it with another lane is refused. */
 export function withoutRepeats(edges: readonly Edge[], faults: Faults): Edge[] {
-  const known = new Map<string, Edge>();
-  for (const edge of edges) {
-    const identity = identityOf(edge);
-    const first = known.get(identity);
-    if (!first) known.set(identity, edge);
-    else if (first.lane !== edge.lane)
-      faults.add(edge.place, "edge_schema", `${nameOf(edge)} is there already, with another lane`);
+  const parallel = groupBy(edges, ({ from, to }) => `${from}\0${to}`);
+  const repeats = new Set<Edge>();
+  for (const group of parallel.values()) {
+    for (const edge of group.slice(1)) {
+      const first = group.find((other) => isSameEdge(other, edge));
+      if (first !== edge) repeats.add(edge);
+      if (first?.lane !== edge.lane)
+        faults.add(edge.place, "edge_schema", `${nameOf(edge)} is there already, with another lane`);
+    }
   }
-  return [...known.values()];
+  return edges.filter((edge) => !repeats.has(edge));
 }
 
 /** The nodes and edges at one moment. A mutation makes a new one. */

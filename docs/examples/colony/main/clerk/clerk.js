@@ -1,4 +1,4 @@
-const { body } = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
+const { body } = JSON.parse(Buffer.concat(await process.stdin.toArray()));
 const said = body.messages.at(-1).text;
 
 const note = /^remember (.+)/i.exec(said)?.[1];

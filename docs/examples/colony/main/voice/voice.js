@@ -1,4 +1,4 @@
-const { envelope, body } = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
+const { envelope, body } = JSON.parse(Buffer.concat(await process.stdin.toArray()));
 const result = JSON.parse(body.messages[0].text);
 
 const found = result[0] ? `I know that ${result[0].text}.` : "I have no note on that.";

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { ChantError, isChantError, writerService } from "chant-host/plugin";
 import type { CommandCall, Plugin } from "chant-host/plugin";
@@ -19,6 +20,21 @@ export async function requestFor(
     params: await givenParameters(plugin, input),
     onOutput: (line) => terminal.note(line),
   };
+}
+
+function refuseSourceAsOutput(
+  plugin: Plugin,
+  file: string,
+  { tree }: Place,
+  sources: readonly string[],
+): void {
+  const path = resolve(plugin.cwd, file);
+  if (!existsSync(path)) return;
+  const target = realpathSync(path);
+  if (!sources.some((source) => resolve(tree.root, source) === target)) return;
+  throw new ChantError(OPTION_INVALID, `the output would overwrite ${file}, which the build reads`, {
+    remedy: "Give --output another name.",
+  });
 }
 
 async function writeOutput(plugin: Plugin, file: string, { output, files }: BuildDocument): Promise<void> {
@@ -46,7 +62,9 @@ export async function runBuild(
   const { plugin, input, terminal } = call;
   const request = await requestFor(call, place);
   const evaluated = await evaluateProject(plugin, request);
-  onRead?.([...evaluated.project.files, evaluated.config.file ?? []].flat());
+  const sources = [...evaluated.project.files, evaluated.config.file ?? []].flat();
+  onRead?.(sources);
+  if (input.output !== undefined) refuseSourceAsOutput(plugin, input.output, place, sources);
   noteDecisions(terminal, evaluated.project.decisions, place, input.verbose);
 
   const built = await buildProject(plugin, evaluated, request).catch((error: unknown) => {

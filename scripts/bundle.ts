@@ -51,7 +51,6 @@ const command: BuildOptions = {
 const library: BuildOptions = {
   ...common,
   input: {
-    cli: "core/src/cli/main.ts",
     index: "core/src/index.ts",
     plugin: "hooks/src/index.ts",
     testing: "test/kit/index.ts",
@@ -75,7 +74,6 @@ const sourcesByFile = Object.fromEntries(
 );
 
 chmodSync(join(dist, "chant.cjs"), 0o755);
-chmodSync(join(dist, "cli.js"), 0o755);
 publishSchemas(builtIns, join(dist, "schemas"));
 writeNotices(Object.values(sourcesByFile).flat(), join(dist, "THIRD-PARTY-NOTICES.txt"));
 

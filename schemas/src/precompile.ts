@@ -14,7 +14,14 @@ function withoutProse(node: Schema): Schema {
 export function precompileSchema(use: "fragment" | "document", source: Schema): string {
   const prepared = prepareFor(use, source);
   const schema = mapSchema(prepared.schema, withoutProse);
-  const ajv = createAjv(schema, { code: { source: true, esm: true }, validateSchema: false, meta: false });
+  // A definition that is a function of its own is compiled only if a value reaches it.
+  const options = {
+    code: { source: true, esm: true },
+    inlineRefs: false,
+    validateSchema: false,
+    meta: false,
+  };
+  const ajv = createAjv(schema, options);
   const code = standaloneCode(ajv, ajv.compile(schema)).replace(/export default \w+;/, "");
   return `${code}\nexport default { validate, keys: ${JSON.stringify(prepared.keys)} };\n`;
 }

@@ -39,13 +39,14 @@ function firstReady(waiting: ReadonlyMap<string, ReadonlySet<string>>): string |
 /** Sorts by `needs`, `uses`, `before` and `after`, then by id. tapable's own `before` misorders chains and misses cycles. */
 export function orderPlugins(manifests: readonly Manifest[]): Ordering {
   const waiting = predecessorsOf(manifests);
+  const constrained = [...waiting.values()].filter(({ size }) => size > 0);
   const order: string[] = [];
   while (waiting.size > 0) {
     const next = firstReady(waiting);
     if (next === undefined) return { cycle: findCycle(waiting) };
     order.push(next);
     waiting.delete(next);
-    for (const predecessors of waiting.values()) predecessors.delete(next);
+    for (const predecessors of constrained) predecessors.delete(next);
   }
   return { order };
 }

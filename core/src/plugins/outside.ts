@@ -124,7 +124,7 @@ export async function readOutsidePlugin(key: string, home: PluginHome): Promise<
   if (problem)
     throw problemError(INVALID, document, { ...problem, message: `plugin "${key}": ${problem.message}` });
 
-  const packageText = files.typeOf("package.json") && (await read("package.json"));
+  const packageText = await read("package.json");
   const packageJson = packageText && parseJson(shown("package.json"), packageText, { code: INVALID }).value;
 
   async function schemaJson(source: SchemaSource): Promise<JsonObject> {

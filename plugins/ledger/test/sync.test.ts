@@ -1,4 +1,8 @@
-import { cpSync, renameSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, readFileSync, renameSync } from "node:fs";
+import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
 import { leasesService, ledgerService } from "chant-host/contracts/ledger";
 import { assertMatchesSchema, createTestWorkspace } from "chant-host/testing";
@@ -111,6 +115,24 @@ test("an operator lease shuts out other clones until it is released", async () =
   });
   expect(await b.hold(name, async () => "ran")).toBe("ran");
   expect([await a.list(), await b.list()]).toEqual([[], []]);
+});
+
+const linuxTest = process.platform === "linux" ? test : test.skip;
+
+linuxTest("a clone takes back the lease of a killed run that nothing has reaped", async () => {
+  const leases = await createTestWorkspace({ git: true }).host.resolve(leasesService);
+  const name = { prefix: "", key: "release" };
+  const parent = spawn("sh", ["-c", "sleep 60 & echo $!; exec sleep 60"]);
+  try {
+    const pid = Number(await once(parent.stdout, "data"));
+    await leases.change(name, () => lease(`${hostname()}:${pid}:00000000`));
+    await expect(leases.hold(name, async () => "ran")).rejects.toMatchObject({ code: "lease-held" });
+    process.kill(pid, "SIGKILL");
+    while (!readFileSync(`/proc/${pid}/status`, "utf8").includes("zombie")) await sleep(10);
+    expect(await leases.hold(name, async () => "ran")).toBe("ran");
+  } finally {
+    parent.kill();
+  }
 });
 
 test("of two clones that claim at once, one wins", async () => {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { ChantError, gitService, isChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
@@ -20,7 +21,17 @@ function held({ key }: LeaseName, current: Lease | null): ChantError {
   });
 }
 
+/** A dead process takes signals until it is reaped, which in a container with no init may be never. */
+function isZombie(pid: number): boolean {
+  try {
+    return /^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
 function isRunning(pid: number): boolean {
+  if (isZombie(pid)) return false;
   try {
     return process.kill(pid, 0);
   } catch (error) {

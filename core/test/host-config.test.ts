@@ -82,7 +82,15 @@ describe("switching off", () => {
       exitCode: 0,
       stdout: expect.not.stringContaining("Commands"),
     });
-    expect((await workspace.chant("workspace ls")).stderr).toContain("chant plugins enable members");
+    expect((await workspace.chant("workspace ls")).stderr).toContain('Set "members": true under "plugins"');
+  });
+
+  test.each([
+    ["explain", "explain WSP004", "Run `chant plugins enable explain`."],
+    ["plugins", "plugins enable plugins", 'Set "plugins": true under "plugins" in the host config.'],
+  ])("with %s off, the remedy is one that can be followed", async (id, command, remedy) => {
+    const workspace = createTestWorkspace({ hostConfig: { plugins: { [id]: false } }, declaration: {} });
+    expect((await workspace.chant(command)).stderr).toContain(remedy);
   });
 
   test("the rest works with any one plugin off, and its dependants", async () => {

@@ -67,7 +67,12 @@ export class Runtime {
     if (plugin) return plugin;
     const listing = this.plugins.listings.find(({ manifest }) => manifest?.id === id);
     const atBase = this.home.tree.commit !== null;
-    const remedy = `Run \`chant plugins enable ${listing?.key ?? id}\`${atBase ? ", and merge that change" : ""}.`;
+    const key = listing?.key ?? id;
+    // `chant plugins` comes from a plugin too, which may be off.
+    const step = this.isEnabled("plugins")
+      ? `Run \`chant plugins enable ${key}\``
+      : `Set "${key}": true under "plugins" in the host config`;
+    const remedy = `${step}${atBase ? ", and merge that change" : ""}.`;
     throw (
       listing?.fault ??
       new ChantError("plugin-disabled", `plugin "${id}" is disabled${atBase ? " at base" : ""}`, { remedy })

@@ -239,6 +239,22 @@ describe("a faulty plugin is named, and the other findings survive", () => {
     expect(result.exitCode).toBe(1);
   });
 
+  test("its own other checks survive too", async () => {
+    const ids = ["WSP900", "WSP901", "WSP902", "WSP903", "WSP904"];
+    const body = `register.check("WSP900", async () => [{ message: "before" }]);
+      register.check("WSP901", () => new Promise(() => {}));
+      register.check("WSP902", async () => { throw new Error("boom"); });
+      register.check("WSP903", () => { for (;;); });
+      register.check("WSP904", () => [{ message: "after" }]);`;
+    const workspace = workspaceWith(
+      { bad: [{ checks: ids.map((id) => check(id)) }, body] },
+      { hostConfig: { timeoutSeconds: 2 } },
+    );
+    const { diagnostics } = (await workspace.chant("workspace check --json")).json().declaration;
+    const subjects = diagnostics.map(({ message }) => /WSP90\d/.exec(message)?.[0] ?? message);
+    expect(subjects).toEqual(["WSP901", "WSP902", "WSP903", "before", "after"]);
+  });
+
   test("other commands refuse, and a crash in a load rule is never read as a workspace", async () => {
     expect((await failureOf(workspaceWith({ bad: [{ api: "2" }, ""] }).host.run("workspace ls"))).code).toBe(
       "plugin-api-mismatch",

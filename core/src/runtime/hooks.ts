@@ -70,15 +70,19 @@ export class Hooks {
     payloadFor: (tap: TapInfo) => Payload | undefined,
     circumstances: Circumstances = {},
   ): Promise<TapOutcome<Answer>[]> {
-    const outcomes: TapOutcome<Answer>[] = [];
+    const { cwd, observer } = this.#runtime.setting;
+    const outcomes: Promise<TapOutcome<Answer>>[] = [];
+    let previous: KnownPlugin | undefined;
     await this.#seal(hook.id).promise(async (tap) => {
       const payload = payloadFor(tap.info);
-      if (payload === undefined || !holds(tap.when, circumstances, this.#runtime.setting.cwd)) return;
-      outcomes.push(
-        await this.#run(hook, tap, payload).catch((error: ChantError) => ({ ...tap.info, error })),
-      );
+      if (payload === undefined || !holds(tap.when, circumstances, cwd)) return;
+      // One outside plugin's taps start together and so share a watchdog, unless each is being timed.
+      const sharesStart = tap.plugin === previous && previous.source !== "built-in" && !observer.onCall;
+      if (!sharesStart) await Promise.all(outcomes);
+      previous = tap.plugin;
+      outcomes.push(this.#run(hook, tap, payload).catch((error: ChantError) => ({ ...tap.info, error })));
     });
-    return outcomes;
+    return Promise.all(outcomes);
   }
 
   contributions<Value>(

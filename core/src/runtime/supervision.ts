@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { createContext, Script } from "node:vm";
 import type { Awaitable } from "chant-host/plugin";
 import type { PluginCall } from "./setting.ts";
+import { interruptAfter, tooSlow } from "./watchdog.ts";
 
 /** A running call into an outside plugin. The command line records here what it must not do. */
 export interface SupervisedCall extends PluginCall {
@@ -9,25 +9,6 @@ export interface SupervisedCall extends PluginCall {
 }
 
 export const supervisedCalls = new AsyncLocalStorage<SupervisedCall>();
-
-const holder = createContext({ work: undefined });
-const runWork = new Script("work()");
-
-/** Only the vm module can stop a loop that never yields. It covers the work up to its first `await`. */
-function interruptAfter<Result>(timeoutMs: number, work: () => Result): Result {
-  holder.work = work;
-  try {
-    return runWork.runInContext(holder, { timeout: Math.ceil(timeoutMs), displayErrors: false }) as Result;
-  } catch (error) {
-    throw (error as NodeJS.ErrnoException | null)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT"
-      ? tooSlow(timeoutMs)
-      : error;
-  }
-}
-
-function tooSlow(timeoutMs: number): Error {
-  return new Error(`it did not finish within ${timeoutMs / 1000} s (timeoutSeconds in the host config)`);
-}
 
 const unsettled: ((error: Error) => void)[] = [];
 
@@ -51,6 +32,13 @@ async function settleOrFail<Result>(pending: Awaitable<Result>, timeoutMs: numbe
   }
 }
 
+/** A rejection is awaited only after the batch, and must not count as unhandled meanwhile. */
+function handled<Result>(pending: Awaitable<Result>): Promise<Result> {
+  const promise = Promise.resolve(pending);
+  promise.catch(() => undefined);
+  return promise;
+}
+
 /** Runs an outside plugin's code, failing if it hangs or offends. This catches mistakes, and is no sandbox. */
 export async function supervise<Result>(
   call: PluginCall,
@@ -58,9 +46,10 @@ export async function supervise<Result>(
   work: () => Awaitable<Result>,
 ): Promise<Result> {
   const supervised: SupervisedCall = { ...call };
-  const pending = supervisedCalls.run(supervised, () =>
-    timeoutMs === null ? work() : interruptAfter(timeoutMs, work),
-  );
+  const start = (): Awaitable<Result> => supervisedCalls.run(supervised, work);
+  // The wait begins once the work has started, so that a call is never charged for one queued before it.
+  const [pending] =
+    timeoutMs === null ? [start()] : await interruptAfter(timeoutMs, () => [handled(start())] as const);
   const result = await settleOrFail(pending, timeoutMs);
   if (supervised.offence) throw new Error(supervised.offence);
   return result;

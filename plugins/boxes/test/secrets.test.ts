@@ -38,6 +38,8 @@ test.each([
 });
 
 test.each([
+  ["de.json", '{ "password": "Passwort", "showPassword": "Show" }'],
+  ["a.ts", 'const resetPassword = "Reset";'],
   ["a.ts", `({ tokenPath: "${RANDOM}", secretKey: "${RANDOM}" })`],
   ...[
     "",

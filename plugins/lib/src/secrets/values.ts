@@ -15,7 +15,9 @@ const REFERENCE = /^\$|\$[{(]|\{\{|^[<[{(]|^%.*%$|^%[(s]|^[@*&!#][A-Za-z_.:/-]+$
 const COLOUR = /^#[\da-f]{3,8}$/i;
 const LOCATOR = /^(?:[/~]|\.\.?\/|[a-z][a-z0-9+.-]*:\/\/|arn:)/i;
 const DEPENDENCY = /^(?:[\^=>v]*\d+\.[\dx*]+|(?:npm|workspace|file|link|catalog|github):)/;
-const NOT_SECRETS = [REFERENCE, LOCATOR, ENVIRONMENT_NAME, DEPENDENCY, COLOUR];
+/** One capitalised word, as in a file of translations. */
+const LABEL = /^[A-Z][a-z]+(?:-[A-Za-z][a-z]+)*[:?.]?$/;
+const NOT_SECRETS = [REFERENCE, LOCATOR, ENVIRONMENT_NAME, DEPENDENCY, COLOUR, LABEL];
 
 const PLAIN_ASCII = /^[!-~]{4,}$/;
 const WORDS_ONLY = /^[A-Za-z_.:/-]+$/;

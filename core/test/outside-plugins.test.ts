@@ -269,11 +269,11 @@ describe("a faulty plugin is named, and the other findings survive", () => {
     });
   });
 
-  test("an error in work that it did not await ends the command with no stack", async () => {
-    const stray = inCheck(
-      'setTimeout(() => { throw new Error("late"); }); return new Promise((done) => setTimeout(done, 5000, []))',
-    );
-    const result = await workspaceWith({ bad: stray }).chant("workspace check");
+  test.each([
+    'setTimeout(() => { throw new Error("late"); }); return new Promise((done) => setTimeout(done, 5000, []))',
+    'Promise.reject(new Error("late")); return []',
+  ])("an error in work that it did not await ends the command with no stack: %s", async (body) => {
+    const result = await workspaceWith({ bad: inCheck(body) }).chant("workspace check");
     expect(result).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining('plugin "bad" failed in work it did not await: late'),

@@ -51,6 +51,8 @@ export async function supervise<Result>(
   const [pending] =
     timeoutMs === null ? [start()] : await interruptAfter(timeoutMs, () => [handled(start())] as const);
   const result = await settleOrFail(pending, timeoutMs);
+  // Node reports a dropped rejection on its next turn, which a quick command would never reach.
+  await new Promise((resume) => setImmediate(resume));
   if (supervised.offence) throw new Error(supervised.offence);
   return result;
 }

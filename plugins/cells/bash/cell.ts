@@ -11,7 +11,7 @@ interface Params {
   readonly max_bytes?: number;
 }
 
-export function bashCell({ params, spawn }: CellContext<Params>, validate: Validator): Cell {
+export function bashCell({ params, spawn, secrets }: CellContext<Params>, validate: Validator): Cell {
   const { external_timeout_ms: ms = 60_000, max_bytes: maxBytes = 262_144 } = params;
   return toolCell<{ command: string }>({
     validate,
@@ -25,7 +25,7 @@ export function bashCell({ params, spawn }: CellContext<Params>, validate: Valid
       const started = spawn("/bin/sh", ["-c", command]);
       started.child.stdin?.end();
       const ending = await byDeadline(started, { ms, code: "timeout", signal }, endingOf(started, maxBytes));
-      const { text, hop } = truncated(combinedOutput(ending), maxBytes, ending.uncaptured);
+      const { text, hop } = truncated(secrets, combinedOutput(ending), maxBytes, ending.uncaptured);
       return { text, hop: { ...hop, exit_code: ending.exitCode, had_stderr: ending.stderr !== "" } };
     },
   });

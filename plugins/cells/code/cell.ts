@@ -72,13 +72,13 @@ export function codeCell(context: CellContext<Params>, assets: string): Cell {
           duration_ms: elapsedSince(started),
         };
         if (ending.exitCode === 0 && ending.stderr !== "")
-          context.log(truncated(context.secrets.mask(ending.stderr), MAX_REPORT_BYTES).text);
+          context.log(truncated(context.secrets, context.secrets.mask(ending.stderr), MAX_REPORT_BYTES).text);
         return outputsOf(context, ending, facts);
       } catch (error) {
         const { text, hop } = failureOf(error);
         const turn = resultTurn(
           callsOf(message)[0]?.id,
-          truncated(context.secrets.mask(text), MAX_REPORT_BYTES).text,
+          truncated(context.secrets, context.secrets.mask(text), MAX_REPORT_BYTES).text,
         );
         return [
           { header: { ...facts, ...hop, duration_ms: elapsedSince(started) }, body: { messages: [turn] } },

@@ -1,4 +1,4 @@
-import type { Cell, Message, Output, Turn } from "chant-host/contracts/colony";
+import type { Cell, Message, Output, Secrets, Turn } from "chant-host/contracts/colony";
 import { isJsonObject, messageOf } from "chant-host/plugin";
 import type { JsonObject, Validator } from "chant-host/plugin";
 
@@ -61,6 +61,9 @@ export function failureOf(error: unknown): ToolResult {
   return { text: messageOf(error), hop: { finish_reason: "error", error_code: code } };
 }
 
+/** Enough of a stream past its limit to see a secret that straddles the cut. */
+const SECRET_MARGIN_BYTES = 8192;
+
 /** Keeps the start of a stream, and counts the rest. */
 export class Capture {
   bytes = 0;
@@ -69,7 +72,7 @@ export class Capture {
   constructor(private readonly maxBytes: number) {}
 
   readonly add = (chunk: Buffer): void => {
-    if (this.bytes <= this.maxBytes) this.#chunks.push(chunk);
+    if (this.bytes <= this.maxBytes + SECRET_MARGIN_BYTES) this.#chunks.push(chunk);
     this.bytes += chunk.length;
   };
 
@@ -83,10 +86,17 @@ export class Capture {
 }
 
 /** Cuts at a character boundary. `uncaptured` is what was counted and never held. */
-export function truncated(text: string, maxBytes: number, uncaptured = 0): Required<ToolResult> {
+export function truncated(
+  secrets: Secrets,
+  text: string,
+  maxBytes: number,
+  uncaptured = 0,
+): Required<ToolResult> {
   const bytes = Buffer.byteLength(text) + uncaptured;
   if (bytes <= maxBytes) return { text, hop: { bytes } };
-  const kept = new TextDecoder().decode(Buffer.from(text).subarray(0, maxBytes), { stream: true });
+  // Half a secret would get past the masking of the trace.
+  const masked = Buffer.from(secrets.mask(text));
+  const kept = new TextDecoder().decode(masked.subarray(0, maxBytes), { stream: true });
   return { text: `${kept}… [truncated, ${bytes} bytes total]`, hop: { bytes, truncated: true } };
 }
 

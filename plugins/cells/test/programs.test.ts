@@ -119,6 +119,17 @@ testWith("bwrap")("a secret reaches the script, and no file", async () => {
   expect(workspace.read("log.jsonl")).toContain("${KEY}");
 });
 
+test("a cut leaves no part of a secret", async () => {
+  const workspace = colonyOf({
+    "/": hive(),
+    "/sh": cell("bash", { max_bytes: 16 }),
+    ".env": "KEY=a-long-value-to-keep-quiet",
+  });
+  const command = `cut -d= -f2 "${workspace.root}/.env"; seq 20`;
+  const { text } = await (await workspace.boot()).ask("/sh", call({ command }));
+  expect(text).toMatch(/^\$\{KEY\}\n1\n[^]*truncated/);
+});
+
 test("bash reports, truncates and times out", async () => {
   const colony = await colonyOf({
     "/": hive(),

@@ -42,7 +42,11 @@ async function get(url: URL, allowsPrivate: boolean, signal: AbortSignal): Promi
   );
 }
 
-async function fetchPage(start: URL, params: Params, signal: AbortSignal): Promise<ToolResult> {
+async function fetchPage(
+  start: URL,
+  { params, secrets }: CellContext<Params>,
+  signal: AbortSignal,
+): Promise<ToolResult> {
   const { max_bytes: maxBytes = 262_144, max_redirects: maxRedirects = 5 } = params;
   for (let url = start, redirects = 0; redirects <= maxRedirects; redirects += 1) {
     const response = await get(url, params.allow_private_networks === true, signal);
@@ -57,7 +61,7 @@ async function fetchPage(start: URL, params: Params, signal: AbortSignal): Promi
     }
     const body = new Capture(maxBytes);
     for await (const chunk of response) body.add(chunk);
-    const { text, hop } = truncated(body.text, maxBytes, body.uncaptured);
+    const { text, hop } = truncated(secrets, body.text, maxBytes, body.uncaptured);
     const followed = redirects > 0 ? { redirects, final_url: url.href } : {};
     return {
       text,
@@ -67,8 +71,8 @@ async function fetchPage(start: URL, params: Params, signal: AbortSignal): Promi
   throw new ToolError("too_many_redirects", `${start.href} redirects more than ${maxRedirects} times`);
 }
 
-export function webFetchCell({ params }: CellContext<Params>, validate: Validator): Cell {
-  const { external_timeout_ms: ms = 30_000 } = params;
+export function webFetchCell(context: CellContext<Params>, validate: Validator): Cell {
+  const { external_timeout_ms: ms = 30_000 } = context.params;
   return toolCell<{ url: string }>({
     validate,
     operation: () => "web_fetch",
@@ -76,7 +80,7 @@ export function webFetchCell({ params }: CellContext<Params>, validate: Validato
       const url = webUrl(call.url);
       if (!url) throw new ToolError("invalid_input", "the url must be http or https");
       const timeout = AbortSignal.timeout(ms);
-      return fetchPage(url, params, AbortSignal.any([signal, timeout])).catch((error) => {
+      return fetchPage(url, context, AbortSignal.any([signal, timeout])).catch((error) => {
         throw timeout.aborted
           ? new ToolError("timeout", `${url.href} did not answer within ${ms} ms`)
           : error;

@@ -64,6 +64,9 @@ test("the API wants its token, which the commands find, and a signal drains it",
       422,
       { error },
     ]);
+  expect(
+    await request("POST", "/messages", { target: "/a", body: say("x"), headers: { chat_id: 2 ** 60 } }),
+  ).toMatchObject([422, { error: "invalid_headers" }]);
   expect(await request("POST", "/messages", { target: "/nobody", body: say("x") })).toMatchObject([
     202,
     { message_id: expect.any(String) },

@@ -58,6 +58,12 @@ export function bodyProblem(validate: Validator, body: unknown): string | null {
   return problem ? `body${problem.pointer}: ${problem.message.replace("the document", "it")}` : null;
 }
 
+/** A long numeric id has lost digits by now, and might pass for someone else's. */
+function roundedKey(values: JsonObject | undefined): string | undefined {
+  const isRounded = (value: unknown): boolean => Number.isInteger(value) && !Number.isSafeInteger(value);
+  return Object.entries(values ?? {}).find(([, value]) => isRounded(value))?.[0];
+}
+
 export function checkSubmission(
   { target, body, headers, hop, ttl }: Submission,
   validateBody: Validator,
@@ -72,6 +78,10 @@ export function checkSubmission(
     refuse("invalid_ttl", "ttl must be a whole number above 0");
   if (headers != null && !isJsonObject(headers)) refuse("invalid_headers", "headers must be an object");
   if (hop != null && !isJsonObject(hop)) refuse("invalid_hop", "hop must be an object");
+  for (const [name, values] of Object.entries({ headers, hop })) {
+    const key = roundedKey(values);
+    if (key !== undefined) refuse(`invalid_${name}`, `${name}.${key} is past 2^53, so send it as a string`);
+  }
   const problem = isEndpoint(target) && isJsonObject(body) ? null : bodyProblem(validateBody, body);
   if (problem) refuse("invalid_ubf_body", problem);
 }

@@ -39,6 +39,8 @@ export interface PathWrite {
   readonly verb?: RecordVerb;
   /** Both versions of a modified file, or null if they aren't known. Few rules ask. */
   versions(): Awaitable<{ readonly before: Buffer; readonly after: Buffer } | null>;
+  /** The content of an added file, where it is known. */
+  added?(): Awaitable<Buffer | null>;
 }
 
 export interface Verdict {

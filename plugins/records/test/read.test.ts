@@ -275,7 +275,8 @@ test("a change is a review or a close only if it does nothing more", async () =>
     records.verbOf(kind, ...versions.map((fields) => fields && Buffer.from(recordText(fields))));
   const one = { title: "A", reviews: [{ reviewer: "kim", verdict: "dissent" }] };
 
-  expect([verb(decisions, null, one), verb(decisions, one, null)]).toEqual(["new", "delete"]);
+  expect([verb(decisions, null, { title: "A" }), verb(decisions, one, null)]).toEqual(["new", "delete"]);
+  expect(verb(decisions, null, one)).toBe("amend");
   expect(verb(decisions, { title: "A", reviews: [] }, one)).toBe("review");
   expect(verb(decisions, { title: "B", reviews: [] }, one)).toBe("amend");
   expect(verb(decisions, one, { title: "A", reviews: [] })).toBe("amend");

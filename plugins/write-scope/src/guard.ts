@@ -5,7 +5,7 @@ import { ambientSessions, judgeFile } from "./working-tree.ts";
 
 function writeOf({ before, after }: FileChange): Omit<PathWrite, "path" | "isLink"> {
   if (before && after) return { change: "modified", versions: () => ({ before, after }) };
-  return { change: after ? "added" : "deleted", versions: () => null };
+  return { change: after ? "added" : "deleted", versions: () => null, added: () => after };
 }
 
 /** A write is attributed to `by`, and to whomever the change itself newly names, such as each answerer. */

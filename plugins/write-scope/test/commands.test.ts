@@ -37,6 +37,19 @@ describe("writes", () => {
     expect((await propose(workspace, "pat")).data.id).toBe("d-002");
   });
 
+  test("the right to add a record is no right to give it verdicts, in a write or in a commit", async () => {
+    const workspace = createStudio({ env: { CHANT_AGENT: "app" } });
+    const forged = { ...PROPOSAL, reviews: [{ reviewer: "kim", verdict: "agree", on: "2031-03-04" }] };
+    await expectRefusal(workspace, "write-scope-kind", ({ host }) =>
+      host.run("workspace records new", { kind: "decision", from: "-" }, withInput(forged)),
+    );
+
+    const text = `---\n${JSON.stringify({ ...forged, id: "d-002" })}\n---\n`;
+    workspace.commit("Forge", { "decisions/d-002-forged.md": text });
+    const { stdout, exitCode } = await workspace.chant("workspace check --changes HEAD~1..HEAD --as app");
+    expect([exitCode, stdout]).toEqual([1, expect.stringContaining("but not amend")]);
+  });
+
   test("a session gains nothing by editing its copy of the rules", async () => {
     const workspace = createStudio({ env: { CHANT_AGENT: "app" } });
     workspace.commit("Loosen", {

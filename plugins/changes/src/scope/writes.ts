@@ -19,6 +19,10 @@ export function writeOf(repository: Repository, { raw }: Touch, path: string): P
     change,
     // The new mode stands here, and those of regular files start with 100.
     isLink: change !== "deleted" && !raw.startsWith("100", ":000000 ".length),
+    async added() {
+      const [, , , newId = ""] = raw.split(" ");
+      return (await repository.readObject(newId))?.content ?? null;
+    },
     async versions() {
       const [, , oldId = "", newId = ""] = raw.split(" ");
       const [before, after] = await Promise.all([repository.readObject(oldId), repository.readObject(newId)]);

@@ -4,8 +4,9 @@ import type { JsonObject } from "chant-host/plugin";
 import type { RecordKindDefinition, RecordVerb } from "../../contract.ts";
 import { tryDecode } from "../format/codec.ts";
 import type { Decoder, RecordContent } from "../format/codec.ts";
-import { isClosed, verdictsField } from "../kinds/definition.ts";
+import { isApproved, isClosed, verdictsField } from "../kinds/definition.ts";
 import { keepsVerdicts } from "../reviews/verdict-history.ts";
+import { linkedIds } from "./parse-record.ts";
 
 export function changedFields(before: JsonObject, after: JsonObject): string[] {
   return Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));
@@ -30,16 +31,24 @@ function isReview(definition: RecordKindDefinition, before: RecordContent, after
   );
 }
 
-/** `review` and `close` are narrow rights, so a change that does anything more is an `amend`. */
+/** Whether a new record arrives with verdicts, is ratified, or puts another out of force. */
+function skipsAhead(definition: RecordKindDefinition, data: JsonObject): boolean {
+  const { reviews, stateField, supersedes } = definition;
+  const state = textIn(data, stateField);
+  if (reviews && (state === reviews.ratified || listIn(data, reviews.field).length > 0)) return true;
+  return isApproved(definition, state) && linkedIds(data, supersedes).length > 0;
+}
+
+/** `new`, `review` and `close` are narrow rights, so a change that does anything more is an `amend`. */
 export function verbOf(
   definition: RecordKindDefinition,
   decode: Decoder,
   [beforeBytes, afterBytes]: readonly [Buffer | null, Buffer | null],
 ): RecordVerb {
   if (!afterBytes) return "delete";
-  if (!beforeBytes) return "new";
-  const before = tryDecode(decode, beforeBytes);
   const after = tryDecode(decode, afterBytes);
+  if (!beforeBytes) return after && skipsAhead(definition, after.data) ? "amend" : "new";
+  const before = tryDecode(decode, beforeBytes);
   if (definition.format === "json" || !before || !after || before.body !== after.body) return "amend";
   if (isClose(definition, before.data, after.data)) return "close";
   return isReview(definition, before, after) ? "review" : "amend";

@@ -13,7 +13,7 @@ export interface ScopedKind {
   /** Where its records are. */
   readonly dir: string;
   holds(path: string): boolean;
-  verbOf(before: Buffer, after: Buffer): RecordVerb;
+  verbOf(before: Buffer | null, after: Buffer): RecordVerb;
 }
 
 /** Everything that a verdict depends on. The judge itself reads nothing. */

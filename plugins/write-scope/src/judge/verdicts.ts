@@ -44,6 +44,15 @@ async function verbOf(kind: ScopedKind, write: PathWrite): Promise<Verb> {
   return versions ? kind.verbOf(versions.before, versions.after) : "amend";
 }
 
+/** A record that is born further on than a proposal takes `amend` as well as `new`. */
+async function judgeRecord(limit: Limit, kind: ScopedKind, write: PathWrite): Promise<Verdict> {
+  const verdict = judgeVerb(limit, kind, await verbOf(kind, write));
+  if (verdict.code !== null || verdict.verb !== "new") return verdict;
+  const asAmend = judgeVerb(limit, kind, "amend");
+  const content = asAmend.code !== null && (await write.added?.());
+  return content && kind.verbOf(null, content) === "amend" ? asAmend : verdict;
+}
+
 function refuseProtected(limit: Limit, { path, except, pointer }: Protection): Verdict {
   const exception = except.length === 0 ? "" : `, except in ${except.join(", ")}`;
   const reason = `is protected from ${limit.label} by "${path}"${exception}`;
@@ -84,7 +93,7 @@ function kindAt({ kinds }: Facts, { path, isLink }: PathWrite): ScopedKind | und
 /** One limit's verdict on one write. A record is judged by `records` alone, never by `protected`. */
 export function judgeWithin(facts: Facts, limit: Limit, write: PathWrite): Awaitable<Verdict> {
   const kind = kindAt(facts, write);
-  if (kind) return verbOf(kind, write).then((verb) => judgeVerb(limit, kind, verb));
+  if (kind) return judgeRecord(limit, kind, write);
 
   const verdict = judgeMember(facts, limit, write);
   const protection = verdict.code === null && limit.protections.find(({ covers }) => covers(write));

@@ -1,12 +1,14 @@
 import { API_VERSION, ChantError, isJsonObject } from "chant-host/plugin";
 import type { JsonDocument, Manifest, SchemaProblem } from "chant-host/plugin";
-import satisfies from "semver/functions/satisfies.js";
 
 const FIRST_OUTSIDE_CHECK = "WSP500";
 
-export function apiMismatch(key: string, document: JsonDocument<unknown>): ChantError | null {
+export async function apiMismatch(key: string, document: JsonDocument<unknown>): Promise<ChantError | null> {
   const range = isJsonObject(document.value) ? document.value.api : undefined;
-  if (typeof range !== "string" || satisfies(API_VERSION, range)) return null;
+  // Nearly every manifest has the scaffold's range, and semver is slow to load.
+  if (typeof range !== "string" || range === `^${API_VERSION}`) return null;
+  const { default: satisfies } = await import("semver/functions/satisfies.js");
+  if (satisfies(API_VERSION, range)) return null;
   return new ChantError(
     "plugin-api-mismatch",
     `plugin "${key}" wants plugin API ${range}, and this host has ${API_VERSION}`,

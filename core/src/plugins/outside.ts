@@ -117,7 +117,7 @@ export async function readOutsidePlugin(key: string, home: PluginHome): Promise<
     );
   const document = parseJson<Manifest>(shown(MANIFEST_FILE), text, { code: INVALID });
   // A manifest for another API version may have another shape, so its range is judged first.
-  const mismatch = apiMismatch(key, document);
+  const mismatch = await apiMismatch(key, document);
   if (mismatch) throw mismatch;
   const manifest = document.value;
   const problem = validatorOf((await manifestSchema()).default)(manifest)[0] ?? manifestProblem(manifest);

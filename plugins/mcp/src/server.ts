@@ -11,7 +11,8 @@ import type { McpClient, McpTool, ToolCall } from "../contract.ts";
 export type Invoke = (tool: McpTool, call: ToolCall, signal: AbortSignal) => Promise<CallToolResult>;
 
 const INSTRUCTIONS =
-  "This repository is a chant workspace. workspace-agent shows what this session may write, and workspace-can answers for a path. Change records only through the records tools.";
+  "This repository is a chant workspace. workspace-agent shows what this session may write, " +
+  "and workspace-can answers for a path. Change records only through the records tools.";
 
 /** Newer protocol revisions name the client in every request, and older ones once, in `initialize`. */
 function clientOf({ server }: McpServer, { mcpReq }: ServerContext): McpClient | null {

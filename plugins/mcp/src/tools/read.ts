@@ -12,7 +12,8 @@ export const READ_TOOLS: Readonly<Record<string, McpTool>> = {
   "workspace-check": {
     command: "workspace check",
     description:
-      "Check the declaration against the repository. With changes or staged, judge commits against records and write scope instead. The document's ok is the verdict.",
+      "Check the declaration against the repository. With changes or staged, " +
+      "judge commits against records and write scope instead. The document's ok is the verdict.",
     arguments: {
       at: AT,
       changes: text("A range of commits, such as main..HEAD"),

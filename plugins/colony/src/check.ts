@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import type { CheckContext, Finding } from "chant-host/plugin";
+import { oncePer } from "@chant-host/lib/collections";
+import type { CheckContext, Finding, Workspace } from "chant-host/plugin";
 import { planValidation } from "./boot/plan.ts";
 import { findingsOf } from "./format/findings.ts";
 
@@ -22,14 +23,13 @@ async function examine({
   return findings;
 }
 
-const examined = new WeakMap<object, ReturnType<typeof examine>>();
+const examineOnce = oncePer((_workspace: Workspace, context: CheckContext) => examine(context));
 
 /** What would refuse a boot is an error, and the rest a warning. Both checks share one reading. */
 export default async function checkColonies(
   context: CheckContext,
   wanted: "error" | "warning",
 ): Promise<Finding[]> {
-  const findings = examined.get(context.workspace) ?? examine(context);
-  examined.set(context.workspace, findings);
-  return (await findings).flatMap(({ severity, ...finding }) => (severity === wanted ? finding : []));
+  const findings = await examineOnce(context.workspace, context);
+  return findings.flatMap(({ severity, ...finding }) => (severity === wanted ? finding : []));
 }

@@ -28,7 +28,7 @@ async function withJobs(workspace: Workspace, file: RecordedFile): Promise<objec
 }
 
 export async function listGenerated(plugin: Plugin, workspace: Workspace): Promise<ListSectionContent> {
-  const recorded = new Map((await recordsOf(plugin, workspace)).map(({ member, files }) => [member, files]));
+  const recorded = new Map((await recordsOf(workspace, plugin)).map(({ member, files }) => [member, files]));
   const listed = new Map<Member, object>();
   for (const member of workspace.members) {
     const files = filesOf(workspace, member, recorded.get(member) ?? []);

@@ -1,9 +1,9 @@
 import { sameToGit } from "@chant-host/lib/line-endings";
 import { joinPath } from "@chant-host/lib/paths";
+import { oncePer } from "@chant-host/lib/collections";
 import { buildsService } from "chant-host/contracts/build";
 import type { Member, Plugin, Workspace } from "chant-host/plugin";
 import { generatedField } from "../contract.ts";
-import { oncePerWorkspace } from "./once.ts";
 import type { Target } from "./targets.ts";
 
 export interface Drift {
@@ -50,7 +50,7 @@ async function expectedOf(
   return text === undefined ? "none of the member's lexicons has that skill" : Buffer.from(text);
 }
 
-async function compare(plugin: Plugin, workspace: Workspace): Promise<SkillComparison> {
+async function compare(workspace: Workspace, plugin: Plugin): Promise<SkillComparison> {
   const comparison: SkillComparison = { drifted: [], uncompared: [] };
   const members = workspace.members.filter(({ kind }) => kind === "chant");
   for (const target of members.flatMap((member) => implicitTargets(workspace, member))) {
@@ -63,4 +63,4 @@ async function compare(plugin: Plugin, workspace: Workspace): Promise<SkillCompa
   return comparison;
 }
 
-export const compareSkills = oncePerWorkspace(compare);
+export const compareSkills = oncePer(compare);

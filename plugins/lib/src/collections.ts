@@ -10,10 +10,13 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 }
 
 /** Computes once for each object, such as a workspace, for as long as that object lives. */
-export function oncePer<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function oncePer<Key extends object, Value, Means extends unknown[] = []>(
+  compute: (key: Key, ...means: Means) => Value,
+): (key: Key, ...means: Means) => Value {
   const known = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
+  // Further arguments only help to compute it, so those of the first call count.
+  return (key, ...means) => {
+    if (!known.has(key)) known.set(key, compute(key, ...means));
     return known.get(key) as Value;
   };
 }

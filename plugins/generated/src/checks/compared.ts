@@ -18,7 +18,7 @@ async function outputsOf({
   tree,
   input,
 }: CheckContext): Promise<[Target, Buffer | Failure][]> {
-  const trials = input.generated ? await trialsOf(plugin, workspace) : [];
+  const trials = input.generated ? await trialsOf(workspace, plugin) : [];
   return trials.flatMap(({ outputs }) => [...outputs]).filter(([{ path }]) => tree.typeOf(path) === "file");
 }
 
@@ -30,7 +30,7 @@ async function driftFinding({ plugin }: CheckContext, { target, actual, expected
 }
 
 export async function checkDrift(context: CheckContext): Promise<Finding[]> {
-  const drifted = [...(await compareSkills(context.plugin, context.workspace)).drifted];
+  const drifted = [...(await compareSkills(context.workspace, context.plugin)).drifted];
   for (const [target, expected] of await outputsOf(context)) {
     if ("reason" in expected) continue;
     const actual = (await context.tree.readBytes(target.path, { maxBytes: Infinity })) ?? Buffer.alloc(0);
@@ -52,7 +52,7 @@ export async function checkFailures(context: CheckContext): Promise<Finding[]> {
 }
 
 export async function checkSideEffects({ plugin, workspace }: CheckContext): Promise<Finding[]> {
-  return (await trialsOf(plugin, workspace)).flatMap(({ job, sideEffects }) => {
+  return (await trialsOf(workspace, plugin)).flatMap(({ job, sideEffects }) => {
     const [target] = job.targets;
     if (!target || !sideEffects?.changed.length) return [];
     const { changed, kept } = sideEffects;

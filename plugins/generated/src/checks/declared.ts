@@ -32,7 +32,7 @@ export async function* checkUncompared({
     if (tree.typeOf(target.path) === "file")
       yield about(target, `${target.path} was not compared, since only --generated runs generators`);
   }
-  for (const { target, reason } of (await compareSkills(plugin, workspace)).uncompared)
+  for (const { target, reason } of (await compareSkills(workspace, plugin)).uncompared)
     yield about(target, `${target.path} was not compared, since ${reason}`);
 }
 

@@ -6,7 +6,7 @@ import { dirFromGitRoot, forgeSyntaxOf } from "../recorded/forge-files.ts";
 import { recordsOf } from "../recorded/records.ts";
 
 export async function* checkClaimedTwice({ plugin, workspace }: CheckContext): AsyncGenerator<Finding> {
-  const claims = (await recordsOf(plugin, workspace)).flatMap(({ member, files }) =>
+  const claims = (await recordsOf(workspace, plugin)).flatMap(({ member, files }) =>
     [...new Set(files.map(({ path }) => path))].map((path) => ({ member, path })),
   );
   for (const [path, claimants] of groupBy(claims, (claim) => claim.path)) {
@@ -20,7 +20,7 @@ export async function* checkClaimedTwice({ plugin, workspace }: CheckContext): A
 }
 
 export async function* checkPlacement({ plugin, workspace }: CheckContext): AsyncGenerator<Finding> {
-  for (const { member, files, error } of await recordsOf(plugin, workspace)) {
+  for (const { member, files, error } of await recordsOf(workspace, plugin)) {
     if (error) {
       const message = `${error.code}: the record of what "${member.name}" generates can't be read: ${error.message}`;
       yield { entry: member, code: error.code, location: error.location ?? undefined, message };
@@ -52,7 +52,7 @@ function linkedPairs({ workspace }: CheckContext): [Member, Member][] {
 }
 
 export async function* checkEnvironments(context: CheckContext): AsyncGenerator<Finding> {
-  const records = await recordsOf(context.plugin, context.workspace);
+  const records = await recordsOf(context.workspace, context.plugin);
   const environments = new Map(
     records.map(({ member, files }) => [member, [...new Set(files.flatMap(({ env }) => env ?? []))]]),
   );

@@ -33,7 +33,7 @@ async function selectJobs(
     throw new ChantError("declaration-invalid", `there is no member "${unknown}"`, {
       remedy: "`chant workspace ls` lists the names.",
     });
-  const skills = (await compareSkills(plugin, workspace)).drifted.map(({ target }) => target);
+  const skills = (await compareSkills(workspace, plugin)).drifted.map(({ target }) => target);
   const targets = [...generatedTargets(workspace), ...skills];
   return inSourceOrder(
     jobsOf(targets.filter(({ member }) => names.length === 0 || names.includes(member.name))),

@@ -1,7 +1,7 @@
 import { joinPath } from "@chant-host/lib/paths";
+import { oncePer } from "@chant-host/lib/collections";
 import { isChantError, jsonService } from "chant-host/plugin";
 import type { ChantError, Member, Plugin, Workspace } from "chant-host/plugin";
-import { oncePerWorkspace } from "../once.ts";
 
 const RECORD_FILE = ".chant/generated.json";
 
@@ -20,7 +20,7 @@ export interface GeneratedRecord {
   readonly error: ChantError | null;
 }
 
-async function readRecords(plugin: Plugin, workspace: Workspace): Promise<GeneratedRecord[]> {
+async function readRecords(workspace: Workspace, plugin: Plugin): Promise<GeneratedRecord[]> {
   const json = await plugin.resolve(jsonService);
   const records: GeneratedRecord[] = [];
   for (const member of workspace.members) {
@@ -39,4 +39,4 @@ async function readRecords(plugin: Plugin, workspace: Workspace): Promise<Genera
 }
 
 /** In the order of the members. */
-export const recordsOf = oncePerWorkspace(readRecords);
+export const recordsOf = oncePer(readRecords);

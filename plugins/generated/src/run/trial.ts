@@ -1,9 +1,9 @@
 import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import { oncePer } from "@chant-host/lib/collections";
 import { gitService, isChantError } from "chant-host/plugin";
 import type { Plugin, Workspace } from "chant-host/plugin";
-import { oncePerWorkspace } from "../once.ts";
 import { remove, statOf } from "../safety/files.ts";
 import { refuseAfterKill, withSite } from "../safety/site.ts";
 import { Snapshot } from "../safety/snapshot.ts";
@@ -106,7 +106,7 @@ async function tryJobs(setting: Setting, jobs: readonly Job[], signal: AbortSign
 }
 
 /** Runs each distinct generator of the files that exist, one after another. */
-export const trialsOf = oncePerWorkspace(async (plugin, workspace): Promise<Trial[]> => {
+export const trialsOf = oncePer(async (workspace: Workspace, plugin: Plugin): Promise<Trial[]> => {
   const exists = ({ path }: Target): boolean => workspace.tree.typeOf(path) === "file";
   const jobs = jobsOf(generatedTargets(workspace)).filter(({ targets }) => targets.some(exists));
   if (jobs.length === 0) return [];

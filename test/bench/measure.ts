@@ -20,6 +20,7 @@ export interface Command {
   readonly argv: readonly [string, ...string[]];
   readonly cwd?: string;
   readonly env?: NodeJS.ProcessEnv;
+  readonly input?: string;
   /** The default is 0. Any other status stops the benchmark, since a failure is fast. */
   readonly exitCode?: number;
   /** Runs before each run, untimed. */
@@ -28,16 +29,20 @@ export interface Command {
 
 export const NODE_START: Command = { argv: [process.execPath, "-e", "0"] };
 
+/** What the suites have asked of the built command, so that a full run can name the commands it missed. */
+export const linesSeen = new Set<string>();
+
 /** The built command. */
 export function chant(cwd: string, args: string, rest: Partial<Command> = {}): Command {
+  linesSeen.add(args);
   return { argv: [process.execPath, CLI, ...args.split(" ")], cwd, ...rest };
 }
 
-export function run({ argv: [file, ...args], cwd, env, exitCode = 0 }: Command): {
+export function run({ argv: [file, ...args], cwd, env, input, exitCode = 0 }: Command): {
   stdout: Buffer;
   stderr: Buffer;
 } {
-  const result = spawnSync(file, args, { cwd, env: { ...BENCH_ENV, ...env }, maxBuffer: Infinity });
+  const result = spawnSync(file, args, { cwd, input, env: { ...BENCH_ENV, ...env }, maxBuffer: Infinity });
   if (result.status === exitCode) return result;
   throw new Error(
     `${[file, ...args].join(" ")} exited with ${result.status}:\n${String(result.error ?? result.stderr).slice(-2000)}`,

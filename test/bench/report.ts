@@ -9,8 +9,17 @@ export interface Figure {
   readonly met: boolean | null;
 }
 
+/** One job's milliseconds on a small and a large input, by interface: `command`, `library`, `MCP` or `HTTP`. */
+export interface SurveyRow {
+  readonly name: string;
+  readonly sizes: readonly [small: string, large: string];
+  readonly times: Readonly<Record<string, readonly [small: number, large: number]>>;
+}
+
+export type Row = Figure | SurveyRow;
+
 /** A file in `suites/` has one of these as its default export. It is given an empty directory. */
-export type Suite = (scratch: string) => AsyncIterable<Figure> | Iterable<Figure>;
+export type Suite = (scratch: string) => AsyncIterable<Row> | Iterable<Row>;
 
 function time(ms: number): string {
   return ms >= 1000 ? `${(ms / 1000).toFixed(2)} s` : `${ms.toFixed(ms < 10 ? 2 : 0)} ms`;
@@ -68,9 +77,22 @@ export function amount(name: string, value: number, unit: string, atMost?: numbe
   };
 }
 
-export const TABLE_HEAD = "| Job | Measured | Against | Result | Target |\n| --- | --- | --- | --- | --- |";
+function line(cells: readonly string[]): string {
+  return `| ${cells.join(" | ")} |`;
+}
 
-export function tableRow({ name, measured, against, result, target, met }: Figure): string {
-  const verdict = met === null ? "" : `${target}: ${met ? "met" : "**missed**"}`;
-  return `| ${[name, measured, against, result, verdict].join(" | ")} |`;
+/** Rows that follow each other and have the same head make one table. */
+export function tableHead(row: Row): string {
+  const titles =
+    "times" in row
+      ? Object.keys(row.times).flatMap((way) => row.sizes.map((size) => `${size}, ${way}`))
+      : ["Measured", "Against", "Result", "Target"];
+  const cells = ["Job", ...titles];
+  return `${line(cells)}\n${line(cells.map(() => "---"))}`;
+}
+
+export function tableRow(row: Row): string {
+  if ("times" in row) return line([row.name, ...Object.values(row.times).flat().map(time)]);
+  const verdict = row.met === null ? "" : `${row.target}: ${row.met ? "met" : "**missed**"}`;
+  return line([row.name, row.measured, row.against, row.result, verdict]);
 }

@@ -3,7 +3,8 @@ import { writeFile } from "../files.ts";
 import { chant, NODE_START, timeSideBySide } from "../measure.ts";
 import { generateMonorepo } from "../monorepo.ts";
 import { multipleOf } from "../report.ts";
-import type { Figure } from "../report.ts";
+import type { Row } from "../report.ts";
+import { survey } from "../survey.ts";
 
 function writePlugin(root: string, dir: string, id: string, checkIds: readonly string[]): void {
   const checks = checkIds.map((check) => ({
@@ -34,7 +35,7 @@ function checkIds(amount: number): string[] {
   return Array.from({ length: amount }, (_item, index) => `WSP${500 + index}`);
 }
 
-export default function* plugins(scratch: string): Generator<Figure> {
+export default async function* plugins(scratch: string): AsyncGenerator<Row> {
   const bare = generateMonorepo(join(scratch, "bare"), 10);
   const crowded = generateMonorepo(join(scratch, "crowded"), 10);
   const names = checkIds(50).map((id) => `vendor-${id.toLowerCase()}`);
@@ -77,4 +78,13 @@ export default function* plugins(scratch: string): Generator<Figure> {
     "a Node start",
     check.node,
   );
+
+  yield* survey({ label: "no plugins", root: bare }, { label: "50 plugins", root: crowded }, [
+    "plugins list",
+    "plugins disable diagrams",
+    "plugins enable diagrams",
+    "plugins only --reset",
+    { line: "plugins new tools/rules{n} --template check", label: "`plugins new`" },
+    "explain WSP004",
+  ]);
 }

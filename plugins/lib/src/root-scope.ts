@@ -1,6 +1,10 @@
 import { ChantError, workspacesService } from "chant-host/plugin";
-import type { Plugin, Workspace } from "chant-host/plugin";
+import type { Plugin, ServiceToken, Workspace } from "chant-host/plugin";
 import { isWithin, joinPath, leadsOutside, pathFrom } from "./paths.ts";
+
+interface GroupSource {
+  groups(workspace: Workspace): Promise<readonly { readonly matches: readonly string[] }[]>;
+}
 
 export interface RootScopeQuery {
   /** The command, such as `build`. */
@@ -8,8 +12,8 @@ export interface RootScopeQuery {
   /** The absolute path that it was given. */
   readonly directory: string;
   readonly rootOnly: boolean | undefined;
-  /** The directories that a workspace's example groups match. */
-  groupMatches(workspace: Workspace): Promise<readonly string[]>;
+  /** `membersService`, whose contract only a plugin may import. */
+  readonly members: ServiceToken<GroupSource>;
 }
 
 /** The workspace that holds an absolute path. Outside git no search climbs, so the command's own is tried too. */
@@ -35,8 +39,9 @@ export async function leftOutOfRoot(plugin: Plugin, query: RootScopeQuery): Prom
   const isInMember = (workspace.ownerOf(dir)?.dir ?? ".") !== ".";
   if (isInMember) return [];
 
-  const matches = workspace.groups.length > 0 ? await query.groupMatches(workspace) : [];
-  return [...workspace.members.map((member) => member.dir), ...matches]
+  const members = workspace.groups.length > 0 ? await plugin.optional(query.members) : null;
+  const groups = (await members?.groups(workspace)) ?? [];
+  return [...workspace.members.map((member) => member.dir), ...groups.flatMap(({ matches }) => matches)]
     .filter((other) => other !== dir && isWithin(other, dir))
     .map((other) => joinPath(workspace.root, other));
 }

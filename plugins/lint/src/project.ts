@@ -4,7 +4,7 @@ import { leftOutOfRoot } from "@chant-host/lib/root-scope";
 import { foldService } from "chant-host/contracts/fold";
 import { membersService } from "chant-host/contracts/members";
 import { ChantError, gitService, jsonService, workspacesService } from "chant-host/plugin";
-import type { Plugin, Tree, Workspace } from "chant-host/plugin";
+import type { Plugin, Tree } from "chant-host/plugin";
 import type { LintInput } from "../contract.ts";
 import type { Severities } from "./lint-source.ts";
 
@@ -39,15 +39,11 @@ async function sourcesIn(
   input: LintInput,
 ): Promise<readonly string[]> {
   const directory = resolve(plugin.cwd, dir);
-  const groupMatches = async (workspace: Workspace): Promise<string[]> => {
-    const groups = await (await plugin.optional(membersService))?.groups(workspace);
-    return (groups ?? []).flatMap(({ matches }) => matches);
-  };
   const exclude = await leftOutOfRoot(plugin, {
     verb: "lint",
     directory,
     rootOnly: input.rootOnly,
-    groupMatches,
+    members: membersService,
   });
   const files = await (await plugin.resolve(foldService)).discover(tree, dir, { exclude, skipHidden: true });
   return withoutIgnored(plugin, directory, files);

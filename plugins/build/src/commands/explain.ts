@@ -1,3 +1,4 @@
+import { shownLocation } from "@chant-host/lib/relocate";
 import { nodeOf } from "chant-host/contracts/fold";
 import type { Entity, Props, ValuePath } from "chant-host/contracts/fold";
 import { ChantError, jsonService } from "chant-host/plugin";
@@ -5,7 +6,6 @@ import type { CommandCall, CommandResult, JsonService, Location, Style } from "c
 import type { BuildInput, ExplainDocument, SourceLine } from "../../contract.ts";
 import { evaluateProject } from "../project/evaluate.ts";
 import { OPTION_INVALID } from "../project/parameters.ts";
-import { shownLocation } from "../project/place.ts";
 import type { Place } from "../project/place.ts";
 import { pathText, positionText } from "../project/problems.ts";
 import { requestFor } from "../project/run.ts";

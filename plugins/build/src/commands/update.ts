@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { relocating } from "@chant-host/lib/relocate";
 import { foldService } from "chant-host/contracts/fold";
 import { ChantError } from "chant-host/plugin";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
@@ -6,7 +7,7 @@ import type { UpdateInput, WrittenDocument } from "../../contract.ts";
 import { applyFiles, planEditorFiles } from "../editor/plan.ts";
 import { projectLexicons } from "../editor/project-lexicons.ts";
 import { loadLexicons } from "../project/lexicons.ts";
-import { directoryFor, placeAt, projectPlace, relocating } from "../project/place.ts";
+import { directoryFor, placeAt, projectPlace } from "../project/place.ts";
 
 export default async function update(
   call: CommandCall<UpdateInput>,

@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { pathFrom } from "@chant-host/lib/paths";
+import { relocating } from "@chant-host/lib/relocate";
 import { count, oneLine } from "@chant-host/lib/text";
 import { foldService } from "chant-host/contracts/fold";
 import { ChantError, isChantError, writerService } from "chant-host/plugin";
@@ -15,7 +16,7 @@ import type {
 } from "../../contract.ts";
 import { readConfig } from "../project/evaluate.ts";
 import { givenParameters, OPTION_INVALID } from "../project/parameters.ts";
-import { placeAt, relocating } from "../project/place.ts";
+import { placeAt } from "../project/place.ts";
 import type { Place } from "../project/place.ts";
 import { positionText } from "../project/problems.ts";
 import { buildUnit } from "../workspace/build-unit.ts";

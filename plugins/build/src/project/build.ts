@@ -1,10 +1,10 @@
+import { shownLocation, shownPath } from "@chant-host/lib/relocate";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import type { BuildDocument, LexiconOutput, Problem } from "../../contract.ts";
 import type { BuildRequest, Evaluated } from "./evaluate.ts";
 import { formatOf, joinOutputs } from "./format.ts";
 import { inputFor, loadLexicons, ownershipOf, requireLexicons, writtenLexicons } from "./lexicons.ts";
-import { shownLocation, shownPath } from "./place.ts";
 import type { Place } from "./place.ts";
 import { failureOf, locateProblems } from "./problems.ts";
 

@@ -1,10 +1,10 @@
+import { relocating } from "@chant-host/lib/relocate";
 import { foldService } from "chant-host/contracts/fold";
 import type { Fold, Project, ProjectConfig } from "chant-host/contracts/fold";
 import { ChantError } from "chant-host/plugin";
 import type { FoldDecision, JsonObject, Plugin, Tree } from "chant-host/plugin";
 import type { BuildInput } from "../../contract.ts";
 import { OPTION_INVALID } from "./parameters.ts";
-import { relocating } from "./place.ts";
 import type { Place } from "./place.ts";
 
 export interface BuildRequest {

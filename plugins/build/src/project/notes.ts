@@ -1,8 +1,8 @@
 /** What a build says on stderr. */
+import { shownLocation, shownPath } from "@chant-host/lib/relocate";
 import { count, oneLine } from "@chant-host/lib/text";
 import type { ChantError, FoldDecision, Terminal } from "chant-host/plugin";
 import type { LocatedProblem } from "../../contract.ts";
-import { shownLocation, shownPath } from "./place.ts";
 import type { Place } from "./place.ts";
 import { positionText } from "./problems.ts";
 

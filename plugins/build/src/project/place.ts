@@ -3,14 +3,8 @@ import { dirname, join, resolve } from "node:path";
 import { pathFrom } from "@chant-host/lib/paths";
 import { leftOutOfRoot } from "@chant-host/lib/root-scope";
 import { membersService } from "chant-host/contracts/members";
-import {
-  ChantError,
-  DECLARATION_FILES,
-  gitService,
-  isChantError,
-  workspacesService,
-} from "chant-host/plugin";
-import type { Location, Plugin, Tree, Workspace } from "chant-host/plugin";
+import { ChantError, DECLARATION_FILES, gitService, workspacesService } from "chant-host/plugin";
+import type { Plugin, Tree } from "chant-host/plugin";
 
 export const CONFIG_FILES = ["chant.config.ts", "chant.config.json"];
 
@@ -69,39 +63,6 @@ export async function projectPlace(
   directory: string,
   rootOnly: boolean | undefined,
 ): Promise<Place> {
-  const groupMatches = async (workspace: Workspace): Promise<string[]> => {
-    const groups = await (await plugin.optional(membersService))?.groups(workspace);
-    return groups?.flatMap(({ matches }) => matches) ?? [];
-  };
-  return placeAt(
-    plugin,
-    directory,
-    await leftOutOfRoot(plugin, { verb: "build", directory, rootOnly, groupMatches }),
-  );
-}
-
-export function shownPath({ tree, shownFrom }: Place, file: string): string {
-  return pathFrom(shownFrom, resolve(tree.root, file));
-}
-
-export function shownLocation(place: Place, location: Location): Location {
-  return { ...location, file: shownPath(place, location.file) };
-}
-
-/** Fold locates its errors from the tree's root, and the user may stand elsewhere. */
-export async function relocating<Result>(place: Place, work: Promise<Result>): Promise<Result> {
-  try {
-    return await work;
-  } catch (error) {
-    if (!isChantError(error) || !error.location) throw error;
-    const { code, message, remedy, document, details } = error;
-    const location = shownLocation(place, error.location);
-    throw new ChantError(code, message, {
-      remedy: remedy ?? undefined,
-      location,
-      document,
-      details,
-      cause: error,
-    });
-  }
+  const others = await leftOutOfRoot(plugin, { verb: "build", directory, rootOnly, members: membersService });
+  return placeAt(plugin, directory, others);
 }

@@ -1,10 +1,10 @@
+import { shownLocation } from "@chant-host/lib/relocate";
 import { count } from "@chant-host/lib/text";
 import type { ValuePath } from "chant-host/contracts/fold";
 import { ChantError } from "chant-host/plugin";
 import type { Location } from "chant-host/plugin";
 import type { LocatedProblem, Problem } from "../../contract.ts";
 import type { Evaluated } from "./evaluate.ts";
-import { shownLocation } from "./place.ts";
 import type { Place } from "./place.ts";
 
 /** Such as `jobs.Tags[0].Key`. */

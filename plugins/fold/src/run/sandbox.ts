@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { ISOLATION, mount } from "@chant-host/lib/bubblewrap";
 import { oncePer } from "@chant-host/lib/collections";
 import { processesService } from "chant-host/plugin";
 import type { Plugin, ProcessResult } from "chant-host/plugin";
@@ -6,30 +7,14 @@ import type { Plugin, ProcessResult } from "chant-host/plugin";
 export type CommandLine = [program: string, ...args: string[]];
 
 const SANDBOX_HEAP_MB = 2048;
-const ISOLATION = ["--unshare-all", "--die-with-parent", "--new-session"];
 /** What Node itself needs in order to start. */
 const SYSTEM = ["/usr", "/lib", "/lib64", "/etc/ld.so.cache", "/nix/store"];
 
 function bubblewrap(reads: readonly string[], command: CommandLine): CommandLine {
   const libraries = process.execPath.replace(/\/bin\/[^/]+$/, "/lib");
-  const mounts = [...SYSTEM, libraries, process.execPath, ...reads].flatMap((path) => [
-    "--ro-bind-try",
-    path,
-    path,
-  ]);
-  return [
-    "bwrap",
-    ...ISOLATION,
-    "--unsetenv",
-    "PATH",
-    "--dev",
-    "/dev",
-    ...mounts,
-    "--remount-ro",
-    "/",
-    "--",
-    ...command,
-  ];
+  const files = mount("--ro-bind-try", [...SYSTEM, libraries, process.execPath, ...reads]);
+  const filesystem = ["--dev", "/dev", ...files, "--remount-ro", "/"];
+  return ["bwrap", ...ISOLATION, "--unsetenv", "PATH", ...filesystem, "--", ...command];
 }
 
 /** It is tried on a harmless command, since what a source prints can't be trusted to tell. */

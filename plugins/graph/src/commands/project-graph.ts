@@ -13,15 +13,7 @@ import { deliver } from "./deliver.ts";
 
 /** At a workspace's root, the project is what no member or example holds. */
 function othersBelow(plugin: Plugin, directory: string): Promise<string[]> {
-  return leftOutOfRoot(plugin, {
-    verb: "graph",
-    directory,
-    rootOnly: true,
-    async groupMatches(workspace) {
-      const groups = await (await plugin.optional(membersService))?.groups(workspace);
-      return groups?.flatMap(({ matches }) => matches) ?? [];
-    },
-  });
+  return leftOutOfRoot(plugin, { verb: "graph", directory, rootOnly: true, members: membersService });
 }
 
 export default async function projectGraph(

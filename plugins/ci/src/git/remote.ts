@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { committerIdent } from "@chant-host/lib/git/identity";
 import { ChantError } from "chant-host/plugin";
 import type { GitResult, Repository, Writer } from "chant-host/plugin";
 import { unknownBranch } from "../project.ts";
@@ -7,7 +8,6 @@ import { listTags } from "./tags.ts";
 import type { Tag } from "./tags.ts";
 
 const NETWORK = { env: { GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" }, timeoutMs: 600_000 };
-const TOOL_IDENTITY = "chant <chant@localhost>";
 
 /** `origin`, or else the only remote. Null if there is neither. */
 export async function defaultRemote(repository: Repository): Promise<string | null> {
@@ -19,18 +19,6 @@ export async function defaultRemote(repository: Repository): Promise<string | nu
 /** What git said, without the credentials that a remote's URL may hold. */
 function complaintOf({ stderr }: GitResult): string {
   return stderr.trim().replaceAll(/:\/\/[^/\s]*@/g, "://");
-}
-
-async function taggerOf(repository: Repository): Promise<string> {
-  const { exitCode, stdout } = await repository.attempt([
-    "-c",
-    "user.useConfigOnly=true",
-    "var",
-    "GIT_COMMITTER_IDENT",
-  ]);
-  return exitCode === 0
-    ? stdout.toString().trim()
-    : `${TOOL_IDENTITY} ${Math.floor(Date.now() / 1000)} +0000`;
 }
 
 /** The remote that holds the branch and the tags. Local tags only ever mirror it. */
@@ -71,7 +59,7 @@ export class Remote {
    */
   async push(tags: readonly Tag[]): Promise<Set<string>> {
     const { repository } = this.#project;
-    const tagger = await taggerOf(repository);
+    const tagger = await committerIdent(repository);
     const refspecs: string[] = [];
     for (const { name, commit, message } of tags) {
       const input = `object ${commit}\ntype commit\ntag ${name}\ntagger ${tagger}\n\n${message}`;

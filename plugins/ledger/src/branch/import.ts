@@ -1,8 +1,8 @@
+import { toolIdent } from "@chant-host/lib/git/identity";
+import { race } from "@chant-host/lib/git/races";
 import type { Repository } from "chant-host/plugin";
-import { race } from "./races.ts";
 import { BRANCH } from "./tips.ts";
 
-const TOOL_IDENTITY = "chant <chant@localhost>";
 const SCRATCH_REF = "refs/chant/replay";
 
 export interface NewCommit {
@@ -24,7 +24,7 @@ function quoted(path: string): string {
 }
 
 function commitCommands(ref: string, commit: NewCommit, parent: string | null): Chunk[] {
-  const now = `${TOOL_IDENTITY} ${Math.floor(Date.now() / 1000)} +0000`;
+  const now = toolIdent();
   const files = [...commit.files].flatMap(([path, content]) =>
     content === null ? [`D ${quoted(path)}\n`] : [`M 100644 inline ${quoted(path)}\n`, ...data(content)],
   );

@@ -1,3 +1,4 @@
+import { contains, remoteNames, tipOf } from "@chant-host/lib/git/refs";
 import type { Repository } from "chant-host/plugin";
 
 export const BRANCH_NAME = "chant/lifecycle";
@@ -7,20 +8,10 @@ export function trackingRef(remote: string): string {
   return `refs/remotes/${remote}/${BRANCH_NAME}`;
 }
 
-export async function tipOf(repository: Repository, ref: string): Promise<string | null> {
-  return (await repository.readObject(ref))?.id ?? null;
-}
-
 /** `origin`, else the first remote. */
 export async function remoteOf(repository: Repository): Promise<string | null> {
-  const remotes = (await repository.run(["remote"])).split("\n").filter(Boolean);
+  const remotes = await remoteNames(repository);
   return remotes.includes("origin") ? "origin" : (remotes[0] ?? null);
-}
-
-export async function contains(repository: Repository, tip: string, commit: string): Promise<boolean> {
-  return (
-    tip === commit || (await repository.attempt(["merge-base", "--is-ancestor", commit, tip])).exitCode === 0
-  );
 }
 
 export async function remoteTip(repository: Repository): Promise<string | null> {

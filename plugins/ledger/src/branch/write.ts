@@ -1,3 +1,5 @@
+import { LOST, untilWon } from "@chant-host/lib/git/races";
+import { tipOf } from "@chant-host/lib/git/refs";
 import { sortedJson } from "@chant-host/lib/sorted-json";
 import { ChantError, gitService } from "chant-host/plugin";
 import type { LedgerChange, Plugin, Repository } from "chant-host/plugin";
@@ -9,9 +11,8 @@ import { guard } from "./guard.ts";
 import { commitToBranch } from "./import.ts";
 import { appendLines } from "./lines.ts";
 import { formatMessage } from "./message.ts";
-import { LOST, untilWon } from "./races.ts";
 import { openSnapshot } from "./snapshot.ts";
-import { BRANCH, newestTip, tipOf } from "./tips.ts";
+import { BRANCH, newestTip } from "./tips.ts";
 
 const turns = new WeakMap<Repository, Promise<unknown>>();
 

@@ -1,11 +1,12 @@
+import { LOST, swapRef, untilWon } from "@chant-host/lib/git/races";
+import { tipOf } from "@chant-host/lib/git/refs";
+import { mirror, pushRef } from "@chant-host/lib/git/remote";
+import type { PushFailure } from "@chant-host/lib/git/remote";
 import { ChantError, gitService } from "chant-host/plugin";
 import type { Plugin, Repository } from "chant-host/plugin";
 import { leaseChangedEvent } from "../../contract.ts";
 import type { LeaseChange, Leases } from "../../contract.ts";
-import { LOST, swapRef, untilWon } from "../branch/races.ts";
-import { remoteOf, tipOf } from "../branch/tips.ts";
-import { mirror, pushRef } from "../sync/remote.ts";
-import type { PushFailure } from "../sync/remote.ts";
+import { remoteOf } from "../branch/tips.ts";
 import { FETCHED_LEASES, LOCAL_LEASES, readSides, serialiseLease, suffixOf } from "./refs.ts";
 import type { LeaseSides } from "./refs.ts";
 
@@ -18,7 +19,7 @@ interface Swap {
 }
 
 const fetchLeases = (repository: Repository, remote: string): Promise<string | null> =>
-  mirror(repository, remote, LOCAL_LEASES, FETCHED_LEASES);
+  mirror(repository, remote, { [LOCAL_LEASES]: FETCHED_LEASES });
 
 /** Swaps the remote's ref if it still holds what was fetched. */
 async function publish({

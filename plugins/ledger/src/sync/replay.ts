@@ -1,3 +1,4 @@
+import { LOST, race, swapRef } from "@chant-host/lib/git/races";
 import { ChantError, isChantError } from "chant-host/plugin";
 import type { GovernedPlugin, Repository } from "chant-host/plugin";
 import type { RefusedWrite } from "../../contract.ts";
@@ -7,7 +8,6 @@ import type { PastCommit } from "../branch/history.ts";
 import { commitDetached } from "../branch/import.ts";
 import type { NewCommit } from "../branch/import.ts";
 import { appendLines } from "../branch/lines.ts";
-import { LOST, race, swapRef } from "../branch/races.ts";
 import { openSnapshot } from "../branch/snapshot.ts";
 import { BRANCH } from "../branch/tips.ts";
 

@@ -1,10 +1,11 @@
+import { LOST, swapRef, untilWon } from "@chant-host/lib/git/races";
+import { contains, tipOf } from "@chant-host/lib/git/refs";
+import { mirror, pushRef } from "@chant-host/lib/git/remote";
+import type { PushFailure } from "@chant-host/lib/git/remote";
 import { gitService } from "chant-host/plugin";
 import type { Plugin, Repository } from "chant-host/plugin";
 import type { RefusedWrite, SyncResult } from "../../contract.ts";
-import { LOST, swapRef, untilWon } from "../branch/races.ts";
-import { BRANCH, contains, remoteOf, tipOf, trackingRef } from "../branch/tips.ts";
-import { mirror, pushRef } from "./remote.ts";
-import type { PushFailure } from "./remote.ts";
+import { BRANCH, remoteOf, trackingRef } from "../branch/tips.ts";
 import { replay } from "./replay.ts";
 
 /** A push may lose to one that has not finished yet, so a rejection is believed only when it repeats. */
@@ -25,7 +26,7 @@ class Exchange {
   }
 
   async fetch(): Promise<PushFailure | null> {
-    const reason = await mirror(this.#repository, this.#remote, BRANCH, trackingRef(this.#remote));
+    const reason = await mirror(this.#repository, this.#remote, { [BRANCH]: trackingRef(this.#remote) });
     if (reason !== null) return { state: "unreachable", reason };
     await untilWon(() => this.#catchUp());
     return null;

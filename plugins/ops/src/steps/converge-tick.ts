@@ -1,3 +1,4 @@
+import { argumentsOf, stepFailed } from "@chant-host/lib/op-arguments";
 import { count } from "@chant-host/lib/text";
 import { ledgerService } from "chant-host/contracts/ledger";
 import { isChantError, isJsonObject } from "chant-host/plugin";
@@ -5,7 +6,6 @@ import type { JsonObject, Plugin } from "chant-host/plugin";
 import type { StepContext } from "../../contract.ts";
 import { holds } from "./predicates.ts";
 import type { Predicate } from "./predicates.ts";
-import { argumentsOf, stepFailed } from "./support.ts";
 
 const DEFAULT_FLAP_THRESHOLD = 3;
 /** A tick that ended in one of these did not try the remedy, so it says nothing about flapping. */

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { argumentsOf } from "@chant-host/lib/op-arguments";
 import { sortedJson } from "@chant-host/lib/sorted-json";
 import type { JsonObject, Plugin } from "chant-host/plugin";
 import type { StepContext } from "../../contract.ts";
-import { argumentsOf, produce } from "./support.ts";
+import { produce } from "./produce.ts";
 
 export interface ReleasePlan extends JsonObject {
   readonly component: string;

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
+import { argumentsOf, stepFailed } from "@chant-host/lib/op-arguments";
 import { ciActor } from "@chant-host/lib/ci-actor";
 import { ledgerService } from "chant-host/contracts/ledger";
 import type { Release } from "chant-host/contracts/ledger";
@@ -7,7 +8,6 @@ import type { Plugin } from "chant-host/plugin";
 import type { StepContext } from "../../contract.ts";
 import { digestOf } from "./release-plan.ts";
 import type { ReleasePlan } from "./release-plan.ts";
-import { argumentsOf, stepFailed } from "./support.ts";
 
 interface RecordArgs {
   readonly plan: string;

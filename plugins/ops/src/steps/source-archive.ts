@@ -2,11 +2,12 @@ import { createHash } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { argumentsOf, stepFailed } from "@chant-host/lib/op-arguments";
 import { leadsOutside, pathFrom } from "@chant-host/lib/paths";
 import { gitService } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import type { StepContext } from "../../contract.ts";
-import { argumentsOf, produce, stepFailed } from "./support.ts";
+import { produce } from "./produce.ts";
 
 /** The digest must be the same on the machine that approves and the one that ships. */
 const SAME_EVERYWHERE = ["core.autocrlf=false", "core.eol=lf", "tar.umask=0022"].flatMap((setting) => [

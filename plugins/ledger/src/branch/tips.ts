@@ -1,4 +1,4 @@
-import { contains, remoteNames, tipOf } from "@chant-host/lib/git/refs";
+import { contains, defaultRemote, tipOf } from "@chant-host/lib/git/refs";
 import type { Repository } from "chant-host/plugin";
 
 export const BRANCH_NAME = "chant/lifecycle";
@@ -8,14 +8,8 @@ export function trackingRef(remote: string): string {
   return `refs/remotes/${remote}/${BRANCH_NAME}`;
 }
 
-/** `origin`, else the first remote. */
-export async function remoteOf(repository: Repository): Promise<string | null> {
-  const remotes = await remoteNames(repository);
-  return remotes.includes("origin") ? "origin" : (remotes[0] ?? null);
-}
-
 export async function remoteTip(repository: Repository): Promise<string | null> {
-  const remote = await remoteOf(repository);
+  const remote = await defaultRemote(repository);
   return remote === null ? null : tipOf(repository, trackingRef(remote));
 }
 

@@ -1,12 +1,11 @@
 import { LOST, swapRef, untilWon } from "@chant-host/lib/git/races";
-import { tipOf } from "@chant-host/lib/git/refs";
+import { defaultRemote, tipOf } from "@chant-host/lib/git/refs";
 import { mirror, pushRef } from "@chant-host/lib/git/remote";
 import type { PushFailure } from "@chant-host/lib/git/remote";
 import { ChantError, gitService } from "chant-host/plugin";
 import type { Plugin, Repository } from "chant-host/plugin";
 import { leaseChangedEvent } from "../../contract.ts";
 import type { LeaseChange, Leases } from "../../contract.ts";
-import { remoteOf } from "../branch/tips.ts";
 import { FETCHED_LEASES, LOCAL_LEASES, readSides, serialiseLease, suffixOf } from "./refs.ts";
 import type { LeaseSides } from "./refs.ts";
 
@@ -53,7 +52,7 @@ export default async function changeLease(
   const repository = (await plugin.resolve(gitService)).open();
   const suffix = suffixOf(name);
   const ref = LOCAL_LEASES + suffix;
-  const remote = await remoteOf(repository);
+  const remote = await defaultRemote(repository);
 
   const { warning, ...change } = await untilWon(async (): Promise<LeaseChange | typeof LOST> => {
     const offline = remote && (await fetchLeases(repository, remote));

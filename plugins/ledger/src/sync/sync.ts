@@ -1,11 +1,11 @@
 import { LOST, swapRef, untilWon } from "@chant-host/lib/git/races";
-import { contains, tipOf } from "@chant-host/lib/git/refs";
+import { contains, defaultRemote, tipOf } from "@chant-host/lib/git/refs";
 import { mirror, pushRef } from "@chant-host/lib/git/remote";
 import type { PushFailure } from "@chant-host/lib/git/remote";
 import { gitService } from "chant-host/plugin";
 import type { Plugin, Repository } from "chant-host/plugin";
 import type { RefusedWrite, SyncResult } from "../../contract.ts";
-import { BRANCH, remoteOf, trackingRef } from "../branch/tips.ts";
+import { BRANCH, trackingRef } from "../branch/tips.ts";
 import { replay } from "./replay.ts";
 
 /** A push may lose to one that has not finished yet, so a rejection is believed only when it repeats. */
@@ -92,7 +92,7 @@ function describeFailure(
 
 export default async function sync(plugin: Plugin, direction: "fetch" | "push"): Promise<SyncResult> {
   const repository = (await plugin.resolve(gitService)).open();
-  const remote = await remoteOf(repository);
+  const remote = await defaultRemote(repository);
   if (remote === null) {
     const commit = await tipOf(repository, BRANCH);
     return { state: "no-remote", remote, commit, replayed: 0, refused: [], warning: null };

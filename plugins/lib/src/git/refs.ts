@@ -18,3 +18,10 @@ export async function currentBranch(repository: Repository): Promise<string | nu
 export async function remoteNames(repository: Repository): Promise<string[]> {
   return (await repository.run(["remote"])).split("\n").filter(Boolean);
 }
+
+/** `origin`, else the only remote, else null. A guess among several could push to someone else's repository. */
+export async function defaultRemote(repository: Repository): Promise<string | null> {
+  const names = await remoteNames(repository);
+  if (names.includes("origin")) return "origin";
+  return names.length === 1 ? (names[0] ?? null) : null;
+}

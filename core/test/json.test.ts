@@ -69,9 +69,14 @@ describe("editing", () => {
     expect(set("{}\n", "/a/-", { b: 1 })).toBe('{\n  "a": [\n    { "b": 1 }\n  ]\n}\n');
   });
 
-  test("removes a value's line, and keeps the comments around it", () => {
+  test("removes a value's lines with its own comments, and keeps the others", () => {
     const text = "[\n  // first\n  1,\n  // second\n  2, // two\n  3\n]";
-    expect(remove(text, "/0")).toBe("[\n  // first\n  // second\n  2, // two\n  3\n]");
+    expect(remove(text, "/0")).toBe("[\n  // second\n  2, // two\n  3\n]");
+    expect(remove(text, "/1")).toBe("[\n  // first\n  1,\n  3\n]");
+    expect(remove("[ // all\r\n // heading\r\n\r\n /* a\r\n */\r\n 1, /* b */\r\n 2\r\n]", "/0")).toBe(
+      "[ // all\r\n // heading\r\n\r\n 2\r\n]",
+    );
+    expect(remove("[\n  // both\n  1, 2 // both\n]", "/0")).toBe("[\n  // both\n  2 // both\n]");
     expect(remove(text, "/2")).toBe("[\n  // first\n  1,\n  // second\n  2 // two\n]");
     expect(remove('{ "a": 1, "b": 2 }', "/b")).toBe('{ "a": 1 }');
     expect(remove("[\n  1\n]", "/0")).toBe("[]");
@@ -154,6 +159,31 @@ describe("properties", () => {
         place.parent[isList ? place.parent.length : "added"] = value;
         expect(plain(parse(edited).value)).toEqual(plain(root));
         expect(comments(edited)).toBe(comments(text));
+      }),
+      SEEDED,
+    );
+  });
+
+  test("many edits at once give the value that they give one by one", () => {
+    const pointer = fc
+      .array(fc.constantFrom("a", "0", "1", "-"), { minLength: 1, maxLength: 3 })
+      .map((tokens) => pointerTo(...tokens));
+    const edit = fc.record({ op: fc.constantFrom("set", "set", "remove"), pointer, value: data });
+    const text = '{ "a": [\n  // one\n  { "a": [] },\n  [1, 2,], // two\n], "0": { "1": [0] }, "1": [] }';
+    fc.assert(
+      fc.property(fc.array(edit, { maxLength: 10 }), (candidates) => {
+        let expected = text;
+        const edits = candidates
+          .flatMap((one, index) => (index % 3 === 0 ? [one, one] : [one]))
+          .filter((one) => {
+            try {
+              expected = editJson(expected, [one]);
+              return true;
+            } catch {
+              return false;
+            }
+          });
+        expect(plain(parse(editJson(text, edits)).value)).toEqual(plain(parse(expected).value));
       }),
       SEEDED,
     );

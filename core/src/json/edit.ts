@@ -2,110 +2,88 @@ import { ChantError, pointerTokens } from "chant-host/plugin";
 import type { Json, JsonEdit } from "chant-host/plugin";
 import { Outline } from "./outline.ts";
 import type { Span } from "./outline.ts";
-import { detectLayout, label, render, renderInline } from "./render.ts";
+import { append, applyPatches, remove, replace } from "./patches.ts";
+import type { Patch } from "./patches.ts";
 
-// jsonc-parser's own `modify` reformats the neighbouring lines and drops comments beside a removed value.
-
-function splice(text: string, start: number, end: number, replacement = ""): string {
-  return text.slice(0, start) + replacement + text.slice(end);
-}
-
-function lineStart(text: string, offset: number): number {
-  return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
-}
-
-function indentAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(lineStart(text, offset), offset))?.[0] ?? "";
-}
-
-function spansLines(text: string, span: Span): boolean {
-  return text.slice(span.start, span.end).includes("\n");
-}
-
-function replace({ text }: Outline, span: Span, parent: Span | undefined, value: Json): string {
-  const inline = parent !== undefined && !spansLines(text, parent);
-  const column = span.start - lineStart(text, span.start);
-  const rendered = inline
-    ? renderInline(value)
-    : render(value, detectLayout(text), indentAt(text, span.start), column);
-  return splice(text, span.start, span.end, rendered);
-}
-
-function append(outline: Outline, trail: readonly Span[], key: string | null, value: Json): string {
-  const { text } = outline;
-  const container = trail.at(-1) ?? outline.root;
-  const holder = trail.at(-2);
-  const last = [...outline.childrenOf(container).values()].at(-1);
-  const closer = container.end - 1;
-  // After any comment that follows the last child.
-  const at = text.slice(0, closer).trimEnd().length;
-  const trailingComma = last?.comma == null ? "" : ",";
-  const opensUp = !last && (!holder || (spansLines(text, holder) && typeof value === "object"));
-
-  let edited: string;
-  if (spansLines(text, container) || opensUp) {
-    const layout = detectLayout(text);
-    const outer = indentAt(text, container.start);
-    const indent = last ? indentAt(text, last.keyStart) : outer + layout.indentUnit;
-    const item = label(key) + render(value, layout, indent, indent.length + label(key).length);
-    const tail = spansLines(text, container) ? text.slice(at, closer) : layout.eol + outer;
-    edited = splice(text, at, closer, layout.eol + indent + item + trailingComma + tail);
-  } else {
-    const item = label(key) + renderInline(value) + trailingComma;
-    const padding = key === null ? "" : " ";
-    edited = last ? splice(text, at, at, ` ${item}`) : splice(text, at, closer, padding + item + padding);
-  }
-  return last && last.comma === null ? splice(edited, last.end, last.end, ",") : edited;
-}
-
-/** Cuts a range with the spaces that only it needed, and its line if nothing else is on it. */
-function cut(text: string, start: number, end: number): string {
-  const before = text.slice(lineStart(text, start), start);
-  const after = /^[ \t]*(\r?\n)?/.exec(text.slice(end)) ?? [""];
-  const endsLine = after[1] !== undefined;
-  if (endsLine && before.trim() === "") return splice(text, start - before.length, end + after[0].length);
-  const closes = /^[\]}]/.test(text.slice(end + after[0].length));
-  if (endsLine || closes) return splice(text, start - (before.length - before.trimEnd().length), end);
-  return splice(text, start, end + after[0].length);
-}
-
-function remove(outline: Outline, span: Span, parent: Span): string {
-  const siblings = [...outline.childrenOf(parent).values()];
-  if (span.comma !== null) {
-    return cut(splice(outline.text, span.comma, span.comma + 1), span.keyStart, span.end);
-  }
-  const text = cut(outline.text, span.keyStart, span.end);
-  const commaBefore = siblings.at(-2)?.comma;
-  if (commaBefore != null) return splice(text, commaBefore, commaBefore + 1);
-
-  const closer = parent.end - 1 - (outline.text.length - text.length);
-  const isEmpty = text.slice(parent.start + 1, closer).trim() === "";
-  return isEmpty ? splice(text, parent.start + 1, closer) : text;
+/** An edit, and how far its pointer reaches in the text. */
+interface Placed {
+  readonly edit: JsonEdit;
+  readonly trail: readonly Span[];
+  /** The pointer's tokens past the end of the trail. */
+  readonly missing: readonly string[];
+  /** The values of the appends to the same list that directly follow it. */
+  readonly more: Json[];
 }
 
 function nest(tokens: readonly string[], value: Json): Json {
   return tokens.reduceRight<Json>((inner, token) => (token === "-" ? [inner] : { [token]: inner }), value);
 }
 
-function applyEdit(text: string, edit: JsonEdit): string {
-  const outline = new Outline(text);
-  const trail = outline.trail(edit.pointer);
-  const [missing, ...deeper] = pointerTokens(edit.pointer).slice(trail.length - 1);
-  const reached = trail.at(-1) ?? outline.root;
-  const parent = trail.at(-2);
+function isList({ text }: Outline, span: Span | undefined): boolean {
+  return span !== undefined && text[span.start] === "[";
+}
 
-  if (edit.op === "remove") return missing === undefined && parent ? remove(outline, reached, parent) : text;
-  if (missing === undefined) return replace(outline, reached, parent, edit.value);
-
-  const isArray = text[reached.start] === "[";
-  if (!outline.isContainer(reached) || (isArray && missing !== "-")) {
+function patchesOf(outline: Outline, { edit, trail, missing: [key, ...deeper], more }: Placed): Patch[] {
+  const [reached = outline.root, parent] = trail.toReversed();
+  if (edit.op === "remove") return key === undefined && parent ? remove(outline, reached, parent) : [];
+  if (key === undefined) return replace(outline, reached, parent, edit.value);
+  const inList = isList(outline, reached);
+  if (!outline.isContainer(reached) || (inList && key !== "-")) {
     throw new ChantError("write-input-invalid", `there is nowhere to put a value at ${edit.pointer}`, {
       remedy: 'Point into an object, or end the pointer with "-" to append to a list.',
     });
   }
-  return append(outline, trail, isArray ? null : missing, nest(deeper, edit.value));
+  return append(outline, trail, inList ? null : key, [nest(deeper, edit.value), ...more]);
 }
 
-export function editJson(text: string, edits: readonly JsonEdit[]): string {
-  return edits.reduce(applyEdit, text);
+/** Says of each trail in turn whether no earlier one led to its last value, to one above it or to one inside it. */
+function createClaims(): (trail: readonly Span[]) => boolean {
+  const ends = new Set<Span | undefined>();
+  const passed = new Set<Span | undefined>();
+  return (trail) => {
+    const isFree = !passed.has(trail.at(-1)) && !trail.some((span) => ends.has(span));
+    ends.add(trail.at(-1));
+    for (const span of trail) passed.add(span);
+    return isFree;
+  };
+}
+
+/** The edits that one reading of the text can serve, and those that must wait for the result of an earlier one. */
+function schedule(outline: Outline, edits: readonly JsonEdit[]): { now: Placed[]; later: JsonEdit[] } {
+  const claim = createClaims();
+  const now: Placed[] = [];
+  const later: JsonEdit[] = [];
+  let lastAppend: Placed | null = null;
+  for (const edit of edits) {
+    if (edit.op === "set" && edit.pointer === lastAppend?.edit.pointer) {
+      lastAppend.more.push(edit.value);
+      continue;
+    }
+    const trail = outline.trail(edit.pointer);
+    const missing = pointerTokens(edit.pointer).slice(trail.length - 1);
+    const changesParent = edit.op === "remove" && missing.length === 0 && trail.length > 1;
+    const placed: Placed | null = claim(changesParent ? trail.slice(0, -1) : trail)
+      ? { edit, trail, missing, more: [] }
+      : null;
+    if (placed) now.push(placed);
+    else later.push(edit);
+    const appends = edit.op === "set" && missing.length === 1 && isList(outline, trail.at(-1));
+    lastAppend = appends ? placed : null;
+  }
+  return { now, later };
+}
+
+/** The result is that of applying the edits one by one, but thousands of them take only a few readings. */
+export function editJson(source: string, edits: readonly JsonEdit[]): string {
+  let text = source;
+  for (let waiting = edits; waiting.length > 0;) {
+    const outline = new Outline(text);
+    const { now, later } = schedule(outline, waiting);
+    text = applyPatches(
+      text,
+      now.flatMap((placed) => patchesOf(outline, placed)),
+    );
+    waiting = later;
+  }
+  return text;
 }

@@ -14,7 +14,7 @@ export interface Span {
 }
 
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
-const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?\*/`;
+export const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?\*/`;
 const TRIVIA = new RegExp(String.raw`(?:\s+|${COMMENT})*`, "y");
 const SCALAR = new RegExp(String.raw`${STRING}|[^\s,\]}/]+`, "y");
 const STRUCTURE = new RegExp(String.raw`${STRING}|${COMMENT}|[[\]{}]`, "g");

@@ -1,4 +1,13 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  statSync,
+} from "node:fs";
 import type { Dirent } from "node:fs";
 import { resolve } from "node:path";
 import { isChantError } from "chant-host/plugin";
@@ -6,6 +15,20 @@ import type { EntryType, ReadOptions, Tree, TreeEntry } from "chant-host/plugin"
 import { decode, refuseIfTooLarge, unreadable } from "./reading.ts";
 
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
+
+/** Most files fit in here. Each read is over before the next starts. */
+const scratch = Buffer.allocUnsafeSlow(64 * 1024);
+
+/** Reads a small file into `scratch` and gives its size, which spares asking for it. 0 stands for anything else. */
+function readIfSmall(descriptor: number): number {
+  try {
+    // A pipe refuses a read at a position, and a device fills the buffer or gives nothing.
+    const size = readSync(descriptor, scratch, 0, scratch.length, 0);
+    return size < scratch.length && readSync(descriptor, scratch, size, 1, size) === 0 ? size : 0;
+  } catch {
+    return 0;
+  }
+}
 
 function entryOf(dirent: Dirent): TreeEntry {
   const type = dirent.isDirectory() ? "directory" : dirent.isSymbolicLink() ? "symlink" : "file";
@@ -41,12 +64,14 @@ export class WorkingTree implements Tree {
   }
 
   async readBytes(path: string, options?: ReadOptions): Promise<Buffer | null> {
-    return this.#read(path, options, (descriptor) => readFileSync(descriptor));
+    return this.#read(path, options, (bytes, size) =>
+      bytes === scratch ? Buffer.copyBytesFrom(bytes, 0, size) : bytes,
+    );
   }
 
   async readText(path: string, options?: ReadOptions): Promise<string | null> {
-    // Reading straight into a string is much faster, but it puts U+FFFD in place of bad bytes.
-    const text = this.#read(path, options, (descriptor) => readFileSync(descriptor, "utf8"));
+    // This is much faster than a strict decoder, but it puts U+FFFD in place of bad bytes.
+    const text = this.#read(path, options, (bytes, size) => bytes.toString("utf8", 0, size));
     if (text?.includes("\uFFFD")) return decode(path, await this.readBytes(path, options));
     return text?.startsWith("\uFEFF") ? text.slice(1) : text;
   }
@@ -58,16 +83,19 @@ export class WorkingTree implements Tree {
   #read<Content>(
     path: string,
     options: ReadOptions | undefined,
-    read: (descriptor: number) => Content,
+    take: (bytes: Buffer, size: number) => Content,
   ): Content | null {
     let descriptor: number | undefined;
     try {
       // Without O_NONBLOCK, opening a named pipe would wait for ever.
       descriptor = openSync(`${this.root}/${path}`, constants.O_RDONLY | constants.O_NONBLOCK);
+      const size = readIfSmall(descriptor);
+      if (size > 0 && size <= (options?.maxBytes ?? size)) return take(scratch, size);
       const stats = fstatSync(descriptor);
       if (!stats.isFile()) throw unreadable(path, "it is not a regular file");
       refuseIfTooLarge(path, stats.size, options);
-      return read(descriptor);
+      const bytes = readFileSync(descriptor);
+      return take(bytes, bytes.length);
     } catch (error) {
       if (isChantError(error)) throw error;
       const code = String((error as NodeJS.ErrnoException).code);

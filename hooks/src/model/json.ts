@@ -23,7 +23,10 @@ export interface JsonDocument<Value = Json> {
   locate(pointer: string, part?: "value" | "key"): Location;
 }
 
-/** A change at a JSON Pointer. `set` creates missing parents, and a last token of `-` appends to an array. */
+/**
+ * A change at a JSON Pointer. `set` creates missing parents, and a last token of `-` appends to an array.
+ * `remove` takes the comments directly above the value and at the end of its line along.
+ */
 export type JsonEdit =
   | { readonly op: "set"; readonly pointer: string; readonly value: Json }
   | { readonly op: "remove"; readonly pointer: string };

@@ -86,7 +86,7 @@ describe("switching off", () => {
   });
 
   test.each([
-    ["explain", "explain WSP004", "Run `chant plugins enable explain`."],
+    ["explain", "explain WSP004", "`chant plugins enable explain` makes that edit."],
     ["plugins", "plugins enable plugins", 'Set "plugins": true under "plugins" in the host config.'],
   ])("with %s off, the remedy is one that can be followed", async (id, command, remedy) => {
     const workspace = createTestWorkspace({ hostConfig: { plugins: { [id]: false } }, declaration: {} });

@@ -39,6 +39,30 @@ export function isChantError(error: unknown, code?: string): error is ChantError
   return candidate?.name === "ChantError" && (code === undefined || candidate.code === code);
 }
 
+export interface PluginDisabledOptions {
+  /** It is off in base's host config, so a switch counts only once it is merged. */
+  atBase?: boolean;
+  /** Another way out, such as "leave out --sign". */
+  otherwise?: string;
+  location?: Location | null;
+}
+
+/** The error for work that needs a plugin which is off. `key` is what the host config calls the plugin. */
+export function pluginDisabled(
+  key: string,
+  message: string,
+  options: PluginDisabledOptions = {},
+): ChantError {
+  const { atBase, otherwise, location } = options;
+  const steps = [
+    `Set "${key}": true under "plugins" in the host config`,
+    atBase && "and merge that change",
+    otherwise && `or ${otherwise}`,
+  ];
+  const remedy = `${steps.filter(Boolean).join(", ")}.`;
+  return new ChantError("plugin-disabled", message, { remedy, location, details: { key } });
+}
+
 /** The message of anything that was thrown. */
 export function messageOf(error: unknown): string {
   const message = (error as Partial<Error> | null | undefined)?.message;

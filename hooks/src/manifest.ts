@@ -121,6 +121,8 @@ export interface CommandManifest {
   readonly governedBy?: readonly string[];
   /** It runs even though some plugin is broken, as commands that report or repair one must. */
   readonly toleratesFaults?: boolean;
+  /** No plugin hears its events, so it is safe in a repository whose plugins are not yet trusted. */
+  readonly unheard?: boolean;
 }
 
 /** Options that a plugin adds to another plugin's command. */
@@ -177,4 +179,6 @@ export interface Manifest {
   readonly contributes?: readonly ContributionManifest[];
   /** The error and reason codes it reports. */
   readonly codes?: Readonly<Record<string, CodeManifest>>;
+  /** By another's error code, a sentence to add to its remedy. `{name}` stands for the error's `details.name`. */
+  readonly advice?: Readonly<Record<string, string>>;
 }

@@ -2,14 +2,8 @@ import type { CommandManifest, OptionManifest } from "chant-host/plugin";
 import { Argument, Command, Option } from "commander";
 import type { CommanderError } from "commander";
 import { usageError } from "../commands/input.ts";
+import { HOST_OPTIONS } from "../commands/table.ts";
 import type { Input } from "../commands/table.ts";
-
-export const HOST_OPTIONS: readonly OptionManifest[] = [
-  { flags: "--json", description: "Print one JSON document" },
-  { flags: "--timing", description: "Print the time each plugin and hook took, on stderr" },
-  { flags: "--events <file>", description: "Append the event bus to a file, as JSON lines" },
-  { flags: "-h, --help", description: "Show this help" },
-];
 
 export interface HostFlags {
   readonly timing?: boolean;

@@ -3,7 +3,7 @@ import { API_VERSION } from "chant-host/plugin";
 import { Command } from "commander";
 import { HOST } from "../about.ts";
 import { usageError } from "../commands/input.ts";
-import { enabledCommands } from "../commands/table.ts";
+import { nextWords } from "../commands/table.ts";
 import { suggest } from "../json/suggest.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { commanderFor } from "./arguments.ts";
@@ -12,27 +12,6 @@ const ABOUT = "A plugin host for repositories that declare themselves in chant.w
 
 function helpOf(command: Command): string {
   return command.configureHelp({ helpWidth: Math.min(process.stdout.columns ?? 100, 110) }).helpInformation();
-}
-
-/** The words that may follow `prefix`, each with its summary. */
-function nextWords(runtime: Runtime, prefix: readonly string[]): Map<string, string> {
-  const groups: Record<string, string> = Object.assign(
-    {},
-    ...runtime.plugins.known.map(({ manifest }) => manifest.commandGroups),
-  );
-  const commands = enabledCommands(runtime).sort((a, b) => (a.name < b.name ? -1 : 1));
-  const next = new Map<string, string>();
-  for (const { name, summary } of commands) {
-    const words = name.split(" ");
-    const word = words[prefix.length];
-    if (word === undefined || next.has(word) || prefix.some((expected, index) => words[index] !== expected))
-      continue;
-    next.set(
-      word,
-      words.length === prefix.length + 1 ? summary : (groups[[...prefix, word].join(" ")] ?? "More commands"),
-    );
-  }
-  return next;
 }
 
 function withSubcommands(command: Command, words: ReadonlyMap<string, string>): Command {

@@ -19,10 +19,14 @@ const OWN_COLOUR = /\u001b\[(?:1|2|22|31|32|33|36|39)m/;
 const CONTROL = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 /* eslint-enable no-control-regex */
 
+export function understandsEscapes(stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): boolean {
+  return stream.isTTY && env.TERM !== "dumb";
+}
+
 export function styleFor(stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): Style {
   if (env.NO_COLOR) return PLAIN;
   const isForced = env.FORCE_COLOR !== undefined && env.FORCE_COLOR !== "0";
-  return isForced || (stream.isTTY && env.TERM !== "dumb") ? COLOURS : PLAIN;
+  return isForced || understandsEscapes(stream, env) ? COLOURS : PLAIN;
 }
 
 /** Spells out control characters, so that text from a repository can't drive the terminal. Our own colours pass. */

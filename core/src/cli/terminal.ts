@@ -1,6 +1,6 @@
 import type { Style, Terminal } from "chant-host/plugin";
 import { writerOf } from "./streams.ts";
-import { printable, styleFor } from "./style.ts";
+import { printable, styleFor, understandsEscapes } from "./style.ts";
 
 const CLEAR_LINE = "\r\u001b[2K";
 
@@ -23,7 +23,7 @@ export function createTerminal(env: NodeJS.ProcessEnv): Terminal {
       writerOf("stdout")(chunk);
     },
     progress(line) {
-      if (line === null ? !showsProgress : !process.stderr.isTTY) return;
+      if (line === null ? !showsProgress : !understandsEscapes(process.stderr, env)) return;
       const shown = printable(line ?? "", terminal.style).replaceAll("\n", " ");
       writerOf("stderr")(CLEAR_LINE + shown.slice(0, (process.stderr.columns || 80) - 1));
       showsProgress = line !== null;

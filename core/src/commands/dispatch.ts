@@ -6,6 +6,7 @@ import { suggest } from "../json/suggest.ts";
 import { keys } from "../runtime/registrations.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import type { Setting } from "../runtime/setting.ts";
+import { withAdvice } from "./advice.ts";
 import { headerOf } from "./contract.ts";
 import { completeInput, usageError } from "./input.ts";
 import { declaredCommands, inputKeyOf, routeOf, withExtensions } from "./table.ts";
@@ -135,6 +136,7 @@ async function runDeclared(
   const route = routeOf(command, input);
   const runtime = await runtimeFor(boot, command, route, input);
   requireOptionOwners(runtime, command, request.input);
+  if (command.manifest.unheard) runtime.bus.reachesPlugins = false;
 
   const started = performance.now();
   let exitCode = 1;
@@ -156,7 +158,8 @@ export async function dispatch(firstBoot: Boot, request: Request): Promise<Compl
   try {
     return await runDeclared(boot, command, request);
   } catch (error) {
-    if (isChantError(error)) Object.assign(error.document, headerOf(routeOf(command, request.input).output));
-    throw error;
+    if (!isChantError(error)) throw error;
+    Object.assign(error.document, headerOf(routeOf(command, request.input).output));
+    throw withAdvice(boot.runtime, error);
   }
 }

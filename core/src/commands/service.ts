@@ -12,7 +12,7 @@ import type { Runtime } from "../runtime/runtime.ts";
 import type { Setting } from "../runtime/setting.ts";
 import { bootForCommand, dispatch, isReaderCommand } from "./dispatch.ts";
 import { usageError } from "./input.ts";
-import { enabledCommands } from "./table.ts";
+import { enabledCommands, HOST_OPTIONS, nextWords } from "./table.ts";
 import type { Input as AnyInput } from "./table.ts";
 
 export const PLAIN: Style = {
@@ -71,6 +71,8 @@ export async function runCommand<Input, Output>(
 export function createCommands(runtime: Runtime): Commands {
   return {
     list: () => enabledCommands(runtime),
+    nextWords: (prefix) => nextWords(runtime, prefix),
+    sharedOptions: HOST_OPTIONS,
     run: (command, input, options) => runCommand(runtime.setting, command, input, options),
   };
 }

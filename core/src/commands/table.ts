@@ -9,6 +9,13 @@ import type { Runtime } from "../runtime/runtime.ts";
 
 export type Input = Readonly<Record<string, unknown>>;
 
+export const HOST_OPTIONS: readonly OptionManifest[] = [
+  { flags: "--json", description: "Print one JSON document" },
+  { flags: "--timing", description: "Print the time each plugin and hook took, on stderr" },
+  { flags: "--events <file>", description: "Append the event bus to a file, as JSON lines" },
+  { flags: "-h, --help", description: "Show this help" },
+];
+
 interface Extension extends CommandExtensionManifest {
   readonly plugin: KnownPlugin;
 }
@@ -85,4 +92,18 @@ export function routeOf(command: DeclaredCommand, input: Input): Route {
   const extension = command.extensions.find(({ handles }) => handles?.some(isGiven));
   const { output = {}, governedBy = [] } = extension ?? command.manifest;
   return { plugin: (extension ?? command).plugin, output, governsItself: governedBy.some(isGiven) };
+}
+
+/** The words that may follow `prefix` in an enabled command, in order, each with its summary. */
+export function nextWords(runtime: Runtime, prefix: readonly string[]): Map<string, string> {
+  const commands = enabledCommands(runtime);
+  const summaries = new Map([
+    ...runtime.plugins.known.flatMap(({ manifest }) => Object.entries(manifest.commandGroups ?? {})),
+    ...commands.map(({ name, summary }) => [name, summary] as const),
+  ]);
+  const start = prefix.map((word) => `${word} `).join("");
+  const words = commands
+    .filter(({ name }) => name.startsWith(start))
+    .flatMap(({ name }) => name.slice(start.length).split(" ", 1));
+  return new Map(words.sort().map((word) => [word, summaries.get(start + word) ?? "More commands"]));
 }

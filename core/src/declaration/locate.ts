@@ -33,7 +33,7 @@ export function declarationMissing(dir: string): ChantError {
     "declaration-missing",
     `there is no chant.workspace.json in ${dir}, or above it in its repository`,
     {
-      remedy: "Run `chant workspace init` to propose one.",
+      remedy: "Run this inside a workspace, or declare one.",
     },
   );
 }

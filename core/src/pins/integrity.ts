@@ -72,8 +72,5 @@ export async function verifyIntegrity(tree: Tree, path: string, expected: string
     const remedy = `Add "${path}/** -text" to .gitattributes, and check the files out again.`;
     throw unhashable(`${message}; only its line endings differ (CRLF)`, remedy);
   }
-  throw unhashable(
-    message,
-    `If the change is meant, put what \`chant workspace pin ${path}\` prints in the pin.`,
-  );
+  throw unhashable(message, "If the change is meant, put the computed value in the pin.");
 }

@@ -48,7 +48,7 @@ function findFiles(key: string, home: PluginHome): Tree {
   }
   const installed = findPackage((home.installed ?? home.tree).root, key);
   if (installed) return installed;
-  const install = `Run \`npm install --save-dev ${key}\`, or \`chant plugins disable ${key}\`.`;
+  const install = `Run \`npm install --save-dev ${key}\`, or take it out of the host config.`;
   throw notFound(
     key,
     "is not built in, and is not installed",

@@ -103,8 +103,8 @@ function crashOf(plugin: KnownPlugin, occasion: Occasion, thrown: unknown): Chan
     "plugin-failed",
     `plugin "${id}" (${origin}) failed in ${describe(occasion)}: ${messageOf(thrown)}`,
     {
-      remedy: `Report it to the plugin's authors; CHANT_DEBUG=1 shows the stack. \`chant plugins disable ${plugin.key}\` turns it off.`,
-      details: { plugin: id },
+      remedy: "Report it to the plugin's authors; CHANT_DEBUG=1 shows the stack.",
+      details: { plugin: id, key: plugin.key },
       cause: thrown,
     },
   );

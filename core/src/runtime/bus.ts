@@ -6,6 +6,8 @@ import type { Runtime } from "./runtime.ts";
 
 export class Bus {
   readonly #runtime: Runtime;
+  /** While false, only the program around the host hears events. */
+  reachesPlugins = true;
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
@@ -17,6 +19,7 @@ export class Bus {
     const warn = (error: unknown): void => setting.observer.onWarning?.(messageOf(error));
     await Promise.resolve(setting.observer.onEvent?.(event.id, payload)).catch(warn);
 
+    if (!this.reachesPlugins) return;
     for (const plugin of plugins.enabled) {
       if (plugin === except || !plugin.manifest.listens?.includes(event.id)) continue;
       try {

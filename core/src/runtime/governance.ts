@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { ChantError, isChantError } from "chant-host/plugin";
+import { ChantError, isChantError, pluginDisabled } from "chant-host/plugin";
 import type { Base, GovernOptions, Repository, Rules, Tree, WorkspacePlace } from "chant-host/plugin";
 import { loadWorkspace, unenforcedFiles } from "../declaration/load.ts";
 import { locateDeclaration } from "../declaration/locate.ts";
@@ -75,9 +75,11 @@ function requireEnforcers(runtime: Runtime, { base, source, workspace, repositor
   const rule = unenforced.find(({ enforcing }) => enforcing);
   if (!rule) return;
   const message = `${rule.file ?? rule.pointer} states a rule, but its plugin "${rule.plugin}" is disabled`;
-  throw new ChantError("plugin-disabled", message + (source === "base" ? " at base" : ""), {
+  const atBase = source === "base";
+  throw pluginDisabled(rule.plugin, message + (atBase ? " at base" : ""), {
     location: rule.pointer === null ? null : workspace?.document.locate(rule.pointer, "key"),
-    remedy: `Run \`chant plugins enable ${rule.plugin}\`, or remove the rule.`,
+    atBase,
+    otherwise: "remove the rule",
   });
 }
 

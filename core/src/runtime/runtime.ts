@@ -1,6 +1,6 @@
 import type { AwilixContainer } from "awilix/browser";
-import { ChantError, gitService } from "chant-host/plugin";
-import type { Git, Rules, WorkspacePlace } from "chant-host/plugin";
+import { gitService, pluginDisabled } from "chant-host/plugin";
+import type { ChantError, Git, Rules, WorkspacePlace } from "chant-host/plugin";
 import { NO_CONFIG, readHostConfig } from "../config/host-config.ts";
 import type { ConfigSource } from "../config/host-config.ts";
 import { indexFieldOwners } from "../declaration/fields.ts";
@@ -67,16 +67,8 @@ export class Runtime {
     if (plugin) return plugin;
     const listing = this.plugins.listings.find(({ manifest }) => manifest?.id === id);
     const atBase = this.home.tree.commit !== null;
-    const key = listing?.key ?? id;
-    // `chant plugins` comes from a plugin too, which may be off.
-    const step = this.isEnabled("plugins")
-      ? `Run \`chant plugins enable ${key}\``
-      : `Set "${key}": true under "plugins" in the host config`;
-    const remedy = `${step}${atBase ? ", and merge that change" : ""}.`;
-    throw (
-      listing?.fault ??
-      new ChantError("plugin-disabled", `plugin "${id}" is disabled${atBase ? " at base" : ""}`, { remedy })
-    );
+    const message = `plugin "${id}" is disabled${atBase ? " at base" : ""}`;
+    throw listing?.fault ?? pluginDisabled(listing?.key ?? id, message, { atBase });
   }
 
   /** The first reason why some plugin that should run can't. */

@@ -1,5 +1,5 @@
 import type { CommandResult, Terminal } from "../commands.ts";
-import type { CommandManifest } from "../manifest.ts";
+import type { CommandManifest, OptionManifest } from "../manifest.ts";
 import { defineService } from "../tokens.ts";
 import type { CommandToken, ServiceToken } from "../tokens.ts";
 
@@ -18,6 +18,10 @@ export interface CompletedCommand<Output> extends CommandResult<Output> {
 export interface Commands {
   /** The enabled commands, with the options that other plugins add to them. */
   list(): readonly CommandManifest[];
+  /** The words that may follow these in an enabled command, each with its summary. */
+  nextWords(prefix: readonly string[]): ReadonlyMap<string, string>;
+  /** The options that every command takes on the command line. */
+  readonly sharedOptions: readonly OptionManifest[];
   /** Runs a command as the command line would, reading the host config afresh. Rejects with a `ChantError`. */
   run<Input, Output>(
     command: CommandToken<Input, Output> | string,

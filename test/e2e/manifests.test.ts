@@ -1,12 +1,17 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { catalogueService } from "chant-host/plugin";
 import { createTestWorkspace } from "chant-host/testing";
+import { parseArguments } from "../../core/src/cli/arguments.ts";
+import { completeInput } from "../../core/src/commands/input.ts";
+import { splitCommand } from "../../plugins/lib/src/shell-words.ts";
 import { ROOT } from "../support/project.ts";
 
-const catalogue = await createTestWorkspace().host.resolve(catalogueService);
+const { host } = createTestWorkspace();
+const catalogue = await host.resolve(catalogueService);
+const commands = await host.commands();
 const manifests = catalogue.plugins.map(({ manifest }) => manifest);
 const repeats = (items) => items.filter((item, index) => items.indexOf(item) !== index);
 
@@ -43,7 +48,6 @@ test("no two built-ins share a check id", () => {
 });
 
 test("every command publishes the schema of its JSON, and every group of commands has help", () => {
-  const commands = manifests.flatMap((manifest) => manifest.commands ?? []);
   expect(commands.filter(({ output }) => !output?.schema).map(({ name }) => name)).toEqual([]);
   const described = [
     ...commands.map(({ name }) => name),
@@ -53,4 +57,36 @@ test("every command publishes the schema of its JSON, and every group of command
     .filter(({ name }) => name.includes(" "))
     .map(({ name }) => name.slice(0, name.lastIndexOf(" ")));
   expect(groups.filter((group) => !described.includes(group))).toEqual([]);
+});
+
+test.each(commands.map((command) => [command.name, command]))(
+  "the help of %s is in the common voice",
+  (name, command) => {
+    const { summary, examples, options = [], arguments: positionals = [] } = command;
+    const phrases = [summary, ...[...options, ...positionals].map(({ description }) => description)];
+    expect(phrases.filter((phrase) => /\.$|^$/.test(phrase))).toEqual([]);
+    expect(summary).toMatch(/^[A-Z].{5,90}$/);
+    expect(examples.length).toBeGreaterThan(0);
+    for (const example of examples) {
+      const [, rest] = example.split(`chant ${name}`);
+      const argv = splitCommand(rest.split(/ [|<>] /)[0]).words;
+      expect(() => completeInput(command, parseArguments(command, argv).input)).not.toThrow();
+    }
+  },
+);
+
+test("every plugin's package has the same layout", () => {
+  const files = execFileSync("git", ["ls-files"], { cwd: join(ROOT, "plugins"), encoding: "utf8" }).split(
+    "\n",
+  );
+  const packages = files.filter((file) => /^(?!lib\/)[^/]+\/package\.json$/.test(file)).map(dirname);
+  const lacking = packages.flatMap((name) =>
+    ["README.md", "test/"]
+      .filter((part) => !files.some((file) => file.startsWith(`${name}/${part}`)))
+      .map((part) => `${name}/${part}`),
+  );
+  expect(lacking).toEqual([]);
+  expect(manifests.filter(({ entry }) => entry && entry !== "./src/plugin.ts").map(({ id }) => id)).toEqual(
+    [],
+  );
 });

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { leadsOutside } from "@chant-host/lib/paths";
 import { objectIn, objectsIn, textIn, textsIn } from "@chant-host/lib/record-fields";
+import { trailerValues } from "@chant-host/lib/trailers";
 import { foldService } from "chant-host/contracts/fold";
 import type { Reason } from "chant-host/contracts/records";
 import { isJsonObject, jsonService, messageOf } from "chant-host/plugin";
 import type { Json, JsonObject, Plugin, Tree } from "chant-host/plugin";
-import { trailerValues } from "../history/commits.ts";
 import type { Commit } from "../history/commits.ts";
 import type { Source } from "./sources.ts";
 

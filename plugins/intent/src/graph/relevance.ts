@@ -1,9 +1,9 @@
 import { parseConstraint } from "@chant-host/lib/constraints";
 import { isWithin } from "@chant-host/lib/paths";
 import { textsIn } from "@chant-host/lib/record-fields";
+import { trailerValues } from "@chant-host/lib/trailers";
 import type { RecordSet, StoredRecord } from "chant-host/contracts/records";
 import type { Workspace } from "chant-host/plugin";
-import { trailerValues } from "../history/commits.ts";
 import type { Region } from "../region/region.ts";
 import type { Change, Reach } from "./story.ts";
 

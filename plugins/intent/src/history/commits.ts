@@ -1,3 +1,5 @@
+import { parseTrailers, TRAILERS_FORMAT } from "@chant-host/lib/trailers";
+import type { Trailers } from "@chant-host/lib/trailers";
 import { git, LOG } from "./git.ts";
 import type { History } from "./git.ts";
 import type { Touch } from "./touches.ts";
@@ -7,28 +9,13 @@ export interface Commit extends Touch {
   readonly body: string;
   readonly author: { readonly name: string; readonly email: string };
   readonly date: string;
-  /** By key, as written. */
-  readonly trailers: Readonly<Record<string, readonly string[]>>;
+  readonly trailers: Trailers;
   readonly pullRequest: number | null;
 }
 
 /** A commit can't hold a NUL, so that separates both fields and commits. */
-const FIELDS = ["%s", "%b", "%an", "%ae", "%aI", "%(trailers:only,unfold)"];
+const FIELDS = ["%s", "%b", "%an", "%ae", "%aI", TRAILERS_FORMAT];
 const PULL_REQUEST = /\(#(\d+)\)$|^Merge pull request #(\d+)/;
-
-function parseTrailers(text: string): Commit["trailers"] {
-  const trailers = new Map<string, string[]>();
-  for (const [, key = "", value = ""] of text.matchAll(/^([^:\n]+): *([^\n]*)/gm))
-    trailers.set(key, [...(trailers.get(key) ?? []), value]);
-  return Object.fromEntries(trailers);
-}
-
-/** Keys ignore case, as they do in git. */
-export function trailerValues({ trailers }: Commit, key: string): string[] {
-  return Object.entries(trailers).flatMap(([name, values]) =>
-    name.toLowerCase() === key.toLowerCase() ? values : [],
-  );
-}
 
 export async function describeCommits(history: History, touches: readonly Touch[]): Promise<Commit[]> {
   if (touches.length === 0) return [];

@@ -21,6 +21,8 @@ export interface Terminal {
   readLines(signal: AbortSignal): AsyncIterable<string>;
   /** Asks a yes-or-no question. The answer is no when nobody is there. */
   confirm(question: string): Promise<boolean>;
+  /** Shows a list with every box ticked, and gives those left ticked. Null if cancelled, and all when nobody is there. */
+  choose(question: string, choices: readonly string[]): Promise<readonly string[] | null>;
 }
 
 export interface CommandCall<Input> {
@@ -54,4 +56,13 @@ export interface ContractHeader {
   readonly contract: 1;
   /** The format level: the chant release whose formats this host reads and writes. */
   readonly chant: string;
+}
+
+/** How the JSON of a command with an output `envelope` begins. The host adds it. */
+export interface Envelope {
+  /** Whether the exit status is 0. */
+  readonly ok: boolean;
+  readonly command: string;
+  /** The host's version. */
+  readonly version: string;
 }

@@ -101,6 +101,10 @@ export interface OutputManifest {
   readonly contract?: string;
   /** The command prints JSON even without `--json`. */
   readonly alwaysJson?: boolean;
+  /** A verb. Documents and errors are then one line that starts with `ok`, this as `command`, and `version`. */
+  readonly envelope?: string;
+  /** A command line that does not parse exits with this status, and leaves stdout empty even under `--json`. */
+  readonly usageExitCode?: number;
 }
 
 export interface CommandManifest {

@@ -13,12 +13,17 @@ export function guessPresentation(argv: readonly string[]): Presentation {
   return { json: /(^| )(--json|--format[ =]json)( |$)/.test(argv.join(" ")), output: {} };
 }
 
-function writeJson(terminal: Terminal, document: unknown): void {
-  terminal.write(`${JSON.stringify(document, null, 2)}\n`);
+function writeJson(terminal: Terminal, document: unknown, { envelope }: OutputManifest): void {
+  terminal.write(`${JSON.stringify(document, null, envelope ? 0 : 2)}\n`);
 }
 
-export function printResult(terminal: Terminal, result: CompletedCommand<unknown>, asJson: boolean): void {
-  if (asJson || (result.raw === undefined && !result.text)) return writeJson(terminal, result.data);
+export function printResult(
+  terminal: Terminal,
+  result: CompletedCommand<unknown>,
+  asJson: boolean,
+  output: OutputManifest,
+): void {
+  if (asJson || (result.raw === undefined && !result.text)) return writeJson(terminal, result.data, output);
   if (result.raw !== undefined) return terminal.write(result.raw);
   const style = styleFor(process.stdout, process.env);
   const text = printable(result.text?.(style) ?? "", style);
@@ -34,19 +39,25 @@ function asChantError(thrown: unknown): ChantError {
   });
 }
 
-export function printError(terminal: Terminal, thrown: unknown, { json, output }: Presentation): void {
+/** Gives the exit status. */
+export function printError(terminal: Terminal, thrown: unknown, { json, output }: Presentation): number {
   const { code, message, remedy, location, document, cause } = asChantError(thrown);
-  if (json || output.alwaysJson) {
+  const usageExitCode = code === "usage-invalid" ? output.usageExitCode : undefined;
+  if ((json || output.alwaysJson) && usageExitCode === undefined) {
     const position = location && { file: location.file, line: location.line, column: location.column };
-    writeJson(terminal, {
-      ...headerOf(output),
-      ...document,
-      error: { code, message, location: position, remedy },
-    });
+    const error = {
+      code,
+      message,
+      location: position,
+      remedy,
+      ...(output.envelope && remedy && { next: remedy }),
+    };
+    writeJson(terminal, { ...headerOf(output), ...document, error }, output);
   } else {
     const where = location ? `${location.file}:${location.line}:${location.column}: ` : "";
     terminal.note(`${terminal.style.red(code)}: ${where}${message}`);
     if (remedy) terminal.note(`  ${remedy}`);
   }
   if (process.env.CHANT_DEBUG) terminal.note(String(((cause ?? thrown) as Error).stack));
+  return usageExitCode ?? 1;
 }

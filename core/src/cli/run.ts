@@ -103,7 +103,7 @@ async function run(session: Session, argv: readonly string[]): Promise<number> {
   let interrupt: AbortSignal | undefined;
   const signal = (): AbortSignal => (interrupt ??= interruptSignal());
   const result = await dispatch(boot, { command: command.manifest.name, input, terminal, signal });
-  printResult(terminal, result, input.json === true);
+  printResult(terminal, result, input.json === true, presentation.output);
   return result.exitCode;
 }
 
@@ -123,8 +123,7 @@ export async function runCommandLine(argv: readonly string[]): Promise<number> {
   } catch (error) {
     const reader = isChantError(error, "root-chant-required") ? error.details.reader : null;
     if (typeof reader === "string") return (await import("./hand-over.ts")).handOver(reader, argv);
-    printError(terminal, error, session.presentation);
-    return 1;
+    return printError(terminal, error, session.presentation);
   } finally {
     session.epilogue?.();
   }

@@ -47,6 +47,10 @@ export function createTerminal(env: NodeJS.ProcessEnv): Terminal {
       prompt.close();
       return /^y(es)?$/i.test(answer.trim());
     },
+    async choose(question, choices) {
+      if (!terminal.interactive) return choices;
+      return (await import("./picker.ts")).pick(question, choices, terminal.style);
+    },
   };
   return terminal;
 }

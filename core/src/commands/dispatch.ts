@@ -115,7 +115,7 @@ async function runHandler(
     if (returned?.data === undefined) throw new Error("a command must return { data }");
     return returned;
   });
-  const header = headerOf(route.output);
+  const header = headerOf(route.output, !result.exitCode);
   return {
     data: header ? { ...header, ...(result.data as object) } : result.data,
     text: result.text && runtime.attribution.blamed(plugin, occasion, result.text),

@@ -33,6 +33,7 @@ const SILENT: Terminal = {
   readInput: async () => "",
   async *readLines() {},
   confirm: async () => false,
+  choose: async (_question, choices) => choices,
 };
 
 /** Git reports real paths, so the host works in them too. */

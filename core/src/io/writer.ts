@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { ChantError, filesWrittenEvent, writeGuardHook } from "chant-host/plugin";
 import type { FileChange, PlannedFile, WritePlan, Writer } from "chant-host/plugin";
@@ -8,6 +17,7 @@ import { writeFailed } from "./errors.ts";
 
 interface Step extends FileChange {
   readonly mode: number | undefined;
+  readonly regenerable: boolean;
 }
 
 function bytesOf(content: string | Uint8Array | null): Buffer | null {
@@ -45,21 +55,46 @@ function conflict(path: string): ChantError {
 function planStep(file: PlannedFile): Step {
   const before = currentBytes(file.path);
   if (file.expected !== undefined && !same(before, bytesOf(file.expected))) throw conflict(file.path);
-  return { path: file.path, before, after: bytesOf(file.content), facts: file.facts ?? {}, mode: file.mode };
+  const { path, content, facts = {}, mode, regenerable = false } = file;
+  return { path, before, after: bytesOf(content), facts, mode, regenerable };
 }
 
-function put(path: string, content: Buffer | null, mode?: number): void {
-  if (content === null) return rmSync(path, { force: true });
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, content, { mode });
+function modeOf(path: string): number {
+  return statSync(path).mode & 0o777;
+}
+
+function changesFile({ path, before, after, mode }: Step): boolean {
+  return !same(before, after) || (before !== null && mode !== undefined && mode !== modeOf(path));
+}
+
+/** The temporary name is fixed, so the next write clears what a killed one left. */
+function putUnflushed(path: string, content: Buffer, mode: number | undefined): void {
+  const staged = `${path}.chant-tmp`;
+  const stage = (): void => writeFileSync(staged, content, { flag: "wx", mode });
+  try {
+    stage();
+  } catch {
+    rmSync(staged, { force: true });
+    stage();
+  }
+  if (mode !== undefined) chmodSync(staged, mode);
+  renameSync(staged, path);
+}
+
+function put({ path, before, after, mode, regenerable }: Step): void {
+  if (after === null) return rmSync(path, { force: true });
+  if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
+  if (regenerable) putUnflushed(path, after, mode ?? (before ? modeOf(path) : undefined));
+  else writeFileAtomic.sync(path, after, { mode });
 }
 
 function putAll(steps: readonly Step[]): void {
   for (const [index, step] of steps.entries()) {
     try {
-      put(step.path, step.after, step.mode);
+      put(step);
     } catch (error) {
-      for (const done of steps.slice(0, index).reverse()) put(done.path, done.before);
+      for (const done of steps.slice(0, index).reverse())
+        put({ ...done, before: done.after, after: done.before, mode: undefined });
       throw writeFailed(step.path, error);
     }
   }
@@ -81,7 +116,7 @@ export function createWriter(runtime: Runtime, plugin: string): Writer {
   }
 
   async function apply(plan: WritePlan): Promise<readonly FileChange[]> {
-    const changed = plan.files.map(planStep).filter((step) => !same(step.before, step.after));
+    const changed = plan.files.map(planStep).filter(changesFile);
     const steps = Object.freeze(changed.map((step) => Object.freeze(step)));
     if (steps.length === 0) return steps;
     await guard(plan, steps);

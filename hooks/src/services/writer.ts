@@ -11,6 +11,11 @@ export interface PlannedFile {
   readonly expected?: string | Uint8Array | null;
   /** Without it, an existing file keeps its mode. */
   readonly mode?: number;
+  /**
+   * For a file that can be made again, written under a lock. It is still replaced atomically, but is not
+   * flushed to disk, and a symbolic link in its place is replaced, not followed.
+   */
+  readonly regenerable?: boolean;
   /** What the writer knows of the change, for guards. */
   readonly facts?: JsonObject;
 }

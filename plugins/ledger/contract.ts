@@ -57,10 +57,19 @@ export interface LedgerSnapshot {
   /** A directory's entries. The top is `""`. */
   list(dir: string): Promise<readonly TreeEntry[]>;
   bytes(path: string): Promise<Buffer | null>;
-  /** A line that is not a JSON object, or that `accepts` turns down, is counted as malformed. */
-  lines<Line = JsonObject>(path: string, accepts?: (record: JsonObject) => boolean): Promise<Lines<Line>>;
+  /**
+   * A line that is not a JSON object, or that `accepts` turns down, is counted as malformed. `last` keeps only
+   * so many records. Without it, a file over 32 MiB fails with `ledger-unreadable`.
+   */
+  lines<Line = JsonObject>(
+    path: string,
+    accepts?: (record: JsonObject) => boolean,
+    last?: number,
+  ): Promise<Lines<Line>>;
   /** A whole file. Null if it is absent, or not a JSON object. */
   document(path: string): Promise<JsonObject | null>;
+  /** The commits made at or after a time in milliseconds, each with the branch as it left it. */
+  writesSince(time: number): Promise<readonly { paths: readonly string[]; snapshot: LedgerSnapshot }[]>;
   /** Each component's latest release, in order of component. */
   releases(prefix: string, env: string): Promise<Lines<Release>>;
   /** Where a member's facts are read: under its prefix, or at the top while the branch has nothing there. */
@@ -89,15 +98,15 @@ export interface RefusedWrite {
 }
 
 export interface SyncResult {
-  /** `synced` is also the answer when there was nothing to do. */
-  readonly state: "synced" | "no-remote" | "unreachable" | "rejected";
+  /** `synced` is also the answer when there was nothing to do. A `rewritten` remote lacks lines that this clone has seen. */
+  readonly state: "synced" | "no-remote" | "unreachable" | "rejected" | "rewritten";
   readonly remote: string | null;
   /** The local branch afterwards. */
   readonly commit: string | null;
   /** How many local commits were moved onto the remote's tip. */
   readonly replayed: number;
   readonly refused: readonly RefusedWrite[];
-  /** What to tell the user. Null when all went well, or there is no remote. */
+  /** What to tell the user. Null when all went well, or there is no remote at all. */
   readonly warning: string | null;
 }
 
@@ -159,9 +168,10 @@ export interface Leases {
   /** Every lease that this clone knows of, in order of ref. It never fetches. */
   list(): Promise<readonly ListedLease[]>;
   /**
-   * Fetches, asks `decide` what the lease should become (null releases it, and throwing refuses), then swaps
-   * the local ref and the remote's. It asks again if someone else got in first. If the remote can't be told,
-   * the change stands with a warning, or with `mustPush` is undone and fails with `lease-push-rejected`.
+   * Fetches, asks `decide` what the lease should become (null releases it, and throwing refuses), passes that
+   * through the ledger write hook, then swaps the local ref and the remote's. It asks again if someone
+   * else got in first. If the remote can't be told, the change stands with a warning, or with `mustPush` is
+   * undone and fails with `lease-push-rejected`.
    */
   change(
     name: LeaseName,

@@ -40,7 +40,8 @@ export function writeDirectly(workspace, files) {
   const entries = Object.entries<string>(files).map(
     ([path, text]) => `M 100644 inline ${path}\ndata ${Buffer.byteLength(text)}\n${text}\n`,
   );
-  const header = `commit refs/heads/${BRANCH}\ncommitter Test <test@example.com> 1 +0000\ndata 6\nDirect\n`;
+  const now = Math.floor(Date.now() / 1000);
+  const header = `commit refs/heads/${BRANCH}\ncommitter Test <test@example.com> ${now} +0000\ndata 6\nDirect\n`;
   const input = header + (parent && `${parent}\n`) + entries.join("");
   execFileSync("git", ["fast-import", "--quiet"], { cwd: workspace.root, input });
 }

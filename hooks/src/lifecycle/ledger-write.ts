@@ -4,9 +4,9 @@ import { defineHook } from "../tokens.ts";
 import type { Hook } from "../tokens.ts";
 import type { Veto } from "./write-guard.ts";
 
-/** One change to a file on the ledger branch. */
+/** One change to a file on the ledger branch, or to a lease. */
 export interface LedgerChange {
-  /** From the top of the branch. */
+  /** From the top of the branch. For a lease it is the ref, and an empty record releases it. */
   readonly path: string;
   /** `append` adds the record as a line. `put` makes it the whole file. */
   readonly mode: "append" | "put";
@@ -26,5 +26,5 @@ export interface LedgerWrite {
   annotate(change: LedgerChange, annotations: JsonObject): void;
 }
 
-/** Fires before a ledger commit, and again if it is replayed on a newer tip. A veto or crash writes nothing. */
+/** Fires before a ledger commit, its replay on a newer tip, or a change of a lease. A veto or crash writes nothing. */
 export const ledgerWriteHook: Hook<LedgerWrite, Veto | undefined> = defineHook("host.ledger-write");

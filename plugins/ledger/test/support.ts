@@ -17,7 +17,7 @@ export const GUARDED = {
     },
     "guard/index.mjs": `export default (register) => register.tap({ kind: "hook", id: "host.ledger-write" }, (write) => {
       const [change] = write.changes;
-      if (change.record.veto === "always" || (change.record.veto === "replay" && write.replayed))
+      if (change.path === "refs/chant/lease/frozen" || change.record.veto === "always" || (change.record.veto === "replay" && write.replayed))
         return { code: "frozen", message: "the ledger is frozen" };
       write.annotate(change, { "x-seen": true });
     });`,

@@ -6,7 +6,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "@jest/globals";
 import { leasesService, ledgerService } from "chant-host/contracts/ledger";
 import { assertMatchesSchema, createTestWorkspace } from "chant-host/testing";
-import { addRemote, BRANCH, cloneOf, ledgerLines } from "../../../test/support/ledger.ts";
+import {
+  addRemote,
+  BRANCH,
+  cloneOf,
+  jsonLines,
+  ledgerLines,
+  writeDirectly,
+} from "../../../test/support/ledger.ts";
 import { append, GUARDED } from "./support.ts";
 
 async function twoClones(options = {}) {
@@ -96,6 +103,80 @@ test("a push uses the only remote, or names the missing one", async () => {
   });
 });
 
+test("with several remotes and no origin, none is guessed", async () => {
+  const workspace = createTestWorkspace({ git: true });
+  const ledger = await workspace.host.resolve(ledgerService);
+  const remotes = ["fork", "upstream"].map((name) => addRemote(workspace, name));
+  await append(ledger, { n: 1 });
+  expect(await ledger.push()).toMatchObject({
+    state: "no-remote",
+    warning: expect.stringContaining("fork, upstream"),
+  });
+  expect(remotes.map((remote) => workspace.git("-C", remote, "branch", "--list", BRANCH))).toEqual(["", ""]);
+});
+
+/** The second clone has seen two facts, and then the first removes one with git. */
+async function afterRemoval(remove) {
+  const clones = await twoClones();
+  const { first, a, b } = clones;
+  for (const n of [1, 2]) await append(a, { n });
+  await a.push();
+  await b.fetch();
+  remove(first);
+  first.git("push", "--quiet", "--force", "origin", BRANCH);
+  return clones;
+}
+const byCommit = (clone) => writeDirectly(clone, { "facts.jsonl": jsonLines({ n: 1, version: 1 }) });
+const keepingTheMessage = (clone) => {
+  const message = clone.git("log", "-1", "--format=%B", BRANCH);
+  clone.git(
+    "branch",
+    "--force",
+    BRANCH,
+    clone.git("commit-tree", `${BRANCH}^^{tree}`, "-p", `${BRANCH}^`, "-m", message),
+  );
+};
+
+test.each([
+  ["a later commit", byCommit],
+  ["a forced push that keeps the commit's message", keepingTheMessage],
+])("a clone refuses a tip from which %s dropped a line", async (_name, remove) => {
+  const { second, b, numbers } = await afterRemoval(remove);
+  const error = await second.host.run("ledger fetch").catch((thrown) => thrown);
+  expect(error).toMatchObject({
+    code: "ledger-rewritten",
+    message: expect.stringContaining("1 line of facts.jsonl"),
+  });
+  expect((await (await b.read()).lines("facts.jsonl")).records).toHaveLength(2);
+
+  await append(b, { n: 3 });
+  expect((await b.push()).state).toBe("rewritten");
+  second.git(.../`git (push [^`]*)`/.exec(error.remedy)[1].split(" "));
+  expect([(await b.fetch()).state, numbers()]).toEqual(["synced", [1, 2, 3]]);
+});
+
+test("a clone may accept the loss", async () => {
+  const { second, b } = await afterRemoval(byCommit);
+  const { remedy } = await second.host.run("ledger fetch").catch((thrown) => thrown);
+  second.git(.../`git (branch [^`]*)`/.exec(remedy)[1].split(" "));
+  expect((await b.fetch()).state).toBe("synced");
+});
+
+test("a clone that has only git's copy of the branch has seen its lines too", async () => {
+  const { first, remote, a } = await twoClones();
+  for (const n of [1, 2]) await append(a, { n });
+  await a.push();
+  const fresh = cloneOf(remote);
+  byCommit(first);
+  first.git("push", "--quiet", "origin", BRANCH);
+  await expect(fresh.host.run("ledger fetch")).rejects.toMatchObject({ code: "ledger-rewritten" });
+});
+
+test("a remote that was wound back gets its facts again", async () => {
+  const { b, numbers } = await afterRemoval((clone) => clone.git("branch", "--force", BRANCH, `${BRANCH}^`));
+  expect([(await b.fetch()).state, (await b.push()).state, numbers()]).toEqual(["synced", "synced", [1, 2]]);
+});
+
 const lease = (holder, expiresAt = "2999-01-01T00:00:00.000Z") => ({
   holder,
   token: holder,
@@ -167,4 +248,17 @@ test("without the remote a lease stands, unless it must be pushed; an expired on
   });
   expect(await leases.list()).toMatchObject([{ holder: "a", state: "expired" }]);
   expect(await leases.hold(name, async () => "ran")).toBe("ran");
+});
+
+test("a guard vetoes or annotates a lease", async () => {
+  const workspace = createTestWorkspace({ git: true, ...GUARDED });
+  const leases = await workspace.host.resolve(leasesService);
+  await expect(leases.hold({ prefix: "", key: "frozen" }, async () => "ran")).rejects.toMatchObject({
+    code: "frozen",
+  });
+  expect(await leases.list()).toEqual([]);
+  await leases.change({ prefix: "", key: "go" }, () => lease("a"));
+  expect(workspace.git("cat-file", "blob", "refs/chant/lease/go")).toMatch(
+    /^{"op":"go","holder":"a".*"x-seen":true}$/,
+  );
 });

@@ -127,6 +127,24 @@ test("a malformed line is counted, hides nothing and survives an append", async 
   expect([records.map(({ n }) => n), malformed]).toEqual([[1, 2, 3], 2]);
 });
 
+test("a file of lines is never replaced, and a record past the limits is neither written nor read", async () => {
+  const { workspace, ledger } = await start();
+  const changes = [{ path: "facts.jsonl", mode: "put", record: {} }];
+  await expect(ledger.write({ message: "Replace", changes })).rejects.toMatchObject({
+    code: "ledger-path-invalid",
+  });
+  const nested = (depth) => `{"a":${"[".repeat(depth)}${"]".repeat(depth)}}`;
+  await expect(append(ledger, JSON.parse(nested(100)))).rejects.toMatchObject({ code: "ledger-malformed" });
+
+  writeDirectly(workspace, {
+    "facts.jsonl": [nested(99), nested(100_000), `{"a":"${"é".repeat(17e6)}"}`, "{}"].join("\n"),
+  });
+  const snapshot = await ledger.read();
+  await expect(snapshot.lines("facts.jsonl")).rejects.toMatchObject({ code: "ledger-unreadable" });
+  expect(await snapshot.lines("facts.jsonl", undefined, 1)).toEqual({ records: [{}], malformed: 2 });
+  expect((await workspace.host.run("ledger show")).data.stores).toMatchObject([{ facts: 2, malformed: 2 }]);
+});
+
 test("a plugin at base vetoes and annotates, even when the branch switches it off", async () => {
   const { workspace } = await start(GUARDED);
   workspace.git("switch", "--quiet", "--create", "topic");

@@ -1,5 +1,5 @@
 import type { LedgerChange, Repository } from "chant-host/plugin";
-import { parseLines, parseRecord, withoutFinalLineFeed } from "./lines.ts";
+import { holdsLines, parseLines, parseRecord, withoutFinalLineFeed } from "./lines.ts";
 import { parseMessage } from "./message.ts";
 import type { CommitMessage } from "./message.ts";
 
@@ -60,6 +60,24 @@ export async function readCommits(
   return Promise.all(commits);
 }
 
+export async function editsBetween(repository: Repository, from: string, to: string): Promise<FileEdit[]> {
+  // On stdin, further commits stand in for the first one's parents.
+  return (await editsByCommit(repository, `${to} ${from}\n`)).get(to) ?? [];
+}
+
+/** What each commit made at or after a time changed. `--since` would stop at the first commit with an older date. */
+export async function editsSince(
+  repository: Repository,
+  tip: string,
+  time: number,
+): Promise<Map<string, FileEdit[]>> {
+  const listing = await repository.run(["rev-list", "--no-merges", "--timestamp", tip]);
+  const recent = [...listing.matchAll(/^(\d+) (\w+)$/gm)].filter(
+    ([, seconds]) => Number(seconds) >= Math.floor(time / 1000),
+  );
+  return editsByCommit(repository, recent.map(([, , id]) => `${id}\n`).join(""));
+}
+
 export async function blobOf(repository: Repository, id: string | null): Promise<Buffer | null> {
   return id === null ? null : ((await repository.readObject(id))?.content ?? null);
 }
@@ -72,7 +90,7 @@ export async function effectOf(repository: Repository, { path, ...edit }: FileEd
   const kept = before?.length
     ? Buffer.concat([withoutFinalLineFeed(before), Buffer.from("\n")])
     : Buffer.alloc(0);
-  if (after === null || !path.endsWith(".jsonl") || !after.subarray(0, kept.length).equals(kept))
+  if (after === null || !holdsLines(path) || !after.subarray(0, kept.length).equals(kept))
     return { path, mode: "put", content: after };
   // A copy, so that a long history does not keep every version of the file in memory.
   return { path, mode: "append", content: Buffer.from(withoutFinalLineFeed(after.subarray(kept.length))) };

@@ -5,22 +5,44 @@ import { labelOf } from "../paths.ts";
 
 const LINE_FEED = Buffer.from("\n");
 
+export const MAX_RECORD_BYTES = 16 * 1024 * 1024;
+export const MAX_RECORD_DEPTH = 100;
+/** A file is decoded this much at a time, so that a long history needs little memory. */
+const CHUNK_BYTES = 1024 * 1024;
+
+function nestsWithin(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth > 0 && Object.values(value).every((member) => nestsWithin(member, depth - 1));
+}
+
+/** Null for anything but a JSON object within the limits. */
 export function parseRecord(text: string): JsonObject | null {
+  if (text.length > MAX_RECORD_BYTES) return null;
   try {
     const value: unknown = JSON.parse(text.trim());
-    return isJsonObject(value) ? value : null;
+    return isJsonObject(value) && nestsWithin(value, MAX_RECORD_DEPTH) ? value : null;
   } catch {
     return null;
   }
 }
 
-export function linesIn(bytes: Buffer | null): string[] {
-  return (bytes?.toString() ?? "").split("\n").filter((line) => line.trim() !== "");
+/** The lines that are not blank, trimmed. */
+export function* linesIn(bytes: Buffer | null): Generator<string> {
+  for (let start = 0; bytes && start < bytes.length;) {
+    const end = bytes.indexOf(LINE_FEED, start + CHUNK_BYTES) + 1 || bytes.length;
+    const decodedEnd = Math.min(end, start + CHUNK_BYTES + MAX_RECORD_BYTES + 1);
+    for (const line of bytes.toString("utf8", start, decodedEnd).split("\n")) {
+      const text = line.trim();
+      if (text !== "") yield text;
+    }
+    start = end;
+  }
 }
 
 export function parseLines<Line>(
   bytes: Buffer | null,
   accepts?: (record: JsonObject) => boolean,
+  last = Infinity,
 ): Lines<Line> {
   const records: Line[] = [];
   let malformed = 0;
@@ -28,8 +50,14 @@ export function parseLines<Line>(
     const record = parseRecord(line);
     if (record && (accepts?.(record) ?? true)) records.push(record as Line);
     else malformed += 1;
+    if (records.length > 2 * last) records.splice(0, records.length - last);
   }
-  return { records, malformed };
+  return { records: records.slice(Math.max(records.length - last, 0)), malformed };
+}
+
+/** Such a file only grows. Any other is one document, which a write replaces. */
+export function holdsLines(path: string): boolean {
+  return path.endsWith(".jsonl");
 }
 
 export function withoutFinalLineFeed(bytes: Buffer): Buffer {

@@ -3,10 +3,12 @@ import { ChantError } from "chant-host/plugin";
 import type { GitObject, Repository, TreeEntry } from "chant-host/plugin";
 import type { LedgerSnapshot } from "../../contract.ts";
 import { enclosingPrefix, memberPrefix, pathOf } from "../paths.ts";
-import { parseLines, parseRecord } from "./lines.ts";
+import { editsSince } from "./history.ts";
+import { MAX_RECORD_BYTES, parseLines, parseRecord } from "./lines.ts";
 import { latestReleases } from "./releases.ts";
 
 const DIRECTORY_MODE = "40000";
+const MAX_WHOLE_READ_MIB = 32;
 
 /** Each entry of a tree object is `<mode> <name>\0<raw object id>`. */
 function entriesOf({ id, content }: GitObject): TreeEntry[] {
@@ -18,6 +20,14 @@ function entriesOf({ id, content }: GitObject): TreeEntry[] {
     start = end + 1 + id.length / 2;
   }
   return entries;
+}
+
+function requireFitsInMemory(path: string, bytes: Buffer | null): void {
+  if (!bytes || bytes.length <= MAX_WHOLE_READ_MIB * 1024 * 1024) return;
+  const message = `${path} on the ledger is over ${MAX_WHOLE_READ_MIB} MiB, which is too much to read whole`;
+  throw new ChantError("ledger-unreadable", message, {
+    remedy: "`chant ledger show <store> --limit <count>` reads its last facts.",
+  });
 }
 
 export function openSnapshot(repository: Repository, commit: string | null): LedgerSnapshot {
@@ -54,8 +64,20 @@ export function openSnapshot(repository: Repository, commit: string | null): Led
     commit,
     list,
     bytes,
-    lines: async (path, accepts) => parseLines(await bytes(path), accepts),
-    document: async (path) => parseRecord((await bytes(path))?.toString() ?? ""),
+    async lines(path, accepts, last = Infinity) {
+      const content = await bytes(path);
+      if (last === Infinity) requireFitsInMemory(path, content);
+      return parseLines(content, accepts, last);
+    },
+    document: async (path) =>
+      parseRecord((await bytes(path))?.toString("utf8", 0, MAX_RECORD_BYTES + 1) ?? ""),
+    async writesSince(time) {
+      const commits = commit === null ? [] : [...(await editsSince(repository, commit, time))];
+      return commits.map(([id, edits]) => ({
+        paths: edits.map(({ path }) => path),
+        snapshot: openSnapshot(repository, id),
+      }));
+    },
     releases: async (prefix, env) => latestReleases(await bytes(pathOf(prefix, { kind: "releases", env }))),
     readPrefix,
     async readers(members, prefixOf) {

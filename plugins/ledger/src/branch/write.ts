@@ -9,7 +9,7 @@ import { requirePath } from "../paths.ts";
 import { locate } from "../places.ts";
 import { guard } from "./guard.ts";
 import { commitToBranch } from "./import.ts";
-import { appendLines } from "./lines.ts";
+import { appendLines, holdsLines, MAX_RECORD_DEPTH, parseRecord } from "./lines.ts";
 import { formatMessage } from "./message.ts";
 import { openSnapshot } from "./snapshot.ts";
 import { BRANCH, newestTip } from "./tips.ts";
@@ -28,7 +28,19 @@ function inTurn<Result>(repository: Repository, work: () => Promise<Result>): Pr
 
 function completed(change: LedgerChange): LedgerChange {
   requirePath(change.path);
+  if (change.mode === "put" && holdsLines(change.path)) {
+    throw new ChantError("ledger-path-invalid", `${change.path} holds lines, which are never replaced`, {
+      remedy: "Append to it, or keep the document in a .json file.",
+    });
+  }
   return change.mode === "append" ? { ...change, record: { version: 1, ...change.record } } : change;
+}
+
+function serialise({ path, record }: LedgerChange): Buffer {
+  const text = sortedJson(record);
+  if (parseRecord(text)) return Buffer.from(text);
+  const message = `a record for ${path} is over 16 MiB, or nests more than ${MAX_RECORD_DEPTH} deep`;
+  throw new ChantError("ledger-malformed", message, { remedy: "Store a digest of large data instead." });
 }
 
 /** Git would replace a file with a directory of the same name, and lose its facts. */
@@ -60,8 +72,9 @@ async function filesAfter(
     return [path, bytes];
   };
   const files = new Map(await Promise.all(paths.map(read)));
-  for (const { path, mode, record } of changes) {
-    const text = Buffer.from(sortedJson(record));
+  for (const change of changes) {
+    const { path, mode } = change;
+    const text = serialise(change);
     files.set(path, mode === "put" ? text : appendLines(path, files.get(path) ?? null, text));
   }
   return files;

@@ -1,3 +1,4 @@
+import { oncePer } from "@chant-host/lib/collections";
 import { joinPath } from "@chant-host/lib/paths";
 import { foldService, nodeOf } from "chant-host/contracts/fold";
 import { ChantError, isChantError, isJsonObject, jsonService } from "chant-host/plugin";
@@ -10,8 +11,6 @@ export interface LedgerSettings {
   readonly environments: readonly string[];
   readonly unread: ChantError | null;
 }
-
-const known = new WeakMap<Workspace, Promise<LedgerSettings[]>>();
 
 async function readConfig({ plugin, workspace, tree }: CheckContext, member: Member): Promise<unknown> {
   const file = joinPath(member.dir, "chant.config.ts");
@@ -61,10 +60,11 @@ async function settingsOf(context: CheckContext, member: Member): Promise<Ledger
   }
 }
 
-export function ledgerSettings(context: CheckContext): Promise<LedgerSettings[]> {
-  const { workspace } = context;
+const settingsIn = oncePer((workspace: Workspace, context: CheckContext) => {
   const members = workspace.members.filter(({ kind }) => kind === "chant");
-  const settings = known.get(workspace) ?? Promise.all(members.map((member) => settingsOf(context, member)));
-  known.set(workspace, settings);
-  return settings;
+  return Promise.all(members.map((member) => settingsOf(context, member)));
+});
+
+export function ledgerSettings(context: CheckContext): Promise<LedgerSettings[]> {
+  return settingsIn(context.workspace, context);
 }

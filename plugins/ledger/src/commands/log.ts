@@ -60,6 +60,8 @@ export default async function log({
       ? await readCommits(repository, [`--max-count=${limit}`, snapshot.commit, "--", ...pathspecs])
       : [];
   const selected = new Set(paths);
-  const entries = await Promise.all(commits.map((commit) => entryOf(repository, commit, selected)));
+  // In turn, since each entry reads two whole versions of its files.
+  const entries: LogEntry[] = [];
+  for (const commit of commits) entries.push(await entryOf(repository, commit, selected));
   return { data: { commit: snapshot.commit, entries }, text: (style) => logText(entries, style) };
 }

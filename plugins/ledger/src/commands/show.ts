@@ -2,6 +2,7 @@ import { table } from "@chant-host/lib/table";
 import { count } from "@chant-host/lib/text";
 import type { CommandCall, CommandResult, Style } from "chant-host/plugin";
 import type { LedgerSnapshot, Lines } from "../../contract.ts";
+import { holdsLines } from "../branch/lines.ts";
 import { labelOf } from "../paths.ts";
 import type { StoreLabel } from "../paths.ts";
 import { describeFact, LABEL_HEADER, labelCells } from "./describe.ts";
@@ -21,10 +22,19 @@ interface ShowDocument {
   readonly stores: readonly ShownStore[];
 }
 
-async function readFile(snapshot: LedgerSnapshot, path: string): Promise<Lines> {
-  if (path.endsWith(".jsonl")) return snapshot.lines(path);
-  const record = await snapshot.document(path);
-  return record ? { records: [record], malformed: 0 } : { records: [], malformed: 1 };
+/** Counts every fact of a file, and keeps the last ones. */
+async function readFile(
+  snapshot: LedgerSnapshot,
+  path: string,
+  last: number,
+): Promise<Lines & { facts: number }> {
+  if (!holdsLines(path)) {
+    const record = await snapshot.document(path);
+    return record ? { records: [record], facts: 1, malformed: 0 } : { records: [], facts: 0, malformed: 1 };
+  }
+  let facts = 0;
+  const lines = await snapshot.lines(path, () => (facts += 1) > 0, last);
+  return { ...lines, facts };
 }
 
 function overview(stores: readonly ShownStore[], style: Style): string {
@@ -32,7 +42,7 @@ function overview(stores: readonly ShownStore[], style: Style): string {
   return table(style, [...LABEL_HEADER, "FACTS"], rows);
 }
 
-function facts(stores: readonly ShownStore[], style: Style): string {
+function listing(stores: readonly ShownStore[], style: Style): string {
   const rows = stores.flatMap((store) =>
     (store.records ?? []).map((record) => {
       const time = record.timestamp ?? record.ended;
@@ -51,11 +61,11 @@ export default async function show({
   input,
 }: CommandCall<SelectionInput>): Promise<CommandResult<ShowDocument>> {
   const { snapshot, paths, limit } = await select(plugin, input);
+  const isOverview = input.store === undefined;
   const stores = await Promise.all(
     paths.map(async (path): Promise<ShownStore> => {
-      const { records, malformed } = await readFile(snapshot, path);
-      const shown = input.store === undefined ? {} : { records: records.slice(-limit) };
-      return { ...labelOf(path), path, facts: records.length, malformed, ...shown };
+      const { records, ...counts } = await readFile(snapshot, path, isOverview ? 0 : limit);
+      return { ...labelOf(path), path, ...counts, ...(!isOverview && { records }) };
     }),
   );
   const text = (style: Style): string => {
@@ -64,7 +74,7 @@ export default async function show({
     const notes = damaged.map(({ path, malformed }) =>
       style.yellow(`${path} has ${count(malformed, "malformed line")}.`),
     );
-    return [(input.store === undefined ? overview : facts)(stores, style), ...notes].join("\n");
+    return [(isOverview ? overview : listing)(stores, style), ...notes].join("\n");
   };
   return { data: { commit: snapshot.commit, stores }, text };
 }

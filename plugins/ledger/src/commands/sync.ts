@@ -5,25 +5,31 @@ import { ledgerService } from "../../contract.ts";
 import type { SyncResult } from "../../contract.ts";
 import { BRANCH_NAME } from "../branch/tips.ts";
 
+function rewrittenRemedy(remote: string | null): string {
+  const theirs = `${remote}/${BRANCH_NAME}`;
+  return (
+    `See what was removed with \`git log -p ${BRANCH_NAME}..${theirs}\`. ` +
+    `Put it back with \`git push --force-with-lease=${BRANCH_NAME}:${theirs} ${remote} ${BRANCH_NAME}\`, ` +
+    `or give up this clone's copy with \`git branch -f ${BRANCH_NAME} ${theirs}\`.`
+  );
+}
+
 function failure(result: SyncResult): ChantError {
-  const document = { ...result };
-  if (result.state === "no-remote") {
-    const remedy = "Add one with `git remote add origin <url>`. The facts stay in this clone until then.";
-    return new ChantError("ledger-no-remote", 'this repository has no remote, such as "origin"', {
-      remedy,
-      document,
-    });
-  }
-  const message = result.warning ?? "";
-  if (result.state === "synced")
-    return new ChantError("ledger-conflict", message, {
-      remedy: "Read it with `git show`, and write it again.",
-      document,
-    });
-  return new ChantError("ledger-unreachable", message, {
-    remedy: "Check your access to the remote.",
-    document,
-  });
+  const unreachable = ["ledger-unreachable", "Check your access to the remote."] as const;
+  const [code, remedy] = (
+    {
+      "no-remote": [
+        "ledger-no-remote",
+        "Add it with `git remote add origin <url>`. The facts stay here until then.",
+      ],
+      synced: ["ledger-conflict", "Read it with `git show`, and write it again."],
+      rewritten: ["ledger-rewritten", rewrittenRemedy(result.remote)],
+      unreachable,
+      rejected: unreachable,
+    } as const
+  )[result.state];
+  const message = result.warning ?? 'this repository has no remote, such as "origin"';
+  return new ChantError(code, message, { remedy, document: { ...result } });
 }
 
 function report(result: SyncResult, verb: string): CommandResult<SyncResult> {
@@ -36,10 +42,12 @@ function report(result: SyncResult, verb: string): CommandResult<SyncResult> {
   return { data: result, text: () => text };
 }
 
-export async function push({ plugin }: CommandCall<unknown>): Promise<CommandResult<SyncResult>> {
+export async function push({ plugin, terminal }: CommandCall<unknown>): Promise<CommandResult<SyncResult>> {
+  terminal.progress("Pushing the ledger");
   return report(await (await plugin.resolve(ledgerService)).push(), "Pushed to");
 }
 
-export async function fetch({ plugin }: CommandCall<unknown>): Promise<CommandResult<SyncResult>> {
+export async function fetch({ plugin, terminal }: CommandCall<unknown>): Promise<CommandResult<SyncResult>> {
+  terminal.progress("Fetching the ledger");
   return report(await (await plugin.resolve(ledgerService)).fetch(), "Fetched from");
 }

@@ -5,8 +5,9 @@ import type { PushFailure } from "@chant-host/lib/git/remote";
 import { ChantError, gitService } from "chant-host/plugin";
 import type { Plugin, Repository } from "chant-host/plugin";
 import { leaseChangedEvent } from "../../contract.ts";
-import type { LeaseChange, Leases } from "../../contract.ts";
-import { FETCHED_LEASES, LOCAL_LEASES, readSides, serialiseLease, suffixOf } from "./refs.ts";
+import type { Lease, LeaseChange, LeaseName, Leases } from "../../contract.ts";
+import { guard } from "../branch/guard.ts";
+import { FETCHED_LEASES, leaseRecord, LOCAL_LEASES, readSides, suffixOf } from "./refs.ts";
 import type { LeaseSides } from "./refs.ts";
 
 interface Swap {
@@ -45,6 +46,26 @@ async function publish({
   return wasBeaten ? LOST : failure;
 }
 
+/** Stores a lease as a blob, if no guard vetoes it. Guards see a release as an empty record. */
+async function guardedBlob(
+  plugin: Plugin,
+  repository: Repository,
+  name: LeaseName,
+  lease: Lease | null,
+): Promise<string | null> {
+  const [guarded] = await guard(await plugin.governed(), {
+    message: `Lease ${lease ? "claim" : "release"}: ${name.key}`,
+    by: null,
+    changes: [
+      { path: LOCAL_LEASES + suffixOf(name), mode: "put", record: lease ? leaseRecord(name.key, lease) : {} },
+    ],
+    replayed: false,
+  });
+  if (!lease) return null;
+  const input = JSON.stringify(guarded?.record);
+  return (await repository.run(["hash-object", "-w", "--stdin"], { input })).trim();
+}
+
 export default async function changeLease(
   plugin: Plugin,
   ...[name, decide, options]: Parameters<Leases["change"]>
@@ -58,8 +79,7 @@ export default async function changeLease(
     const offline = remote && (await fetchLeases(repository, remote));
     const sides = await readSides(repository, suffix);
     const after = await decide(sides.believed);
-    const input = after && serialiseLease(name.key, after);
-    const object = input && (await repository.run(["hash-object", "-w", "--stdin"], { input })).trim();
+    const object = await guardedBlob(plugin, repository, name, after);
     if (!(await swapRef(repository, ref, sides.local.object, object))) return LOST;
 
     const done = { ref, before: sides.believed, after, pushed: false, warning: null };

@@ -1,6 +1,6 @@
 import { compareText } from "@chant-host/lib/text";
 import { ChantError } from "chant-host/plugin";
-import type { Repository } from "chant-host/plugin";
+import type { JsonObject, Repository } from "chant-host/plugin";
 import type { Lease, LeaseName, ListedLease } from "../../contract.ts";
 import { parseRecord } from "../branch/lines.ts";
 import { splitPrefix } from "../paths.ts";
@@ -28,8 +28,9 @@ export function suffixOf({ prefix, key }: LeaseName): string {
   });
 }
 
-export function serialiseLease(key: string, { holder, token, acquiredAt, expiresAt }: Lease): string {
-  return JSON.stringify({ op: key, holder, token, acquiredAt, expiresAt });
+/** The keys are in the order that the blob has them. */
+export function leaseRecord(key: string, { holder, token, acquiredAt, expiresAt }: Lease): JsonObject {
+  return { op: key, holder, token, acquiredAt, expiresAt };
 }
 
 export async function readStored(repository: Repository, ref: string): Promise<StoredLease> {

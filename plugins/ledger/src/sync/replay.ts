@@ -1,17 +1,22 @@
-import { LOST, race, swapRef } from "@chant-host/lib/git/races";
+import { LOST, race } from "@chant-host/lib/git/races";
 import { ChantError, isChantError } from "chant-host/plugin";
 import type { GovernedPlugin, Repository } from "chant-host/plugin";
 import type { RefusedWrite } from "../../contract.ts";
+import { droppedLines } from "../branch/dropped.ts";
+import type { DroppedLines } from "../branch/dropped.ts";
 import { guard } from "../branch/guard.ts";
 import { blobOf, changesOf, effectOf, readCommits } from "../branch/history.ts";
 import type { PastCommit } from "../branch/history.ts";
 import { commitDetached } from "../branch/import.ts";
 import type { NewCommit } from "../branch/import.ts";
-import { appendLines } from "../branch/lines.ts";
+import { appendLines, holdsLines, linesIn } from "../branch/lines.ts";
 import { openSnapshot } from "../branch/snapshot.ts";
-import { BRANCH } from "../branch/tips.ts";
 
 export interface Replay {
+  /** What the local branch should become. */
+  readonly tip: string;
+  /** Local lines that `tip` lacks, besides those of the refused commits. */
+  readonly dropped: readonly DroppedLines[];
   readonly replayed: number;
   readonly refused: readonly RefusedWrite[];
 }
@@ -34,6 +39,8 @@ async function rebuild(
   for (const edit of commit.edits) {
     const [effect, current] = await Promise.all([effectOf(repository, edit), read(edit.path)]);
     const { path, mode, content } = effect;
+    if (mode === "put" && holdsLines(path) && !same(current, content))
+      throw new ChantError("ledger-conflict", `it rewrites ${path}, which may only grow`);
     if (mode === "put" && !same(current, content) && !same(current, await blobOf(repository, edit.before)))
       throw new ChantError("ledger-conflict", `it replaces ${path}, which the remote has changed too`);
     files.set(path, mode === "append" ? appendLines(path, current, content) : content);
@@ -49,10 +56,16 @@ async function undelivered(repository: Repository, local: string, remote: string
     readCommits(repository, [local, `^${remote}`]),
     repository.run(["rev-list", "--format=%B", remote, `^${local}`]),
   ]);
-  return ours.filter(({ writeId }) => writeId === null || !theirs.includes(writeId)).reverse();
+  const delivered = new Set(theirs.split(/\s+/));
+  return ours.filter(({ writeId }) => writeId === null || !delivered.has(writeId)).reverse();
 }
 
-/** Moves the local branch onto the remote's tip. A commit that can't come along is kept under a ref of its own. */
+async function linesWrittenBy(repository: Repository, { edits }: PastCommit): Promise<string[]> {
+  const effects = await Promise.all(edits.map((edit) => effectOf(repository, edit)));
+  return effects.flatMap(({ content }) => [...linesIn(content)]);
+}
+
+/** Stacks the local commits on the remote's tip. A commit that can't come along is kept under a ref of its own. */
 export async function replay(
   plugin: GovernedPlugin,
   repository: Repository,
@@ -65,6 +78,7 @@ export async function replay(
 
   const commits: NewCommit[] = [];
   const refused: RefusedWrite[] = [];
+  const setAside = new Set<string>();
   for (const commit of await undelivered(repository, tips.local, tips.remote)) {
     try {
       const rebuilt = await rebuild(plugin, repository, commit, read);
@@ -76,10 +90,14 @@ export async function replay(
       const ref = `refs/chant/refused/${commit.id}`;
       if ((await race(repository, ["update-ref", ref, commit.id])) === null) return LOST;
       refused.push({ ref, message: commit.subject, reason: `${error.code}: ${error.message}` });
+      for (const line of await linesWrittenBy(repository, commit)) setAside.add(line);
     }
   }
 
   const tip = await commitDetached(repository, tips.remote, commits);
-  const moved = tip !== null && (await swapRef(repository, BRANCH, tips.local, tip));
-  return moved ? { replayed: commits.length, refused } : LOST;
+  if (tip === null) return LOST;
+  const dropped = (await droppedLines(repository, tips.local, tip))
+    .map(({ path, lines }) => ({ path, lines: lines.filter((line) => !setAside.has(line)) }))
+    .filter(({ lines }) => lines.length > 0);
+  return { tip, dropped, replayed: commits.length, refused };
 }

@@ -20,8 +20,11 @@ export async function remoteNames(repository: Repository): Promise<string[]> {
 }
 
 /** `origin`, else the only remote, else null. A guess among several could push to someone else's repository. */
-export async function defaultRemote(repository: Repository): Promise<string | null> {
-  const names = await remoteNames(repository);
+export function defaultAmong(names: readonly string[]): string | null {
   if (names.includes("origin")) return "origin";
   return names.length === 1 ? (names[0] ?? null) : null;
+}
+
+export async function defaultRemote(repository: Repository): Promise<string | null> {
+  return defaultAmong(await remoteNames(repository));
 }

@@ -1,7 +1,7 @@
 import type { Seal } from "chant-host/contracts/identity";
 import type { SyncResult } from "chant-host/contracts/ledger";
-import { defineCommand, defineService } from "chant-host/plugin";
-import type { CommandToken, LedgerChange, ServiceToken } from "chant-host/plugin";
+import { defineCommand, defineExtensionPoint, defineService } from "chant-host/plugin";
+import type { CommandToken, ExtensionPoint, LedgerChange, ServiceToken } from "chant-host/plugin";
 
 export type Quorum = {
   readonly count: number;
@@ -89,6 +89,10 @@ export interface Gates {
 }
 
 export const gatesService: ServiceToken<Gates> = defineService("gates.service");
+
+/** Says whether a name is an Op's, where the command runs. Any other is taken for a component, whose gates have environments. */
+export const opNamesPoint: ExtensionPoint<(name: string) => Promise<boolean>> =
+  defineExtensionPoint("gates.op-names");
 
 export interface ApproveInput {
   readonly op: string;

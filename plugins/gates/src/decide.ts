@@ -25,7 +25,7 @@ export interface Decision {
   readonly ignored: ReadonlyMap<ResolutionLine, string>;
 }
 
-const timeOf = (line: GateLine | undefined): number => (line ? Date.parse(line.timestamp) : 0);
+export const timeOf = (line: GateLine | undefined): number => (line ? Date.parse(line.timestamp) : 0);
 
 /** Both parts are under the seal, so a copy of an approval is the same approval. */
 export function identityOf({ resolvedBy, timestamp }: ResolutionLine): string {
@@ -50,6 +50,14 @@ export function resolutionsIn(lines: readonly GateLine[]): ResolutionLine[] {
 export function spentIn(lines: readonly GateLine[]): string[] {
   const lastSpend = lines.findLastIndex((line) => isPending(line) && line.spent);
   return resolutionsIn(lines.slice(0, lastSpend + 1)).map(identityOf);
+}
+
+/** A newer request voids the approvals dated before it. */
+export function outdatedIn(lines: readonly GateLine[]): string[] {
+  const anchor = timeOf(newestPending(lines));
+  return resolutionsIn(lines)
+    .filter((line) => timeOf(line) < anchor)
+    .map(identityOf);
 }
 
 export function withoutApprovals(lines: readonly GateLine[], identities: ReadonlySet<string>): GateLine[] {
@@ -87,18 +95,21 @@ function distinct(rules: GateRules, approvals: readonly ResolutionLine[]): Resol
   });
 }
 
+/** The approvals that are neither spent nor outdated. */
+export function standingIn(lines: readonly GateLine[]): ResolutionLine[] {
+  return resolutionsIn(withoutApprovals(lines, new Set([...spentIn(lines), ...outdatedIn(lines)])));
+}
+
 /** Decides one gate in one environment from its lines, in file order. */
 export function decide(
   rules: GateRules,
   lines: readonly GateLine[],
   { planDigest, quorum }: Question,
 ): Decision {
-  const anchor = timeOf(newestPending(lines));
-  const unspent = resolutionsIn(withoutApprovals(lines, new Set(spentIn(lines))));
   const ignored = new Map<ResolutionLine, string>();
   const good: ResolutionLine[] = [];
   let superseded = false;
-  for (const line of unspent.filter((candidate) => timeOf(candidate) >= anchor)) {
+  for (const line of standingIn(lines)) {
     const reason = objection(rules, line, quorum);
     if (reason !== undefined) {
       ignored.set(line, reason);

@@ -72,7 +72,7 @@ export function closingLine({
   return { version: 1, kind: "pending", op, gate, environment, planDigest, timestamp, expiresAt: timestamp };
 }
 
-function shellWord(word: string): string {
+export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 

@@ -5,52 +5,23 @@ import type { LedgerPlace } from "chant-host/contracts/ledger";
 import { ChantError, gitService } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import type { GateRequest, PassedGate, PendingLine, WaitingGate } from "../contract.ts";
-import { originOf, pullRequestUrl } from "./channel.ts";
-import { decide, identityOf, isLive, newestPending, resolutionsIn, withoutApprovals } from "./decide.ts";
-import { approveLine, closingLine, linesOf, PLAN_DIGEST, readGateLines, samePlan } from "./lines.ts";
+import { decide, identityOf, newestPending, resolutionsIn, standingIn, withoutApprovals } from "./decide.ts";
+import { fetchGates } from "./fetch.ts";
+import { approveLine, closingLine, linesOf, PLAN_DIGEST, readGateLines } from "./lines.ts";
 import type { GateLine } from "./lines.ts";
+import { asksFor, pendingLine } from "./request.ts";
 import { loadRules } from "./rules.ts";
 import type { GateRules } from "./rules.ts";
-import { spentInAnyLedger } from "./spent.ts";
+import { voidedInHistory } from "./voided.ts";
 
-const DEFAULT_TIMEOUT_MS = 48 * 60 * 60_000;
+const REVIVED = "an approval that the ledger's history shows to be spent or expired";
 
 /** What a signed gate with no plan of its own is bound to, so that its seal can't open another workspace, member or commit. */
 async function implicitPlan(plugin: Plugin, { workspace, prefix }: LedgerPlace, op: string): Promise<string> {
   const commit = await (await plugin.resolve(gitService)).open().resolve("HEAD");
   const subject = { commit, member: prefix, op, workspace: workspace?.name ?? null };
-  return `jcs1-sha256:${createHash("sha256")
-    .update(sortedJson({ kind: "op-gate", subject }))
-    .digest("hex")}`;
-}
-
-function pendingLine(plugin: Plugin, request: GateRequest): PendingLine {
-  const {
-    op,
-    gate,
-    runId,
-    environment,
-    planDigest,
-    description,
-    quorum,
-    timeoutMs = DEFAULT_TIMEOUT_MS,
-  } = request;
-  const now = Date.now();
-  return {
-    version: 1,
-    kind: "pending",
-    op,
-    gate,
-    runId,
-    environment,
-    planDigest,
-    description,
-    approval: quorum && { quorum },
-    origin: originOf(plugin),
-    url: pullRequestUrl(plugin),
-    timestamp: new Date(now).toISOString(),
-    expiresAt: new Date(now + timeoutMs).toISOString(),
-  };
+  const hash = createHash("sha256").update(sortedJson({ kind: "op-gate", subject }));
+  return `jcs1-sha256:${hash.digest("hex")}`;
 }
 
 /** An approval that the remote has may have been spent by another clone, and only the remote can say. */
@@ -89,12 +60,14 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
   const planDigest = given.planDigest ?? (isSigned ? await implicitPlan(plugin, place, given.op) : undefined);
   const request = { ...given, planDigest };
 
-  const { state, warning } = await ledger.fetch();
+  const { state, warning } = await fetchGates(ledger);
   const path = ledger.pathOf(place.prefix, { kind: "gates", name: request.op });
   const snapshot = await ledger.read();
   const { records } = await readGateLines(snapshot, path, request.op);
-  const spentElsewhere = isSigned ? await spentInAnyLedger(ledger, snapshot, request) : new Set<string>();
-  const lines = withoutApprovals(linesOf(records, request.gate, request.environment), spentElsewhere);
+  const written = linesOf(records, request.gate, request.environment);
+  // Anyone who can push can write an unsigned approval afresh, so only signed ones are worth reviving.
+  const revived = await voidedInHistory(snapshot, path, request, isSigned ? standingIn(written) : []);
+  const lines = withoutApprovals(written, revived);
   const { passed, approvals, needed, ignored } = decide(rules, lines, { planDigest, quorum: request.quorum });
   if (passed) {
     if (isSigned && state === "unreachable") await requireLocalApprovals(rules, path, request, lines);
@@ -102,8 +75,9 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
     return { passed, approvals, warning, spend: () => ({ path, mode: "append", record: spent() }) };
   }
 
+  // A new request outdates a revived approval, so that `status` stops counting it too.
   const newest = newestPending(lines);
-  const stands = newest !== undefined && isLive(newest) && samePlan(newest.planDigest, planDigest);
+  const stands = newest !== undefined && asksFor(newest, request) && revived.size === 0;
   const pending = stands ? newest : pendingLine(plugin, request);
   if (!stands)
     await ledger.write({
@@ -116,7 +90,7 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
     approvals: stands ? approvals : [],
     needed,
     warning,
-    ignored: [...ignored.values()],
+    ignored: [...ignored.values(), ...(revived.size > 0 ? [REVIVED] : [])],
     approve: approveLine(pending, isSigned),
   };
 }

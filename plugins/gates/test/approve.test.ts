@@ -83,7 +83,47 @@ test("an approval of another plan is flagged, and one made before any run counts
   expect((await workspace.reach({ environment: undefined })).passed).toBe(true);
 });
 
+test("a component is approved for an environment before any run, one plan after another", async () => {
+  workspace.setLines();
+  for (const plan of [PLAN, OTHER_PLAN]) {
+    const data = await workspace.approve({ env: "prod", plan });
+    await assertMatchesSchema("approve", data);
+    expect(data).toMatchObject({ record: { environment: "prod" }, approvals: 1 });
+    expect(await states()).toEqual(["prod approved"]);
+    expect((await workspace.reach({ planDigest: plan })).passed).toBe(true);
+  }
+  expect((await workspace.reach({ environment: "staging", planDigest: OTHER_PLAN })).passed).toBe(false);
+});
+
+test("a run that asks for another quorum makes a new request, which status goes by", async () => {
+  workspace.setLines(pending(), approval());
+  await workspace.reach({ quorum: { count: 2 } });
+  expect((await workspace.status()).gates).toMatchObject([{ state: "pending", needed: 2 }]);
+});
+
+test("more approvals than are needed read as they should", async () => {
+  workspace.setLines(pending({ expiresAt: minutesFromNow(-1) }), approval({ resolvedBy: "omar" }));
+  const text = async (input) =>
+    (await workspace.host.run("approve", { op: "web", gate: "ship", ...input })).text();
+  expect(await text({ plan: OTHER_PLAN })).toContain("The gate has 1 approval, and needs 1.");
+  expect(await text({})).toContain("The next run goes through.");
+});
+
+test.each([{}, { plan: PLAN }])("approve %j at the root names the member that waits", async (input) => {
+  const root = gateWorkspace({
+    declaration: { members: [{ name: "site", dir: "my site", kind: "design" }] },
+    files: { "my site/a": "" },
+  });
+  writeDirectly(root, { [`_members/site/${GATE_FILE}`]: jsonLines(pending()) });
+  await expect(root.approve(input)).rejects.toMatchObject({
+    code: "gate-not-pending",
+    message: expect.stringContaining('in the member "site"'),
+    remedy: expect.stringContaining("cd 'my site'"),
+  });
+});
+
 test.each([
+  [{ env: "prod" }, "gate-not-pending"],
   [{}, "gate-not-pending"],
   [{ plan: "sha256:abc" }, "usage-invalid"],
   [{ plan: PLAN, url: "javascript:alert(1)" }, "usage-invalid"],

@@ -1,9 +1,17 @@
 import { renameSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import { addRemote, jsonLines, writeDirectly } from "../../../test/support/ledger.ts";
+import { addRemote, BRANCH, cloneOf, jsonLines, writeDirectly } from "../../../test/support/ledger.ts";
 import { hasProgram } from "../../../test/support/project.ts";
 import { makeKey } from "../../../test/support/signing.ts";
-import { approval, gateWorkspace, minutesFromNow, OTHER_PLAN, pending, sealed } from "./support.ts";
+import {
+  approval,
+  gateActions,
+  gateWorkspace,
+  minutesFromNow,
+  OTHER_PLAN,
+  pending,
+  sealed,
+} from "./support.ts";
 
 (hasProgram("ssh-keygen") ? describe : describe.skip)("a signed gate (needs ssh-keygen)", () => {
   const keys = {};
@@ -119,9 +127,37 @@ import { approval, gateWorkspace, minutesFromNow, OTHER_PLAN, pending, sealed } 
     expect((await shared().reach()).passed).toBe(false);
   });
 
+  test.each([
+    ["spent", () => spend(-1)],
+    ["expired", () => pending({ timestamp: minutesFromNow(-1), expiresAt: minutesFromNow(-1) })],
+  ])("stays shut in every clone once the line that %s an approval is deleted", async (_name, closing) => {
+    const workspace = start();
+    const remote = addRemote(workspace);
+    const lines = [pending(), sealed(key("ines"), approval())];
+    workspace.setLines(...lines, closing());
+    workspace.git("push", "--quiet", "origin", BRANCH);
+    const witness = gateActions(cloneOf(remote));
+    workspace.setLines(...lines);
+    workspace.git("push", "--quiet", "origin", BRANCH);
+
+    await expect(witness.reach()).rejects.toMatchObject({ code: "ledger-rewritten" });
+    await expect(witness.approve()).rejects.toMatchObject({ code: "ledger-rewritten" });
+    const newcomer = gateActions(cloneOf(remote));
+    expect(await newcomer.reach()).toMatchObject({
+      passed: false,
+      ignored: [expect.stringContaining("history")],
+    });
+    await expectShut(newcomer);
+    await newcomer.approve({ sign: key("ines").file });
+    expect((await newcomer.reach()).passed).toBe(true);
+  });
+
   test("counts one key once in a quorum, under however many names", async () => {
     const names = ["github:ines", "ines@example.com"];
-    shared().setLines(pending(), ...names.map((resolvedBy) => sealed(key("ines"), approval({ resolvedBy }))));
+    shared().setLines(
+      pending({ approval: { quorum: { count: 2 } } }),
+      ...names.map((resolvedBy) => sealed(key("ines"), approval({ resolvedBy }))),
+    );
     expect(await shared().reach({ quorum: { count: 2 } })).toMatchObject({ passed: false, approvals: [{}] });
   });
 

@@ -47,7 +47,12 @@ export function sealed(key, line, namespace = "chant-gate") {
 /** A workspace whose root member has the component `web`. */
 export function gateWorkspace({ declaration = {}, ...options } = {}) {
   const members = [{ name: "root", dir: ".", kind: "design" }];
-  const workspace = createTestWorkspace({ git: true, declaration: { members, ...declaration }, ...options });
+  return gateActions(
+    createTestWorkspace({ git: true, declaration: { members, ...declaration }, ...options }),
+  );
+}
+
+export function gateActions(workspace) {
   const { host, root, env } = workspace;
   return {
     ...workspace,

@@ -1,66 +1,37 @@
 import { count } from "@chant-host/lib/text";
 import { ledgerService } from "chant-host/contracts/ledger";
-import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
-import type { ApproveDocument, ApproveInput, PendingLine } from "../../contract.ts";
-import { originOf } from "../channel.ts";
-import { decide, isLive } from "../decide.ts";
-import { closingLine, isPending, linesOf, quorumOf, readGateLines } from "../lines.ts";
-import type { GateLine } from "../lines.ts";
-import { loadRules } from "../rules.ts";
+import type { Ledger } from "chant-host/contracts/ledger";
+import type { CommandCall, CommandResult } from "chant-host/plugin";
+import type { ApproveDocument, ApproveInput } from "../../contract.ts";
+import { fetchGates } from "../fetch.ts";
+import { isPending, readGateLines } from "../lines.ts";
 import { checkInput } from "./input.ts";
-import { resolutionFor } from "./resolution.ts";
-import { chooseTarget } from "./target.ts";
+import { planApproval, planExpiry } from "./plan.ts";
+import type { Planned } from "./plan.ts";
 
-type Planned = Omit<ApproveDocument, "push">;
-
-function planExpiry(plugin: Plugin, pending: PendingLine | undefined, { gate }: ApproveInput): Planned {
-  const standing = { approvals: 0, needed: quorumOf(pending)?.count ?? 1 };
-  if (!pending || !isLive(pending))
-    return { ...standing, record: null, warnings: [`the gate "${gate}" has no live request to expire`] };
-  const record = { ...closingLine(pending), approval: pending.approval, origin: originOf(plugin) };
-  return { ...standing, record, warnings: [] };
-}
-
-async function planApproval(
-  plugin: Plugin,
-  lines: readonly GateLine[],
-  input: ApproveInput,
-): Promise<Planned> {
-  const { op, gate, env } = input;
-  const pending = chooseTarget(lines, input);
-  const record = await resolutionFor(plugin, pending, input);
-  const question = { planDigest: (pending ?? record).planDigest, quorum: quorumOf(pending) };
-  const after = [...linesOf(lines, gate, record.environment), record];
-  const { approvals, needed, ignored } = decide(await loadRules(plugin), after, question);
-
-  const warnings = [
-    ignored.has(record) && `this approval does not open the gate: ${ignored.get(record)}`,
-    !pending && `no run of ${op} is waiting at "${gate}"; check both names`,
-    !pending && env !== undefined && `so the approval has no environment, and opens nothing in ${env}`,
-    pending && !isLive(pending) && `the request had expired at ${pending.expiresAt}`,
-  ];
-  return {
-    record,
-    approvals: approvals.length,
-    needed,
-    warnings: warnings.filter((text) => typeof text === "string"),
-  };
-}
-
-function describe({ record, approvals, needed, warnings }: Planned): string {
+function describe({ record, approvals, needed, counts }: Planned): string {
   if (!record) return "Nothing was written.";
-  const gate = `"${record.gate}" of ${record.op}${record.environment === undefined ? "" : ` in ${record.environment}`}`;
+  const where = record.environment === undefined ? "" : ` in ${record.environment}`;
+  const gate = `"${record.gate}" of ${record.op}${where}`;
   if (isPending(record)) return `Expired the gate ${gate}. Earlier approvals no longer count.`;
   const plan = record.planDigest === undefined ? [] : [`Plan: ${record.planDigest}`];
   const next =
-    approvals >= needed && warnings.length === 0
+    counts && approvals >= needed
       ? "The next run goes through."
-      : `The gate has ${approvals} of ${count(needed, "approval")}.`;
-  return [
-    `${record.resolvedBy} approved the gate ${gate}${record.seal ? ", with a seal" : ""}.`,
-    ...plan,
-    next,
-  ].join("\n");
+      : `The gate has ${count(approvals, "approval")}, and needs ${needed}.`;
+  const sealed = record.seal ? ", with a seal" : "";
+  return [`${record.resolvedBy} approved the gate ${gate}${sealed}.`, ...plan, next].join("\n");
+}
+
+async function write(ledger: Ledger, path: string, { opened, record }: Planned): Promise<void> {
+  if (!record) return;
+  const changes = [...(opened ? [opened] : []), record].map((line) => ({
+    path,
+    mode: "append" as const,
+    record: line,
+  }));
+  if (isPending(record)) await ledger.write({ message: "Pending gate record", changes });
+  else await ledger.write({ message: "Gate resolution record", by: record.resolvedBy, changes });
 }
 
 export default async function approve({
@@ -71,23 +42,24 @@ export default async function approve({
   checkInput(plugin, input);
   const ledger = await plugin.resolve(ledgerService);
   const path = ledger.pathOf((await ledger.locate()).prefix, { kind: "gates", name: input.op });
-  const fetched = await ledger.fetch();
-  if (fetched.warning) terminal.note(`warning: ${fetched.warning}`);
-  const { records } = await readGateLines(await ledger.read(), path, input.op);
+  terminal.progress("Fetching the ledger");
+  const fetched = await fetchGates(ledger);
+  // ssh-keygen may ask for a passphrase on this line.
+  terminal.progress(null);
+  const hasRemote = fetched.state !== "no-remote";
+  if (hasRemote && fetched.warning) terminal.note(`warning: ${fetched.warning}`);
 
+  const snapshot = await ledger.read();
+  const { records } = await readGateLines(snapshot, path, input.op);
   const planned = input.expire
-    ? planExpiry(plugin, chooseTarget(records, input), input)
-    : await planApproval(plugin, records, input);
-  const { record } = planned;
-  if (record) {
-    const [message, by] = isPending(record)
-      ? ["Pending gate record"]
-      : ["Gate resolution record", record.resolvedBy];
-    await ledger.write({ message, by, changes: [{ path, mode: "append", record }] });
-  }
-  const push = record && (fetched.state === "no-remote" ? fetched : await ledger.push());
+    ? planExpiry(plugin, records, input)
+    : await planApproval(plugin, snapshot, records, input);
+  await write(ledger, path, planned);
+
+  const { record, approvals, needed } = planned;
+  terminal.progress("Pushing the ledger");
+  const push = record && (hasRemote ? await ledger.push() : fetched);
   const warnings = push?.warning ? [...planned.warnings, push.warning] : planned.warnings;
   for (const warning of warnings) terminal.note(`warning: ${warning}`);
-  const data = { ...planned, push, warnings };
-  return { data, text: () => describe(planned) };
+  return { data: { record, approvals, needed, push, warnings }, text: () => describe(planned) };
 }

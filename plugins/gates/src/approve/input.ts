@@ -13,7 +13,7 @@ export function approverOf({ env }: Plugin, input: ApproveInput): string {
 }
 
 export function checkInput(plugin: Plugin, input: ApproveInput): void {
-  const { plan, url, gate, relayedBy } = input;
+  const { plan, url, gate, env, relayedBy } = input;
   if (plan !== undefined && !PLAN_DIGEST.test(plan))
     throw invalid(
       `--plan ${plan} is not a plan digest`,
@@ -22,7 +22,12 @@ export function checkInput(plugin: Plugin, input: ApproveInput): void {
   if (url !== undefined && !(/^https?:\/\//i.test(url) && URL.canParse(url)))
     throw invalid(`--url ${url} is not an absolute http or https URL`, "Give the address of the review.");
 
-  const names = { "the gate": gate, "the approver": approverOf(plugin, input), "--relayed-by": relayedBy };
+  const names = {
+    "the gate": gate,
+    "the approver": approverOf(plugin, input),
+    "--relayed-by": relayedBy,
+    "--env": env,
+  };
   for (const [what, text] of Object.entries(names)) {
     if (text !== undefined && (text.trim() === "" || /\p{Cc}/u.test(text)))
       throw invalid(`${what} must be one line of text, not ${JSON.stringify(text)}`, "Correct it.");

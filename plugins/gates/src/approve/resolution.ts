@@ -19,13 +19,7 @@ function overridesOrigin(origin: string, pending: PendingLine | undefined, input
   });
 }
 
-function requireAnswerable(pending: PendingLine | undefined, { op, gate, env, plan }: ApproveInput): void {
-  if (!pending && plan === undefined) {
-    const where = env === undefined ? "" : ` in ${env}`;
-    throw new ChantError("gate-not-pending", `no run of ${op} is waiting at the gate "${gate}"${where}`, {
-      remedy: `Run \`chant run ${op}\` in the member's directory first, or name the plan with --plan.`,
-    });
-  }
+function requireAnswerable(pending: PendingLine | undefined, { gate }: ApproveInput): void {
   if (pending && Date.parse(pending.timestamp) > Date.now()) {
     throw new ChantError("gate-not-pending", `the gate "${gate}" is pending only from ${pending.timestamp}`, {
       remedy: "One of the clocks is wrong. Correct it, or approve after that time.",

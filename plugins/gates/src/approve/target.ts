@@ -4,15 +4,20 @@ import { isLive, newestPending } from "../decide.ts";
 import { linesOf, samePlan } from "../lines.ts";
 import type { GateLine } from "../lines.ts";
 
+/** The newest request of each environment, unless a run has passed it. */
+export function openRequests(lines: readonly GateLine[], gate: string): PendingLine[] {
+  const environments = new Set(lines.map(({ environment }) => environment));
+  return [...environments]
+    .flatMap((environment) => newestPending(linesOf(lines, gate, environment)) ?? [])
+    .filter(({ spent }) => !spent);
+}
+
 /** The pending line that an approval answers. A component's gate has one for each environment. */
 export function chooseTarget(
   lines: readonly GateLine[],
   { gate, env, plan }: ApproveInput,
 ): PendingLine | undefined {
-  const environments = new Set(lines.map(({ environment }) => environment));
-  const open = [...environments]
-    .flatMap((environment) => newestPending(linesOf(lines, gate, environment)) ?? [])
-    .filter(({ spent }) => !spent);
+  const open = openRequests(lines, gate);
   if (env !== undefined) {
     return (
       open.find(({ environment }) => environment === env) ??

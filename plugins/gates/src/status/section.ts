@@ -1,4 +1,5 @@
 import { table } from "@chant-host/lib/table";
+import { count } from "@chant-host/lib/text";
 import { ledgerService } from "chant-host/contracts/ledger";
 import type { LedgerReaders, LedgerSnapshot } from "chant-host/contracts/ledger";
 import type { StatusContext, StatusSectionContent } from "chant-host/contracts/status";
@@ -54,7 +55,7 @@ async function readGates(
 function gatesText(readings: readonly (LedgerReaders & Reading)[], style: Style): string {
   const rows = readings.flatMap(({ label, gates }) =>
     gates.map(({ component, name, env, state, approvals, needed, approve }) => {
-      const tally = state === "spent" ? "-" : `${approvals.length}/${needed}`;
+      const tally = state === "spent" ? ["-", "-"] : [approvals.length, needed].map(String);
       const isWaiting = state === "pending" || state === "superseded";
       return [
         label,
@@ -62,17 +63,19 @@ function gatesText(readings: readonly (LedgerReaders & Reading)[], style: Style)
         name,
         env ?? "-",
         isWaiting ? style.yellow(state) : state,
-        tally,
+        ...tally,
         isWaiting ? approve : "",
       ];
     }),
   );
   const problems = readings.flatMap(({ prefix, malformed, reason }) => [
-    ...(malformed > 0 ? [`ledger-malformed: ${malformed} in ${prefix}_gates`] : []),
+    ...(malformed > 0 ? [`ledger-malformed: ${prefix}_gates has ${count(malformed, "malformed line")}`] : []),
     ...(reason?.code === UNREADABLE ? [`${UNREADABLE}: ${reason.message}`] : []),
   ]);
   const gates =
-    rows.length > 0 ? [table(style, ["MEMBER", "OP", "GATE", "ENV", "STATE", "APPROVALS", ""], rows)] : [];
+    rows.length > 0
+      ? [table(style, ["MEMBER", "OP", "GATE", "ENV", "STATE", "APPROVALS", "NEEDED", ""], rows)]
+      : [];
   return [...gates, ...[...new Set(problems)].map((problem) => style.yellow(problem))].join("\n");
 }
 

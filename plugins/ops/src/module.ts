@@ -8,11 +8,14 @@ function gate(signalName: string, options: Props = {}): Props {
   return { kind: "gate", signalName, ...options };
 }
 
-/** The third argument is a step's options, or the name of a retry profile, which a local run has no use for. */
+/** The third argument is a step's options, or the name of a retry profile. */
 function activity(fn: string, args: Props = {}, options: string | Props = {}): Props {
-  const { id, profile } = typeof options === "string" ? { id: undefined, profile: options } : options;
-  const extras = { ...(Object.keys(args).length > 0 && { args }), ...(profile !== undefined && { profile }) };
-  return Object.assign(opStep(fn, { id }), extras) as object as Props;
+  const { id, ...others }: Props = typeof options === "string" ? { profile: options } : options;
+  return Object.assign(
+    opStep(fn, { id }),
+    Object.keys(args).length > 0 && { args },
+    others,
+  ) as object as Props;
 }
 
 /** A tick is an Op of two steps: one observes, and one tries the rules on what it saw. */

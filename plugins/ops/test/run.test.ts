@@ -121,6 +121,8 @@ test.each([
   [`phase("A", [shell("b", { env: { V: a.out.stdout } }), a])`, /no earlier step/],
   [`phase("A", [a, a])`, /has the id "a" too/],
   ["phase('A', [a, shell(`echo ${a.out.stdout}`)])", /pass it whole/],
+  [`phase("A", [a, shell("b", { cdw: "x" })])`, /cdw/],
+  [`phase("A", [a, releasePlan({ component: a.out.stdout, gitSha: a.out.stdout })])`, /env/],
   [`phase("A", [effect({})])`, /not supported/],
 ])("%s is refused before anything runs", async (steps, message) => {
   invalid.write({ "go.op.ts": opFile(steps, { before: `const a = shell("touch ran", { id: "a" });` }) });
@@ -129,6 +131,41 @@ test.each([
     location: { file: "go.op.ts" },
   });
   expect(invalid.exists("ran")).toBe(false);
+});
+
+test("a field that a run does not act on is named, once", async () => {
+  const steps = `phase("A", [activity("shellCmd", { cmd: "true" }, "longInfra"), shell("true", { profile: "x" }),
+    activity("shellCmd", { cmd: "true" }, { timeout: "1s" })])`;
+  const workspace = start(opFile(steps, { more: `\ndepends: ["build"],\nschedule: { cron: "0 * * * *" }` }));
+  const notes = [];
+  expect((await workspace.run({}, { terminal: { note: (line) => notes.push(line) } })).exitCode).toBe(0);
+  expect(notes.filter((line) => line.startsWith("warning"))).toEqual(
+    [
+      /go.op.ts:7:\d+: depends has no/,
+      /go.op.ts:8:\d+: schedule has no/,
+      /profile has no/,
+      /timeout has no/,
+    ].map((text) => expect.stringMatching(text)),
+  );
+  const { data, exitCode } = await workspace.host.run("run list");
+  await assertMatchesSchema("run-list", data);
+  expect([exitCode, data.ops[0].warnings.length]).toEqual([0, 4]);
+});
+
+test("an Op is approved before its first run, and --env means nothing to it", async () => {
+  const plan = `sha256:${"a".repeat(64)}`;
+  const workspace = start(opFile(`phase("A", [gate("ship", { plan: "${plan}" })])`));
+  await workspace.host.run("approve", { op: "go", gate: "ship", env: "prod", plan });
+  expect((await workspace.run()).exitCode).toBe(0);
+});
+
+test("a branch that mends a step can't drop the gate beside it", async () => {
+  const workspace = start(
+    opFile(`phase("A", [gate("ship", { approval: { quorum: { count: 2 } } }), activity("typo")])`),
+  );
+  workspace.git("switch", "--quiet", "--create", "topic");
+  workspace.write({ "go.op.ts": opFile(`phase("A", [shell("true")])`) });
+  await expect(workspace.run()).rejects.toThrow('has the gate "ship" at base');
 });
 
 test("a member's Ops are its own, and a broken file stops no other", async () => {
@@ -141,7 +178,10 @@ test("a member's Ops are its own, and a broken file stops no other", async () =>
     declaration: { members: [{ name: "web", dir: "web", kind: "design" }] },
     files,
   });
-  await expect(workspace.run()).rejects.toMatchObject({ code: "op-unknown" });
+  await expect(workspace.run()).rejects.toMatchObject({
+    code: "op-unknown",
+    remedy: expect.stringContaining('"web" has web/go.op.ts'),
+  });
   await workspace.run({}, { cwd: `${workspace.root}/web` });
   expect(ledgerLines(workspace.root, "_members/web/local/runs__go.jsonl")).toHaveLength(1);
   const { data } = await workspace.host.run("run list", {}, { cwd: `${workspace.root}/web` });

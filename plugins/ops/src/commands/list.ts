@@ -2,10 +2,18 @@ import { table } from "@chant-host/lib/table";
 import { isChantError } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Location, Style } from "chant-host/plugin";
 import { discover } from "../definition/discover.ts";
+import { placeOf } from "../definition/found-op.ts";
+import type { Warning } from "../definition/found-op.ts";
 import { gatesOf } from "../definition/types.ts";
 
 interface ListDocument {
-  readonly ops: { name: string; file: string; overview: string | null; gates: string[] }[];
+  readonly ops: {
+    name: string;
+    file: string;
+    overview: string | null;
+    gates: string[];
+    warnings: readonly Warning[];
+  }[];
   readonly problems: { code: string; message: string; location: Location | null }[];
 }
 
@@ -21,24 +29,32 @@ function listText({ ops, problems }: ListDocument, style: Style): string {
       ? table(style, ["OP", "GATES", "FILE", "OVERVIEW"], rows)
       : "There are no Ops below this directory.";
   const errors = problems.map(({ code, message, location }) => {
-    const place = location ? `${location.file}:${location.line}:${location.column} ` : "";
+    const place = location ? `${placeOf(location)} ` : "";
     return `${place}${style.red(code)}: ${message}`;
   });
-  return [listing, ...errors].join("\n");
+  const warnings = ops
+    .flatMap((op) => op.warnings)
+    .map(({ message, location }) => `${placeOf(location)} ${style.yellow("warning")}: ${message}`);
+  return [listing, ...warnings, ...errors].join("\n");
 }
 
-export default async function list({ plugin }: CommandCall<unknown>): Promise<CommandResult<ListDocument>> {
+export default async function list({
+  plugin,
+  terminal,
+}: CommandCall<unknown>): Promise<CommandResult<ListDocument>> {
+  terminal.progress("Reading the Ops");
   const discovery = await discover(plugin);
   const failures = [...discovery.failures];
   const ops: ListDocument["ops"] = [];
   for (const { file, read } of discovery.ops) {
     try {
-      const op = await read();
+      const { op, warnings } = await read();
       ops.push({
         name: op.name,
         file,
         overview: op.overview ?? null,
         gates: gatesOf(op).map(({ signalName }) => signalName),
+        warnings,
       });
     } catch (error) {
       if (!isChantError(error)) throw error;

@@ -15,7 +15,7 @@ function gatedExitOf({ gatedExit = "3" }: RunInput): number {
 
 function describeGate(op: string, { name, approvals, needed, expiresAt, approve }: StoppedGate): string {
   return [
-    `${op} is waiting at the gate "${name}", with ${approvals} of ${count(needed, "approval")}, until ${expiresAt}.`,
+    `${op} is waiting at the gate "${name}" until ${expiresAt}. It has ${count(approvals, "approval")}, and needs ${needed}.`,
     "Approve it, then run it again:",
     `  ${approve}`,
   ].join("\n");

@@ -1,13 +1,29 @@
+import { posix } from "node:path";
 import { gatesService } from "chant-host/contracts/gates";
-import { ChantError, isChantError, jsonService } from "chant-host/plugin";
+import { ChantError, jsonService } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import { discover } from "./discover.ts";
-import type { FoundOp } from "./discover.ts";
+import type { Discovery } from "./discover.ts";
+import type { FoundOp, Warning } from "./found-op.ts";
 import { gatesOf } from "./types.ts";
 import type { Gate, Op, Step } from "./types.ts";
 
+async function hintFor(plugin: Plugin, name: string, { ops, inMembers }: Discovery): Promise<string> {
+  const namesake = inMembers.find(({ path }) => posix.basename(path) === `${name}.op.ts`);
+  if (namesake)
+    return `The member "${namesake.member?.name}" has ${namesake.path}. Run it in that member's directory.`;
+  const closest = (await plugin.resolve(jsonService)).closest(
+    name,
+    ops.map((op) => String(op.name)),
+  );
+  return closest
+    ? `Did you mean ${closest}?`
+    : "Run it in the member's directory. `chant run list` shows the Ops there.";
+}
+
 async function findOp(plugin: Plugin, name: string): Promise<FoundOp> {
-  const { ops, failures } = await discover(plugin);
+  const discovery = await discover(plugin);
+  const { ops, failures } = discovery;
   const [found, twin] = ops.filter((op) => op.name === name);
   if (found && twin) {
     throw new ChantError("op-invalid", `${found.file} and ${twin.file} both define the Op "${name}"`, {
@@ -17,31 +33,15 @@ async function findOp(plugin: Plugin, name: string): Promise<FoundOp> {
   }
   if (found) return found;
   if (failures[0]) throw failures[0];
-  const closest = (await plugin.resolve(jsonService)).closest(
-    name,
-    ops.map((op) => String(op.name)),
-  );
-  throw new ChantError(
-    "op-unknown",
-    `no *.op.ts file below this directory defines the Op ${JSON.stringify(name)}`,
-    {
-      remedy: closest
-        ? `Did you mean ${closest}?`
-        : "Run it in the member's directory. `chant run list` shows the Ops there.",
-    },
-  );
+  const message = `no *.op.ts file below this directory defines the Op ${JSON.stringify(name)}`;
+  throw new ChantError("op-unknown", message, { remedy: await hintFor(plugin, name, discovery) });
 }
 
 /** An Op that is broken at base states no rule, or no branch could mend it. */
 async function gatesAtBase(plugin: Plugin, name: string): Promise<Gate[]> {
   if (!plugin.rules?.base) return [];
   const found = (await discover(plugin, plugin.rules.repositoryTree)).ops.find((op) => op.name === name);
-  try {
-    return found ? gatesOf(await found.read()) : [];
-  } catch (error) {
-    if (isChantError(error, "op-invalid")) return [];
-    throw error;
-  }
+  return found?.gates() ?? [];
 }
 
 function withQuorumOf(base: readonly Gate[], step: Step): Step {
@@ -54,9 +54,12 @@ function withQuorumOf(base: readonly Gate[], step: Step): Step {
 }
 
 /** The working tree's Op, held to the gates that it has at base: a branch can't drop a signed gate or lower a quorum. */
-export async function loadOp(plugin: Plugin, name: string): Promise<Op> {
+export async function loadOp(
+  plugin: Plugin,
+  name: string,
+): Promise<{ op: Op; warnings: readonly Warning[] }> {
   const found = await findOp(plugin, name);
-  const [op, base, gates] = await Promise.all([
+  const [{ op, warnings }, base, gates] = await Promise.all([
     found.read(),
     gatesAtBase(plugin, name),
     plugin.resolve(gatesService),
@@ -73,11 +76,9 @@ export async function loadOp(plugin: Plugin, name: string): Promise<Op> {
       },
     );
   }
-  return {
-    ...op,
-    phases: op.phases.map((phase) => ({
-      ...phase,
-      steps: phase.steps.map((step) => withQuorumOf(base, step)),
-    })),
-  };
+  const phases = op.phases.map((phase) => ({
+    ...phase,
+    steps: phase.steps.map((step) => withQuorumOf(base, step)),
+  }));
+  return { op: { ...op, phases }, warnings };
 }

@@ -1,12 +1,23 @@
 import type { OutputReference } from "@chant-host/lib/op-step";
 import { valueAt } from "@chant-host/lib/objects";
-import { ChantError, isJsonObject, pointerTo } from "chant-host/plugin";
+import { ChantError, isJsonObject, pointerTo, pointerTokens } from "chant-host/plugin";
 import type { Json } from "chant-host/plugin";
+
+function isReference(value: unknown): value is OutputReference {
+  return isJsonObject(value) && value.kind === "step-output-ref" && Array.isArray(value.path);
+}
+
+/** Whether a JSON Pointer leads to a reference, or into one. */
+export function isInReference(value: Json, pointer: string): boolean {
+  const tokens = pointerTokens(pointer);
+  const prefixes = ["", ...tokens.map((_token, index) => pointerTo(...tokens.slice(0, index + 1)))];
+  return prefixes.some((prefix) => isReference(valueAt(value, prefix)));
+}
 
 function mapReferences(value: Json | undefined, replace: (reference: OutputReference) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item: Json) => mapReferences(item, replace));
+  if (isReference(value)) return replace(value);
   if (!isJsonObject(value)) return value;
-  if (value.kind === "step-output-ref" && Array.isArray(value.path)) return replace(value as OutputReference);
   return Object.fromEntries(
     Object.entries(value).map(([key, member]) => [key, mapReferences(member, replace)]),
   );

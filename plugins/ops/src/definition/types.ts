@@ -39,3 +39,14 @@ export interface Op {
 export function gatesOf({ phases }: Op): Gate[] {
   return phases.flatMap(({ steps }) => steps).filter((step) => step.kind === "gate");
 }
+
+/** Every phase, `onFailure` included, with its JSON Pointer. */
+export function phasesOf(op: Op): { phase: Phase; pointer: string; isRecovery: boolean }[] {
+  return (["phases", "onFailure"] as const).flatMap((key) =>
+    (op[key] ?? []).map((phase, index) => ({
+      phase,
+      pointer: `/${key}/${index}`,
+      isRecovery: key === "onFailure",
+    })),
+  );
+}

@@ -1,7 +1,17 @@
-import { pointerTo } from "chant-host/plugin";
-import type { SchemaProblem } from "chant-host/plugin";
-import { referencesIn } from "./references.ts";
-import type { Op, Phase, Step } from "./types.ts";
+import type { Plugin, SchemaProblem } from "chant-host/plugin";
+import { stepTypePoint } from "../../contract.ts";
+import { isInReference, referencesIn } from "./references.ts";
+import { phasesOf } from "./types.ts";
+import type { Op, Step } from "./types.ts";
+
+/** The manifest's schema for the arguments of each built-in step type. */
+const ARGUMENT_SCHEMAS: ReadonlyMap<string, string> = new Map([
+  ["shellCmd", "shell"],
+  ["sourceArchive", "source-archive"],
+  ["releasePlan", "release-plan"],
+  ["releaseRecord", "release-record"],
+  ["convergeTick", "converge-tick"],
+]);
 
 interface Surroundings {
   readonly stepTypes: readonly string[];
@@ -10,7 +20,7 @@ interface Surroundings {
   readonly mayStop: boolean;
 }
 
-function stepProblem(step: Step, { stepTypes, finished, mayStop }: Surroundings): string | undefined {
+function misplacement(step: Step, { stepTypes, finished, mayStop }: Surroundings): string | undefined {
   const early = referencesIn(step).find((reference) => !finished.has(reference.step));
   if (early) return `it uses the output of "${early.step}", which no earlier step is called`;
   if (step.kind === "gate")
@@ -20,27 +30,36 @@ function stepProblem(step: Step, { stepTypes, finished, mayStop }: Surroundings)
   return undefined;
 }
 
-/** What is wrong with an Op that matches its schema. It is all found before any step runs. */
-export function* orderProblems(op: Op, stepTypes: readonly string[]): Generator<SchemaProblem> {
+/** An earlier step's output can be judged only when the step runs. */
+async function argumentProblem(plugin: Plugin, step: Step): Promise<SchemaProblem | undefined> {
+  if (step.kind === "gate") return undefined;
+  const [schema, args] = [ARGUMENT_SCHEMAS.get(step.fn), step.args ?? {}];
+  const problems = schema ? (await plugin.validator(schema))(args) : [];
+  return problems.find(({ pointer }) => !isInReference(args, pointer));
+}
+
+/** The first thing wrong with an Op that matches its schema. It is found before any step runs. */
+export async function firstProblem(plugin: Plugin, op: Op): Promise<SchemaProblem | undefined> {
+  const stepTypes = plugin.contributions(stepTypePoint).map(({ name }) => name);
   const ids = new Set<string>();
-  function* check(phase: Phase, pointer: string, isRecovery: boolean): Generator<SchemaProblem> {
+  for (const { phase, pointer, isRecovery } of phasesOf(op)) {
     const finished = phase.parallel ? new Set(ids) : ids;
+    const surroundings = { stepTypes, finished, mayStop: !phase.parallel && !isRecovery };
     for (const [index, step] of phase.steps.entries()) {
+      const [at, where] = [`${pointer}/steps/${index}`, `in phase "${phase.name}"`];
       const id = step.kind === "activity" ? step.id : undefined;
       const repeat = id !== undefined && ids.has(id) ? `an earlier step has the id "${id}" too` : undefined;
-      const message =
-        repeat ?? stepProblem(step, { stepTypes, finished, mayStop: !phase.parallel && !isRecovery });
-      if (message)
-        yield {
-          pointer: `${pointer}/steps/${index}`,
-          part: "value",
-          message: `in phase "${phase.name}", ${message}`,
+      const message = repeat ?? misplacement(step, surroundings);
+      if (message) return { pointer: at, part: "value", message: `${where}, ${message}` };
+      const problem = await argumentProblem(plugin, step);
+      if (problem)
+        return {
+          ...problem,
+          pointer: `${at}/args${problem.pointer}`,
+          message: `${where}, ${problem.message}`,
         };
       if (id !== undefined) ids.add(id);
     }
   }
-  for (const key of ["phases", "onFailure"] as const) {
-    for (const [index, phase] of (op[key] ?? []).entries())
-      yield* check(phase, pointerTo(key, index), key === "onFailure");
-  }
+  return undefined;
 }

@@ -3,6 +3,7 @@ import { leasesService, ledgerService } from "chant-host/contracts/ledger";
 import type { LedgerChange } from "chant-host/plugin";
 import { runFinishedEvent } from "../../contract.ts";
 import type { PhaseRecord, RunDocument, RunRecord, RunStatus } from "../../contract.ts";
+import { placeOf } from "../definition/found-op.ts";
 import { loadOp } from "../definition/load.ts";
 import type { Op } from "../definition/types.ts";
 import { runPhases } from "./phases.ts";
@@ -49,10 +50,11 @@ async function runAndRecord(run: Run, path: string): Promise<RunDocument> {
 }
 
 export async function runOp(setting: RunSetting, name: string): Promise<RunDocument> {
-  const { plugin } = setting;
+  const { plugin, terminal } = setting;
   const [ledger, leases] = await Promise.all([plugin.resolve(ledgerService), plugin.resolve(leasesService)]);
   const { prefix } = await ledger.locate();
-  const op = await loadOp(plugin, name);
+  const { op, warnings } = await loadOp(plugin, name);
+  for (const { message, location } of warnings) terminal.note(`warning: ${placeOf(location)}: ${message}`);
   const path = ledger.pathOf(prefix, { kind: "runs", env: envOf(op), name });
 
   return leases.hold({ prefix, key: name }, (lost) => {

@@ -8,6 +8,7 @@ import { holds } from "./predicates.ts";
 import type { Predicate } from "./predicates.ts";
 
 const DEFAULT_FLAP_THRESHOLD = 3;
+const TICKS_REMEMBERED = 1000;
 /** A tick that ended in one of these did not try the remedy, so it says nothing about flapping. */
 const NOT_ATTEMPTS: readonly unknown[] = ["gated", "reported", "skipped-budget"];
 const RUN_ACTIONS = { ok: "ran", gated: "gated", fail: "failed" } as const;
@@ -108,7 +109,9 @@ export default async function convergeTick(plugin: Plugin, context: StepContext)
   const path = ledger.pathOf((await ledger.locate(context.dir)).prefix, { kind: "converge", env });
   await ledger.fetch();
   const isOurs = (line: JsonObject): boolean => line.op === op && Array.isArray(line.outcomes);
-  const { records } = await (await ledger.read()).lines<{ outcomes: Outcome[] }>(path, isOurs);
+  const { records } = await (
+    await ledger.read()
+  ).lines<{ outcomes: Outcome[] }>(path, isOurs, TICKS_REMEMBERED);
 
   const outcomes = await tryRules(context, args, records);
   const firedRuleIds = [...new Set(outcomes.map(({ ruleId }) => ruleId))];

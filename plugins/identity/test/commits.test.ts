@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { expect } from "@jest/globals";
 import { identityService } from "chant-host/contracts/identity";
 import { assertMatchesSchema, createTestWorkspace } from "chant-host/testing";
@@ -139,4 +140,20 @@ test("attesting many commits starts no more git processes than attesting one", a
   const forOne = await processes();
   for (let more = 0; more < 8; more += 1) signedCommit(workspace, ines, "More");
   expect(await processes()).toBe(forOne);
+});
+
+test("a rotation's hash covers a byte order mark, and not the line endings of a checkout", async () => {
+  const { workspace, ines, run, branch, failures } = start();
+  const text = `\uFEFF${ines.line("ines")}`;
+  branch();
+  workspace.git("config", "core.autocrlf", "true");
+  workspace.write({ [SIGNERS]: text.replaceAll("\n", "\r\n") });
+  await run("signers rotate");
+  await run("signers sign", { key: ines.file });
+  signedCommit(workspace, ines, "Rotate");
+  expect(await failures()).toEqual([]);
+
+  workspace.write({ [SIGNERS]: ines.line("ines") });
+  const { previous } = await run("signers rotate", { base: "HEAD" });
+  expect(previous).toBe(`sha256:${createHash("sha256").update(text).digest("hex")}`);
 });

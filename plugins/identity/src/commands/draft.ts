@@ -37,7 +37,10 @@ export async function readDraft(plugin: Plugin): Promise<Draft> {
     throw cannotRotate("base has no signers file", "Commit the file. The first set needs no rotation.");
 
   const tree = (await plugin.resolve(workspacesService)).treeAt(repository.root);
-  const { policy, signersText, rotation } = await readProposal(plugin, (path) => tree.readText(path));
+  const { policy, signersText, rotation } = await readProposal(
+    plugin,
+    async (path) => (await tree.readBytes(path))?.toString() ?? null,
+  );
   if (signersText === null)
     throw cannotRotate(policy.problems[0] ?? `there is no ${policy.signersPath}`, "Write the new set first.");
   const path = rotationPathOf(policy);
@@ -67,6 +70,7 @@ export async function saveDraft(
       : `A signer of version ${old.version} adds one with \`chant workspace signers sign --key <file>\`.`;
   return {
     data: { path, version, previous, threshold, signed, needed },
-    text: () => `${path}: version ${version} has ${signed} of ${count(needed, "signature")}.\n${next}`,
+    text: () =>
+      `${path}: version ${version} has ${count(signed, "signature")}, and needs ${needed}.\n${next}`,
   };
 }

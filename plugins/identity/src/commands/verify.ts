@@ -100,7 +100,9 @@ function verifyText({ ok, base, active, commits, failures }: VerifyDocument, sty
 export default async function verify({
   plugin,
   input,
+  terminal,
 }: CommandCall<VerifyInput>): Promise<CommandResult<VerifyDocument>> {
+  terminal.progress("Verifying the commits");
   const atBase = await readBase(plugin);
   const { base, trust } = atBase;
   const range = await readRange(atBase, input.head ?? "HEAD");

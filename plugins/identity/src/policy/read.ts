@@ -13,7 +13,7 @@ interface TrustFile {
   readonly adopted?: TrustPolicy["adopted"];
 }
 
-/** Gives a file's text by its path from the git root, or null if it is absent. */
+/** Gives a file's text by its path from the git root, or null if it is absent. A byte order mark stays, for the hash. */
 export type ReadFile = (path: string) => Promise<string | null>;
 
 export interface PolicyFiles {
@@ -28,7 +28,7 @@ export function rotationPathOf({ signersPath }: Pick<TrustPolicy, "signersPath">
 export function filesAt(repository: Repository, commit: string): ReadFile {
   return async (path) => {
     const object = await repository.readObject(`${commit}:${path}`);
-    return object?.type === "blob" ? object.content.toString().replace(/^\uFEFF/, "") : null;
+    return object?.type === "blob" ? object.content.toString() : null;
   };
 }
 

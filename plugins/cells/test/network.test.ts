@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { call, cell, colonyOf, edge, hive, loopbackServer, say } from "../../../test/support/colony.ts";
-import { blockedRange } from "../web-fetch/screen.ts";
+import { blockedRange } from "../web-fetch/src/screen.ts";
 
 test("the address screen, which dials nothing", () => {
   const open = ["93.184.216.34", "2606:2800:220:1::1", "::ffff:93.184.216.34"];

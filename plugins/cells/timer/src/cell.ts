@@ -1,7 +1,7 @@
 import type { Cell, CellContext, Output } from "chant-host/contracts/colony";
 import type { JsonObject, Validator } from "chant-host/plugin";
 import { v7 as uuid } from "uuid";
-import { argumentsOf, callsOf, failureOf, resultTurn, ToolError } from "../shared/tool.ts";
+import { argumentsOf, callsOf, failureOf, resultTurn, ToolError } from "../../shared/tool.ts";
 import { nextFiring, saveSchedule, TABLE } from "./schedule.ts";
 import type { Params, Schedule } from "./schedule.ts";
 

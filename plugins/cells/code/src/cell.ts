@@ -1,8 +1,8 @@
 import type { Cell, CellContext, Message, Output } from "chant-host/contracts/colony";
 import { isJsonObject } from "chant-host/plugin";
 import type { Json, JsonObject } from "chant-host/plugin";
-import { combinedOutput } from "../shared/process.ts";
-import type { Ending } from "../shared/process.ts";
+import { combinedOutput } from "../../shared/process.ts";
+import type { Ending } from "../../shared/process.ts";
 import {
   callsOf,
   elapsedSince,
@@ -11,7 +11,7 @@ import {
   resultTurn,
   ToolError,
   truncated,
-} from "../shared/tool.ts";
+} from "../../shared/tool.ts";
 import { Interpreters } from "./interpreters.ts";
 import type { Params } from "./params.ts";
 

@@ -1,6 +1,6 @@
 import { isJsonObject } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
-import { ToolError } from "../shared/tool.ts";
+import { ToolError } from "../../shared/tool.ts";
 import { withCanonicals } from "./canonical.ts";
 import type { Outcome, Selection, Table } from "./table.ts";
 import { quoted } from "./tables.ts";

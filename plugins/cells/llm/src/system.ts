@@ -1,7 +1,7 @@
 import type { CellStorage } from "chant-host/contracts/colony";
 import { isJsonObject } from "chant-host/plugin";
 import type { Json, JsonObject } from "chant-host/plugin";
-import { parseJson, ToolError } from "../shared/tool.ts";
+import { parseJson, ToolError } from "../../shared/tool.ts";
 import type { Params } from "./params.ts";
 
 function isAtOrBelow(path: string, prefix: string): boolean {

@@ -5,8 +5,8 @@ import { basename, dirname, isAbsolute, join, normalize } from "node:path";
 import { leadsOutside, pathFrom } from "@chant-host/lib/paths";
 import type { Cell, CellContext } from "chant-host/contracts/colony";
 import type { Validator } from "chant-host/plugin";
-import { toolCell, ToolError } from "../shared/tool.ts";
-import type { ToolResult } from "../shared/tool.ts";
+import { toolCell, ToolError } from "../../shared/tool.ts";
+import type { ToolResult } from "../../shared/tool.ts";
 
 const MAX_READ_BYTES = 16 * 1024 * 1024;
 const ERROR_CODES: Readonly<Record<string, string>> = {

@@ -1,7 +1,7 @@
 import type { Turn } from "chant-host/contracts/colony";
 import { isJsonObject } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
-import { parseJson, ToolError } from "../shared/tool.ts";
+import { parseJson, ToolError } from "../../shared/tool.ts";
 
 /** The chat completions protocol. */
 

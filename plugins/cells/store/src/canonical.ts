@@ -1,6 +1,6 @@
 import type { CellStorage } from "chant-host/contracts/colony";
 import type { Json, JsonObject } from "chant-host/plugin";
-import { ToolError } from "../shared/tool.ts";
+import { ToolError } from "../../shared/tool.ts";
 import type { Binding, Params } from "./params.ts";
 import { Table } from "./table.ts";
 import type { Outcome } from "./table.ts";

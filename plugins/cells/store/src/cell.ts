@@ -9,7 +9,7 @@ import {
   ToolError,
   turnsOf,
   validated,
-} from "../shared/tool.ts";
+} from "../../shared/tool.ts";
 import { aliasCandidates, canonicalize, rejectPair, setAlias } from "./canonical.ts";
 import type { Params } from "./params.ts";
 import { changed, insert, remove, search, select, similar, update } from "./rows.ts";

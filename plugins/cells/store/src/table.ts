@@ -1,7 +1,7 @@
 import type { CellStorage, Columns, ColumnType, SqlRow, SqlValue } from "chant-host/contracts/colony";
 import { isJsonObject } from "chant-host/plugin";
 import type { Json, JsonObject } from "chant-host/plugin";
-import { ToolError } from "../shared/tool.ts";
+import { ToolError } from "../../shared/tool.ts";
 import type { Params } from "./params.ts";
 import { quoted } from "./tables.ts";
 

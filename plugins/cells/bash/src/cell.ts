@@ -1,7 +1,7 @@
 import type { Cell, CellContext } from "chant-host/contracts/colony";
 import type { Validator } from "chant-host/plugin";
-import { byDeadline, combinedOutput, endingOf } from "../shared/process.ts";
-import { toolCell, ToolError, truncated } from "../shared/tool.ts";
+import { byDeadline, combinedOutput, endingOf } from "../../shared/process.ts";
+import { toolCell, ToolError, truncated } from "../../shared/tool.ts";
 
 /** Linux's limit on one argument. */
 const MAX_COMMAND_BYTES = 131_072;

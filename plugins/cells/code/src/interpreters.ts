@@ -4,9 +4,9 @@ import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import type { CellContext, CellProcess } from "chant-host/contracts/colony";
 import { isJsonObject } from "chant-host/plugin";
-import { byDeadline, endingOf } from "../shared/process.ts";
-import type { Ending } from "../shared/process.ts";
-import { parseJson, ToolError } from "../shared/tool.ts";
+import { byDeadline, endingOf } from "../../shared/process.ts";
+import type { Ending } from "../../shared/process.ts";
+import { parseJson, ToolError } from "../../shared/tool.ts";
 import type { Params } from "./params.ts";
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import type { Cell, CellContext, Message, Output } from "chant-host/contracts/colony";
 import { isJsonObject, messageOf } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
-import { elapsedSince, failureOf, parseJson, ToolError, turnsOf } from "../shared/tool.ts";
+import { elapsedSince, failureOf, parseJson, ToolError, turnsOf } from "../../shared/tool.ts";
 import type { Params } from "./params.ts";
 import { readSystem, storeSystem } from "./system.ts";
 import { errorCodeOf, fromWire, toWire } from "./wire.ts";

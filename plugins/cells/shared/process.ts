@@ -1,5 +1,6 @@
 import type { CellProcess } from "chant-host/contracts/colony";
-import { Capture, ToolError } from "./tool.ts";
+import { Capture } from "./capture.ts";
+import { ToolError } from "./tool.ts";
 
 export interface Ending {
   /** -1 if it was killed. */

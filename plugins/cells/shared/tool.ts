@@ -1,6 +1,7 @@
-import type { Cell, Message, Output, Secrets, Turn } from "chant-host/contracts/colony";
+import { parseExactly } from "@chant-host/lib/json-text";
+import type { Cell, Message, Output, Turn } from "chant-host/contracts/colony";
 import { isJsonObject, messageOf } from "chant-host/plugin";
-import type { JsonObject, Validator } from "chant-host/plugin";
+import type { Json, JsonObject, Validator } from "chant-host/plugin";
 
 /** A failure that the caller is told of, as opposed to a crash. */
 export class ToolError extends Error {
@@ -25,19 +26,19 @@ export function callsOf(message: Message): Turn[] {
   return turnsOf(message).filter(({ type }) => type === "tool_call");
 }
 
-export function parseJson(text: string | undefined): unknown {
-  try {
-    return JSON.parse(text ?? "");
-  } catch {
-    return undefined;
-  }
+/** `what` names the text in the error, as in "the script's output". */
+export function jsonIn(text: string, what: string, code: string): Json {
+  const { value, problem } = parseExactly(text);
+  if (problem !== null) throw new ToolError(code, `in ${what}, ${problem}`);
+  return value;
 }
 
 /** A model's call wraps its arguments as `{name, arguments}`, so that form is taken too. */
-export function argumentsOf({ text }: Turn): JsonObject {
-  const parsed = parseJson(text);
+export function argumentsOf({ text = "" }: Turn): JsonObject {
+  const read = (json: string): Json => jsonIn(json, "the tool_call's arguments", "invalid_input");
+  const parsed = read(text);
   const wrapped = isJsonObject(parsed) && typeof parsed.name === "string" ? parsed.arguments : undefined;
-  const given = typeof wrapped === "string" ? parseJson(wrapped) : (wrapped ?? parsed);
+  const given = typeof wrapped === "string" ? read(wrapped) : (wrapped ?? parsed);
   if (isJsonObject(given)) return given;
   throw new ToolError("invalid_input", "the text of a tool_call must be a JSON object of arguments");
 }
@@ -59,45 +60,6 @@ export function elapsedSince(started: number): number {
 export function failureOf(error: unknown): ToolResult {
   const code = error instanceof ToolError ? error.code : "io_error";
   return { text: messageOf(error), hop: { finish_reason: "error", error_code: code } };
-}
-
-/** Enough of a stream past its limit to see a secret that straddles the cut. */
-const SECRET_MARGIN_BYTES = 8192;
-
-/** Keeps the start of a stream, and counts the rest. */
-export class Capture {
-  bytes = 0;
-  readonly #chunks: Buffer[] = [];
-
-  constructor(private readonly maxBytes: number) {}
-
-  readonly add = (chunk: Buffer): void => {
-    if (this.bytes <= this.maxBytes + SECRET_MARGIN_BYTES) this.#chunks.push(chunk);
-    this.bytes += chunk.length;
-  };
-
-  get text(): string {
-    return Buffer.concat(this.#chunks).toString();
-  }
-
-  get uncaptured(): number {
-    return this.#chunks.reduce((left, chunk) => left - chunk.length, this.bytes);
-  }
-}
-
-/** Cuts at a character boundary. `uncaptured` is what was counted and never held. */
-export function truncated(
-  secrets: Secrets,
-  text: string,
-  maxBytes: number,
-  uncaptured = 0,
-): Required<ToolResult> {
-  const bytes = Buffer.byteLength(text) + uncaptured;
-  if (bytes <= maxBytes) return { text, hop: { bytes } };
-  // Half a secret would get past the masking of the trace.
-  const masked = Buffer.from(secrets.mask(text));
-  const kept = new TextDecoder().decode(masked.subarray(0, maxBytes), { stream: true });
-  return { text: `${kept}… [truncated, ${bytes} bytes total]`, hop: { bytes, truncated: true } };
 }
 
 export interface Tool<Args> {

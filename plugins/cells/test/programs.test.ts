@@ -119,6 +119,19 @@ testWith("bwrap")("a secret reaches the script, and no file", async () => {
   expect(workspace.read("log.jsonl")).toContain("${KEY}");
 });
 
+for (const [mode, size] of [
+  ["cold", 17],
+  ["warm", 17],
+  ["warm", 65],
+])
+  testWith("python3")(`a ${mode} script that prints ${size} MiB is refused`, async () => {
+    const script_inline = `print('{"messages": [], "a": "' + "x" * ${size} * 2**20 + '"}')`;
+    const colony = await colonyOf({
+      "/": cell("code", { runner: "python3", runner_mode: mode, script_inline }),
+    }).boot();
+    expect((await colony.ask("/")).text).toBe("the script printed more than 16777216 bytes");
+  });
+
 test("a cut leaves no part of a secret", async () => {
   const workspace = colonyOf({
     "/": hive(),

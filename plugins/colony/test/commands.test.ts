@@ -1,32 +1,12 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect, test } from "@jest/globals";
+import { expect, test } from "@jest/globals";
 import { assertMatchesSchema, createTestWorkspace } from "chant-host/testing";
 import { call, colonyOf, edge, hive, say, store, template, until } from "../../../test/support/colony.ts";
-import { CLI, ROOT } from "../../../test/support/project.ts";
+import { ROOT } from "../../../test/support/project.ts";
 import { createGroup } from "../src/sandbox/cgroup.ts";
+import { startDaemon } from "./daemon.ts";
 import { puppet, withPuppets } from "./puppets.ts";
-
-const daemons = [];
-afterEach(() => daemons.splice(0).forEach((child) => child.kill("SIGKILL")));
-
-async function startDaemon(workspace, ...args) {
-  const child = spawn(process.execPath, [CLI, "colony", ...args], {
-    cwd: workspace.root,
-    env: workspace.env,
-  });
-  daemons.push(child);
-  const ended = once(child, "close");
-  await Promise.race([once(child.stderr, "data"), ended]);
-  const { url, token } = JSON.parse(workspace.read(".colony/api.json"));
-  const request = async (method, path, body, headers = { authorization: `Bearer ${token}` }) => {
-    const response = await fetch(url + path, { method, headers, body: body && JSON.stringify(body) });
-    return [response.status, await response.json()];
-  };
-  return { url, request, stop: (signal) => child.kill(signal) && ended };
-}
 
 const LEAF = {
   "/": hive(),

@@ -276,10 +276,8 @@ test("an expired message tells its sender, and a stop dead-letters what is parke
 test("an output that is nested too deep costs one message, not the colony", async () => {
   const script_inline = `console.log('{"messages": [], "a": ' + "[".repeat(1e5) + "]".repeat(1e5) + "}")`;
   const colony = await colonyOf({ "/": cell("code", { runner: "node", script_inline }) }).boot();
-  expect([(await colony.ask("/")).error_code, (await colony.ask("/")).error_code]).toEqual([
-    "invalid_ubf_body",
-    "invalid_ubf_body",
-  ]);
+  const refusal = { hop: { error_code: "invalid_json" }, text: expect.stringMatching(/nest more than 100/) };
+  expect([await colony.ask("/"), await colony.ask("/")]).toMatchObject([refusal, refusal]);
 });
 
 test("a mutation gives up on a cell that won't finish", async () => {

@@ -1,7 +1,8 @@
 import type { Cell, CellContext } from "chant-host/contracts/colony";
 import type { Validator } from "chant-host/plugin";
+import { truncated } from "../../shared/capture.ts";
 import { byDeadline, combinedOutput, endingOf } from "../../shared/process.ts";
-import { toolCell, ToolError, truncated } from "../../shared/tool.ts";
+import { toolCell, ToolError } from "../../shared/tool.ts";
 
 /** Linux's limit on one argument. */
 const MAX_COMMAND_BYTES = 131_072;

@@ -1,18 +1,11 @@
 import type { Cell, CellContext, Message, Output } from "chant-host/contracts/colony";
 import { isJsonObject } from "chant-host/plugin";
 import type { Json, JsonObject } from "chant-host/plugin";
+import { MAX_OUTPUT_BYTES, truncated } from "../../shared/capture.ts";
 import { combinedOutput } from "../../shared/process.ts";
 import type { Ending } from "../../shared/process.ts";
-import {
-  callsOf,
-  elapsedSince,
-  failureOf,
-  parseJson,
-  resultTurn,
-  ToolError,
-  truncated,
-} from "../../shared/tool.ts";
-import { Interpreters } from "./interpreters.ts";
+import { callsOf, elapsedSince, failureOf, jsonIn, resultTurn, ToolError } from "../../shared/tool.ts";
+import { Interpreters, tooMuchOutput } from "./interpreters.ts";
 import type { Params } from "./params.ts";
 
 const CREDENTIAL_KEY = /^(api_key|auth|auth_ref|token|secret|password)$|_(key|token|secret|password)$/i;
@@ -40,7 +33,8 @@ function stdinFor(
 /** All or nothing: one bad element replaces every output with one error. */
 function outputsOf(context: CellContext<Params>, ending: Ending, facts: JsonObject): Output[] {
   if (ending.exitCode !== 0) throw new ToolError("script_failed", combinedOutput(ending));
-  const parsed = ending.uncaptured > 0 ? undefined : parseJson(ending.stdout);
+  if (Buffer.byteLength(ending.stdout) > MAX_OUTPUT_BYTES) throw tooMuchOutput();
+  const parsed = jsonIn(ending.stdout, "the script's output", "invalid_json");
   if (Array.isArray(parsed) && !context.multiSendCapable)
     throw new ToolError(
       "multi_send_not_declared",

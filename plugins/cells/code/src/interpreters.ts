@@ -2,14 +2,17 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
+import { parseJson } from "@chant-host/lib/json-text";
 import type { CellContext, CellProcess } from "chant-host/contracts/colony";
 import { isJsonObject } from "chant-host/plugin";
+import { MAX_OUTPUT_BYTES } from "../../shared/capture.ts";
 import { byDeadline, endingOf } from "../../shared/process.ts";
 import type { Ending } from "../../shared/process.ts";
-import { parseJson, ToolError } from "../../shared/tool.ts";
+import { ToolError } from "../../shared/tool.ts";
 import type { Params } from "./params.ts";
 
-const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+/** A reply holds both streams, with JSON's escapes. */
+const MAX_REPLY_BYTES = 4 * MAX_OUTPUT_BYTES;
 
 const RUNNERS = {
   python3: { program: "python3", flag: "-c", asset: "runner.py" },
@@ -21,7 +24,13 @@ interface Interpreter {
   /** The script goes down this pipe, so a secret in it is in no file and on no command line. */
   readonly channel: Duplex;
   readonly ended: Promise<Ending>;
+  /** How much of the reply to the message in hand has come. */
+  replyBytes: number;
   onReply?: (line: string) => void;
+}
+
+export function tooMuchOutput(): ToolError {
+  return new ToolError("invalid_json", `the script printed more than ${MAX_OUTPUT_BYTES} bytes`);
 }
 
 function endingFrom(line: string): Ending {
@@ -59,8 +68,10 @@ export class Interpreters {
       return byDeadline(started, deadline, ended);
     }
     const replied = new Promise<string>((done) => (interpreter.onReply = done));
+    interpreter.replyBytes = 0;
     channel.write(`${input}\n`);
     const line = await byDeadline(started, deadline, replied);
+    if (interpreter.replyBytes > MAX_REPLY_BYTES) throw tooMuchOutput();
     if (!this.#all.has(interpreter)) return ended;
     this.#idle.push(interpreter);
     return endingFrom(line);
@@ -75,7 +86,12 @@ export class Interpreters {
     const { program, flag } = RUNNERS[params.runner];
     const started = spawn(program, [flag, this.#runner]);
     const channel = started.child.stdio[3] as Duplex;
-    const interpreter: Interpreter = { started, channel, ended: endingOf(started, MAX_OUTPUT_BYTES) };
+    const interpreter: Interpreter = {
+      started,
+      channel,
+      ended: endingOf(started, MAX_OUTPUT_BYTES),
+      replyBytes: 0,
+    };
     const retire = (): void => {
       this.#all.delete(interpreter);
       if (this.#idle.includes(interpreter)) this.#idle.splice(this.#idle.indexOf(interpreter), 1);
@@ -88,6 +104,10 @@ export class Interpreters {
     channel.write(`${JSON.stringify({ mode, path, source: params.script_inline })}\n`);
     if (mode === "cold") return interpreter;
     started.child.stdin?.end();
+    channel.on("data", (chunk: Buffer) => {
+      interpreter.replyBytes += chunk.length;
+      if (interpreter.replyBytes > MAX_REPLY_BYTES) started.kill();
+    });
     createInterface({ input: channel })
       .on("line", (line) => interpreter.onReply?.(line))
       .on("error", started.kill);

@@ -5,10 +5,10 @@ import { basename, dirname, isAbsolute, join, normalize } from "node:path";
 import { leadsOutside, pathFrom } from "@chant-host/lib/paths";
 import type { Cell, CellContext } from "chant-host/contracts/colony";
 import type { Validator } from "chant-host/plugin";
+import { MAX_OUTPUT_BYTES } from "../../shared/capture.ts";
 import { toolCell, ToolError } from "../../shared/tool.ts";
 import type { ToolResult } from "../../shared/tool.ts";
 
-const MAX_READ_BYTES = 16 * 1024 * 1024;
 const ERROR_CODES: Readonly<Record<string, string>> = {
   ENOENT: "not_found",
   ENOTDIR: "not_a_directory",
@@ -51,10 +51,10 @@ async function read(file: string, { path, mode, offset = 0, limit = Infinity }: 
   const stats = await stat(file);
   if (!stats.isFile()) throw new ToolError("not_a_file", `${path} is not a file`);
   const size = Math.max(Math.min(stats.size - offset, limit), 0);
-  if (size > MAX_READ_BYTES)
+  if (size > MAX_OUTPUT_BYTES)
     throw new ToolError(
       "invalid_input",
-      `read at most ${MAX_READ_BYTES} bytes at once, with offset and limit`,
+      `read at most ${MAX_OUTPUT_BYTES} bytes at once, with offset and limit`,
     );
   const handle = await open(file);
   const { buffer, bytesRead: bytes } = await handle

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { cellTypePoint } from "chant-host/contracts/colony";
 import { definePlugin } from "chant-host/plugin";
 import type { JsonObject, SchemaProblem } from "chant-host/plugin";
+import { schemaThen } from "../../shared/params.ts";
 
 function checkBase({ base_path: base }: JsonObject): SchemaProblem[] {
   try {
@@ -20,9 +21,8 @@ function checkBase({ base_path: base }: JsonObject): SchemaProblem[] {
 }
 
 export default definePlugin(async (register, plugin) => {
-  const validate = await plugin.validator("params");
   register.contribute(cellTypePoint, "file", {
-    check: (params) => (validate(params).length > 0 ? validate(params) : checkBase(params)),
+    check: schemaThen(await plugin.validator("params"), checkBase),
     concurrency: () => 8,
     start: async (context) => (await import("./cell.ts")).fileCell(context, await plugin.validator("call")),
   });

@@ -1,7 +1,9 @@
+import { parseJson } from "@chant-host/lib/json-text";
 import type { Cell, CellContext, Message, Output } from "chant-host/contracts/colony";
 import { isJsonObject, messageOf } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
-import { elapsedSince, failureOf, parseJson, ToolError, turnsOf } from "../../shared/tool.ts";
+import { Capture, MAX_OUTPUT_BYTES } from "../../shared/capture.ts";
+import { elapsedSince, failureOf, ToolError, turnsOf } from "../../shared/tool.ts";
 import type { Params } from "./params.ts";
 import { readSystem, storeSystem } from "./system.ts";
 import { errorCodeOf, fromWire, toWire } from "./wire.ts";
@@ -59,6 +61,16 @@ async function requestOf(context: CellContext<Params>, message: Message): Promis
   };
 }
 
+async function textOf({ body }: Response): Promise<string> {
+  const reply = new Capture(MAX_OUTPUT_BYTES);
+  for await (const chunk of body ?? []) {
+    reply.add(chunk);
+    if (reply.bytes > MAX_OUTPUT_BYTES)
+      throw new ToolError("provider_error", `the reply has more than ${MAX_OUTPUT_BYTES} bytes`);
+  }
+  return reply.text;
+}
+
 async function post(params: Params, request: object, signal: AbortSignal): Promise<Completion> {
   const {
     base_url = "https://api.openai.com/v1",
@@ -89,7 +101,7 @@ async function post(params: Params, request: object, signal: AbortSignal): Promi
       ...options,
       redirect: "error",
     });
-    const parsed = parseJson(await response.text());
+    const parsed = parseJson(await textOf(response));
     const completion: Completion = isJsonObject(parsed) ? parsed : {};
     if (response.ok && !completion.error) return completion;
     throw new ToolError(

@@ -1,7 +1,7 @@
 import type { CellStorage } from "chant-host/contracts/colony";
 import { isJsonObject } from "chant-host/plugin";
 import type { Json, JsonObject } from "chant-host/plugin";
-import { parseJson, ToolError } from "../../shared/tool.ts";
+import { jsonIn, ToolError } from "../../shared/tool.ts";
 import type { Params } from "./params.ts";
 
 function isAtOrBelow(path: string, prefix: string): boolean {
@@ -80,7 +80,9 @@ export function readSystem({ database, params, secrets }: CellStorage<Params>): 
     prompt: prose.map(({ text }) => text).join("\n\n"),
     tools: [
       ...tools.map((tool) => asTool(tool, "params.tools")),
-      ...leaves.filter(isTool).map(({ path, text }) => asTool(parseJson(text), `system.${path}`)),
+      ...leaves
+        .filter(isTool)
+        .map(({ path, text }) => asTool(jsonIn(text, `system.${path}`, "invalid_input"), `system.${path}`)),
     ],
   };
 }

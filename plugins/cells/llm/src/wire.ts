@@ -1,7 +1,7 @@
 import type { Turn } from "chant-host/contracts/colony";
 import { isJsonObject } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
-import { parseJson, ToolError } from "../../shared/tool.ts";
+import { jsonIn, ToolError } from "../../shared/tool.ts";
 
 /** The chat completions protocol. */
 
@@ -26,8 +26,8 @@ export interface Completion {
   readonly choices?: readonly { readonly finish_reason?: string; readonly message?: WireMessage }[];
 }
 
-function wireCall({ id = "", text }: Turn): WireCall {
-  const call = parseJson(text);
+function wireCall({ id = "", text = "" }: Turn): WireCall {
+  const call = jsonIn(text, "a tool_call turn", "invalid_input");
   if (!isJsonObject(call) || typeof call.name !== "string")
     throw new ToolError(
       "invalid_input",

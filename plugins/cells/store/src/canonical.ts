@@ -1,10 +1,10 @@
+import { quoted } from "@chant-host/lib/sql";
 import type { CellStorage } from "chant-host/contracts/colony";
 import type { Json, JsonObject } from "chant-host/plugin";
 import { ToolError } from "../../shared/tool.ts";
 import type { Binding, Params } from "./params.ts";
 import { Table } from "./table.ts";
 import type { Outcome } from "./table.ts";
-import { quoted } from "./tables.ts";
 
 interface Choice {
   /** The binding's source or target. A table with one binding needs none. */

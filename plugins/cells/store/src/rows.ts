@@ -1,9 +1,9 @@
+import { quoted } from "@chant-host/lib/sql";
 import { isJsonObject } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import { ToolError } from "../../shared/tool.ts";
 import { withCanonicals } from "./canonical.ts";
 import type { Outcome, Selection, Table } from "./table.ts";
-import { quoted } from "./tables.ts";
 
 export function changed(rows: number): Outcome {
   return { value: { rows_affected: rows }, rows };

@@ -1,9 +1,9 @@
+import { quoted } from "@chant-host/lib/sql";
 import type { CellStorage, Columns, ColumnType, SqlRow, SqlValue } from "chant-host/contracts/colony";
 import { isJsonObject } from "chant-host/plugin";
 import type { Json, JsonObject } from "chant-host/plugin";
 import { ToolError } from "../../shared/tool.ts";
 import type { Params } from "./params.ts";
-import { quoted } from "./tables.ts";
 
 const COMPARISONS = new Map(Object.entries({ eq: "IS", neq: "!=", lt: "<", lte: "<=", gt: ">", gte: ">=" }));
 

@@ -1,10 +1,6 @@
+import { quoted } from "@chant-host/lib/sql";
 import type { CellDatabase, CellStorage } from "chant-host/contracts/colony";
 import type { Params } from "./params.ts";
-
-/** Names have passed a schema or been found in the database, so they hold no quote. */
-export function quoted(name: string): string {
-  return `"${name}"`;
-}
 
 /** Triggers keep the index in step, so seeds, imports and mutations are indexed too. */
 function prepareIndex(database: CellDatabase, table: string, columns: readonly string[]): void {

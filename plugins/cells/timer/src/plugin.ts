@@ -1,7 +1,8 @@
 import { cellTypePoint } from "chant-host/contracts/colony";
 import type { CellType } from "chant-host/contracts/colony";
 import { definePlugin } from "chant-host/plugin";
-import type { SchemaProblem, Validator } from "chant-host/plugin";
+import type { SchemaProblem } from "chant-host/plugin";
+import { schemaThen } from "../../shared/params.ts";
 import { timerCell } from "./cell.ts";
 import { saveSchedule, TABLE, timingProblem } from "./schedule.ts";
 import type { Params } from "./schedule.ts";
@@ -16,9 +17,7 @@ function checkSchedules({ schedules = [] }: Params): SchemaProblem[] {
 }
 
 export default definePlugin(async (register, plugin) => {
-  const validate = await plugin.validator("params");
-  const check: Validator = (params) =>
-    validate(params).length > 0 ? validate(params) : checkSchedules(params as Params);
+  const check = schemaThen(await plugin.validator("params"), checkSchedules);
   const timer: CellType<Params> = {
     check,
     longRunning: true,

@@ -4,7 +4,8 @@ import https from "node:https";
 import type { LookupFunction } from "node:net";
 import type { Cell, CellContext } from "chant-host/contracts/colony";
 import type { Validator } from "chant-host/plugin";
-import { Capture, toolCell, ToolError, truncated } from "../../shared/tool.ts";
+import { Capture, truncated } from "../../shared/capture.ts";
+import { toolCell, ToolError } from "../../shared/tool.ts";
 import type { ToolResult } from "../../shared/tool.ts";
 import { blockedRange } from "./screen.ts";
 

@@ -1,7 +1,8 @@
 import { readJsonDocument } from "@chant-host/lib/json-input";
 import { count } from "@chant-host/lib/text";
-import type { CommandCall, CommandResult } from "chant-host/plugin";
+import type { CommandCall, CommandResult, JsonDocument } from "chant-host/plugin";
 import type { Locations, Receipt } from "../../contract.ts";
+import { exact } from "../format/documents.ts";
 import { connect } from "./connection.ts";
 import { findingLines } from "./text.ts";
 
@@ -26,10 +27,15 @@ export function resultOf(receipt: Receipt): Required<Omit<CommandResult<Receipt>
   };
 }
 
+export async function readMutation(call: CommandCall<object>, file: string): Promise<JsonDocument> {
+  return exact(await readJsonDocument(call, file, "schema"), "schema");
+}
+
 export default async function apply(
   call: CommandCall<Locations & { file: string }>,
 ): Promise<CommandResult<Receipt>> {
-  const document = await readJsonDocument(call, call.input.file, "schema");
+  const document = await readMutation(call, call.input.file);
   const connection = await connect(call);
+  call.terminal.progress(`Applying ${document.file}`);
   return resultOf(await connection.apply(document).finally(connection.close));
 }

@@ -14,7 +14,9 @@ export interface Connection {
 }
 
 export function bootFor({ plugin, input, terminal }: CommandCall<Locations>): Promise<Colony> {
-  return boot(plugin, input, (line) => terminal.note(`${terminal.style.yellow("warning")}: ${line}`));
+  const warn = (line: string): void => terminal.note(`${terminal.style.yellow("warning")}: ${line}`);
+  terminal.progress("Booting the colony");
+  return boot(plugin, input, warn).finally(() => terminal.progress(null));
 }
 
 /** The colony that runs in the root, or else one that is booted for this command. */

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { count } from "@chant-host/lib/text";
 import type { CommandCall } from "chant-host/plugin";
 import { v7 as uuid } from "uuid";
 import { ROOT } from "../format/paths.ts";
@@ -32,4 +33,6 @@ export async function converse(
   }
   // The last answers may take longer than a drain would wait.
   if (!ended.aborted) await Promise.race([colony.idle(), once(ended, "abort")]);
+  const lost = colony.journal.deadLetterCount;
+  if (lost > 0) terminal.note(`${count(lost, "dead letter")}; \`chant colony trace\` says why.`);
 }

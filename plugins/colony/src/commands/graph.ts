@@ -80,7 +80,9 @@ function textOf(style: Style, { nodes, edges }: Graph): string {
 export default async function graph({
   plugin,
   input,
+  terminal,
 }: CommandCall<GraphInput>): Promise<CommandResult<{ graph: Graph }>> {
+  terminal.progress("Reading the colony");
   const { site, faults, topology } = await planBoot(plugin, input);
   if (!topology) throw invalidColony(findingsOf(site, faults.list, "validate"));
   const scope = resolvePath(ROOT, input.scope ?? ROOT);

@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { readJsonDocument } from "@chant-host/lib/json-input";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { Locations } from "../../contract.ts";
 import { addressFile } from "../http/client.ts";
@@ -7,7 +6,7 @@ import { parseListener, serveApi } from "../http/server.ts";
 import type { Listener } from "../http/server.ts";
 import type { Colony } from "../runtime/colony.ts";
 import { EXTERNAL } from "../runtime/messages.ts";
-import { resultOf } from "./apply.ts";
+import { readMutation, resultOf } from "./apply.ts";
 import { converse } from "./converse.ts";
 import { bootFor } from "./connection.ts";
 
@@ -40,7 +39,7 @@ async function serve(
 export default async function run(call: CommandCall<RunInput>): Promise<CommandResult<unknown>> {
   const { input, terminal, signal } = call;
   const listener = parseListener(input.api ?? "0", input.auth !== false);
-  const mutation = input.apply === undefined ? null : await readJsonDocument(call, input.apply, "schema");
+  const mutation = input.apply === undefined ? null : await readMutation(call, input.apply);
   const colony = await bootFor(call);
   try {
     const applied = mutation && resultOf(await colony.mutator.submit(mutation, EXTERNAL));
@@ -48,6 +47,7 @@ export default async function run(call: CommandCall<RunInput>): Promise<CommandR
     if (applied) terminal.note(applied.text(terminal.style));
     await serve(call, colony, listener, AbortSignal.any([signal, colony.failure.signal]));
   } finally {
+    terminal.progress("Finishing the last messages");
     await colony.stop();
   }
   return { data: { stopped: true }, raw: "" };

@@ -2,15 +2,16 @@ import { setTimeout as delay } from "node:timers/promises";
 import { ChantError, jsonService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, JsonObject } from "chant-host/plugin";
 import type { Locations, Submission } from "../../contract.ts";
+import { exact } from "../format/documents.ts";
 import { layoutOf } from "../format/site.ts";
 import { peek } from "../storage/colony-database.ts";
 import { isTraceBusy, MAX_LIMIT, Query } from "../storage/queries.ts";
 import { connect } from "./connection.ts";
-import { traceText } from "./text.ts";
+import { isAnswer, traceText } from "./text.ts";
 import { readHistory } from "./trace.ts";
 import type { History } from "./trace.ts";
 
-const POLL_MS = 20;
+const MAX_POLL_MS = 50;
 
 interface SendInput
   extends Locations, Partial<Record<"text" | "tool" | "body" | "context" | "hop" | "ttl" | "wait", string>> {
@@ -21,26 +22,30 @@ interface Sent extends History {
   readonly message_id: string;
   /** False if cells were still at work when the wait ended. */
   readonly settled: boolean;
+  /** False for a dead letter, an error that came back to `/`, or a wait that ran out. */
+  readonly ok: boolean;
 }
 
 async function submissionOf({ plugin, input }: CommandCall<SendInput>): Promise<Submission> {
   const json = await plugin.resolve(jsonService);
-  const parsed = (option: "tool" | "body" | "context" | "hop"): JsonObject | undefined =>
-    input[option] === undefined
-      ? undefined
-      : json.parse<JsonObject>(`--${option}`, input[option], { code: "usage-invalid" }).value;
+  const parsed = (option: "tool" | "body" | "context" | "hop"): JsonObject | undefined => {
+    const [text, code] = [input[option], "usage-invalid"];
+    if (text === undefined) return undefined;
+    return exact(json.parse<JsonObject>(`--${option}`, text, { code }), code).value;
+  };
   if ([input.text, input.tool, input.body].filter((given) => given !== undefined).length !== 1)
     throw new ChantError("usage-invalid", "a message needs exactly one of <text>, --tool and --body", {
       remedy: 'Try `chant colony send / "hello"`.',
     });
 
-  const turn = input.tool
-    ? { origin: "assistant", type: "tool_call", id: "call-1", text: JSON.stringify(parsed("tool")) }
-    : { origin: "user", type: "text", text: input.text };
+  const turn =
+    input.tool !== undefined
+      ? { origin: "assistant", type: "tool_call", id: "call-1", text: JSON.stringify(parsed("tool")) }
+      : { origin: "user", type: "text", text: input.text };
   const ttl = input.ttl === undefined ? undefined : Number(input.ttl) || 0;
   return {
     target: input.target,
-    body: parsed("body") ?? { messages: [turn] },
+    body: input.body === undefined ? { messages: [turn] } : (parsed("body") as JsonObject),
     headers: parsed("context"),
     hop: parsed("hop"),
     ttl,
@@ -55,9 +60,9 @@ async function waitFor(
 ): Promise<boolean> {
   const deadline = Date.now() + seconds * 1000;
   const settled = await peek(file, async (database) => {
-    while (isTraceBusy(database, traceId)) {
+    for (let pause = 1; isTraceBusy(database, traceId); pause = Math.min(pause + 1, MAX_POLL_MS)) {
       if (signal.aborted || Date.now() >= deadline) return false;
-      await delay(POLL_MS);
+      await delay(pause);
     }
     return true;
   });
@@ -72,6 +77,7 @@ export default async function send(call: CommandCall<SendInput>): Promise<Comman
   const id = await connection
     .send(submission)
     .then(async (traceId) => {
+      call.terminal.progress(`Waiting for the trace ${traceId}`);
       await waitFor(database, traceId, seconds, call.signal);
       return traceId;
     })
@@ -79,9 +85,12 @@ export default async function send(call: CommandCall<SendInput>): Promise<Comman
 
   const settled = await waitFor(database, id, 0, call.signal);
   const history = await readHistory(database, { trace_id: id, limit: MAX_LIMIT });
+  // With no wait, the caller asked only that the message be taken.
+  const ok = (settled || seconds === 0) && history.dead_letters.every(isAnswer);
   const footer = settled ? `Trace ${id}` : `Trace ${id} is still running.`;
   return {
-    data: { message_id: id, settled, ...history },
+    data: { message_id: id, settled, ok, ...history },
+    exitCode: ok ? 0 : 1,
     text: (style) => `${traceText(style, history.trace, history.dead_letters)}\n${style.dim(footer)}`,
   };
 }

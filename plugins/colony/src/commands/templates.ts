@@ -17,7 +17,9 @@ interface Listing {
 export default async function listTemplates({
   plugin,
   input,
+  terminal,
 }: CommandCall<Locations>): Promise<CommandResult<Listing>> {
+  terminal.progress("Reading the templates");
   const faults = new Faults();
   const site = await Site.open(plugin, input, faults);
   const registry = await TemplateRegistry.scan(site, faults);

@@ -3,6 +3,7 @@ import { oneLine } from "@chant-host/lib/text";
 import type { JsonObject, Style } from "chant-host/plugin";
 import type { ColonyFinding, Headers, Turn } from "../../contract.ts";
 import { describeFinding } from "../format/findings.ts";
+import { ROOT } from "../format/paths.ts";
 import type { DeadLetter, TraceRow } from "../storage/queries.ts";
 
 const MAX_PREVIEW = 100;
@@ -41,10 +42,27 @@ function traceCells(row: TraceRow): string[] {
 }
 
 /** What cells send back to `/` has nowhere left to go, and is the colony's answer. */
+function isBackAtRoot({
+  error_code: code,
+  resolved_target: target,
+  sender_path: sender,
+}: DeadLetter): boolean {
+  return code === "hive_no_route" && target === ROOT && sender.startsWith("/");
+}
+
+function errorCodeOf(letter: DeadLetter): string | null {
+  const { hop } = JSON.parse(letter.headers_json) as Headers;
+  return hop.error_code == null ? null : String(hop.error_code);
+}
+
+export function isAnswer(letter: DeadLetter): boolean {
+  return isBackAtRoot(letter) && errorCodeOf(letter) === null;
+}
+
 function letterLine(style: Style, letter: DeadLetter): string {
-  const { error_code: code, resolved_target: target, sender_path: sender, detail } = letter;
-  if (code === "hive_no_route" && target === "/" && sender.startsWith("/"))
-    return `${style.green("answer")} ${lastText(letter)}`;
+  const { error_code: code, resolved_target: target, detail } = letter;
+  if (isAnswer(letter)) return `${style.green("answer")} ${lastText(letter)}`;
+  if (isBackAtRoot(letter)) return `${style.red("error")} ${errorCodeOf(letter)}: ${lastText(letter)}`;
   return `${style.yellow("dead letter")} ${code} at ${target}: ${detail ?? lastText(letter)}`;
 }
 

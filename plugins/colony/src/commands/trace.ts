@@ -32,9 +32,11 @@ export async function readHistory(file: string, filters: JsonObject): Promise<Hi
 export default async function trace({
   plugin,
   input,
+  terminal,
 }: CommandCall<TraceInput>): Promise<CommandResult<History>> {
   const { traceId, path, errors, since, limit } = input;
   const filters = { trace_id: traceId, path_prefix: path, error: errors || undefined, since, limit };
+  terminal.progress("Searching the trace");
   const history = await readHistory(layoutOf(plugin, input).database, filters);
   return { data: history, text: (style) => traceText(style, history.trace, history.dead_letters) };
 }

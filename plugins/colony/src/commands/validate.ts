@@ -30,6 +30,7 @@ export default async function validate({
   input,
   terminal,
 }: CommandCall<Locations & { strict?: boolean; validate?: boolean }>): Promise<CommandResult<Validation>> {
+  terminal.progress("Reading the colony");
   const { site, faults, topology, isReboot } = await planValidation(plugin, input);
   const findings = findingsOf(site, faults.list, input.strict ? "strict" : "validate");
   const errors = findings.filter(({ severity }) => severity === "error").length;

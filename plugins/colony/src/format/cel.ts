@@ -77,6 +77,8 @@ export function fromCel(value: unknown): Json {
   if (value instanceof Date) return value.toISOString();
   // This covers `int` and `uint`, which are a BigInt and a wrapper of one.
   const primitive: unknown = value instanceof Map ? value : (value as object).valueOf();
+  if (typeof primitive === "bigint" && !Number.isSafeInteger(Number(primitive)))
+    throw new Error("the integer is past 2^53");
   if (typeof primitive === "bigint" || Number.isFinite(primitive)) return Number(primitive);
   if (typeof value !== "object" || ArrayBuffer.isView(value)) throw new Error("the value is not JSON");
   const entries = value instanceof Map ? [...value] : Object.entries(value);

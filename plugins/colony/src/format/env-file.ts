@@ -6,7 +6,7 @@ export type Variables = ReadonlyMap<string, string>;
 /** The format's own dialect: no escapes, no `export`, no trailing comments. A fault never quotes the line. */
 export function parseEnvFile(file: string, text: string, faults: Faults): Variables {
   const variables = new Map<string, string>();
-  for (const [index, raw] of text.split("\n").entries()) {
+  for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     const line = raw.trim();
     if (line === "" || line.startsWith("#")) continue;
     const split = line.indexOf("=");
@@ -14,8 +14,13 @@ export function parseEnvFile(file: string, text: string, faults: Faults): Variab
       faults.add(lineOf(file, index + 1), "schema", "this line is not KEY=value");
       continue;
     }
+    const name = line.slice(0, split).trim();
     const value = line.slice(split + 1).trim();
-    variables.set(line.slice(0, split).trim(), /^".*"$/.test(value) ? value.slice(1, -1) : value);
+    if (/^export\s/.test(name)) {
+      const message = '"export" becomes part of the name, so no token finds this value; remove the word';
+      faults.add(lineOf(file, index + 1), "schema", message, "warning");
+    }
+    variables.set(name, /^".*"$/.test(value) ? value.slice(1, -1) : value);
   }
   return variables;
 }

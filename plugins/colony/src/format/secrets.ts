@@ -7,19 +7,19 @@ const MIN_LENGTH = 8;
 const MIN_CREDENTIAL_LENGTH = 4;
 const CREDENTIAL_NAME = /KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL/i;
 
-const STRING_LITERAL = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
-
 /** `JSON.stringify` never escapes a dollar sign, so no message can forge this and have a secret filled in. */
 const SEAL_START = "\\u0024{";
 const SEAL_OR_BACKSLASH = /\\\\|\\u0024\{(\w+)\}/g;
+
+const NOTHING = "(?!)";
 
 function escaped(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
-function anyOf(texts: readonly string[]): RegExp {
+function anyOf(texts: readonly string[]): string {
   const longestFirst = texts.toSorted((a, b) => b.length - a.length);
-  return new RegExp(`(${longestFirst.map((text) => text.replaceAll(/[^\w]/g, "\\$&")).join("|")})`);
+  return longestFirst.map((text) => text.replaceAll(/[^\w]/g, "\\$&")).join("|") || NOTHING;
 }
 
 function isSecret([name, value]: readonly [string, string]): boolean {
@@ -30,33 +30,54 @@ function isSecret([name, value]: readonly [string, string]): boolean {
 
 export class SecretValues implements Secrets {
   readonly #variables: Variables;
+  /** By value, as it is and as JSON has it. */
   readonly #names: ReadonlyMap<string, string>;
-  readonly #inText: RegExp | null = null;
-  readonly #inJson: RegExp | null = null;
+  readonly #namesInJson: ReadonlyMap<string, string>;
+  readonly #inText: RegExp;
+  readonly #inJson: RegExp;
+  /** A secret, an escape or a quote. Passing over escapes whole keeps a match from starting inside one. */
+  readonly #jsonTokens: RegExp;
 
   constructor(variables: Variables) {
+    const secrets = [...variables].filter(isSecret);
     this.#variables = variables;
-    this.#names = new Map([...variables].filter(isSecret).map(([name, value]) => [value, name]));
-    if (this.#names.size === 0) return;
-    this.#inText = anyOf([...this.#names.keys()]);
-    this.#inJson = anyOf([...this.#names.keys()].map(escaped));
+    this.#names = new Map(secrets.map(([name, value]) => [value, name]));
+    this.#namesInJson = new Map(secrets.map(([name, value]) => [escaped(value), name]));
+    this.#inText = new RegExp(anyOf([...this.#names.keys()]), "g");
+    this.#inJson = new RegExp(anyOf([...this.#namesInJson.keys()]));
+    this.#jsonTokens = new RegExp(String.raw`${this.#inJson.source}|\\u....|\\.|"`, "g");
+  }
+
+  /** The same secrets, as they look in bytes that are read as Latin-1. */
+  inBytes(): SecretValues {
+    const asBytes = ([name, value]: [string, string]): [string, string] => [
+      name,
+      Buffer.from(value).toString("latin1"),
+    ];
+    return new SecretValues(new Map([...this.#variables].map(asBytes)));
+  }
+
+  isIn(text: string): boolean {
+    return text.search(this.#inText) >= 0;
   }
 
   holdsSecret(value: unknown): boolean {
-    return this.#inJson?.test(JSON.stringify(value)) ?? false;
+    return this.#inJson.test(JSON.stringify(value));
   }
 
   mask(text: string): string {
-    return this.#replace(text, "${", (plain) => plain);
+    return text.replaceAll(this.#inText, (secret) => `\${${this.#names.get(secret)}}`);
   }
 
   seal(value: unknown): string {
     const text = JSON.stringify(value);
-    if (!this.#inJson?.test(text)) return text;
-    return text.replaceAll(
-      STRING_LITERAL,
-      (literal) => `"${this.#replace(JSON.parse(literal), SEAL_START, escaped)}"`,
-    );
+    if (this.#names.size === 0 || !this.#inJson.test(text)) return text;
+    let isInString = false;
+    return text.replaceAll(this.#jsonTokens, (token) => {
+      if (token === '"') isInString = !isInString;
+      const name = isInString ? this.#namesInJson.get(token) : undefined;
+      return name === undefined ? token : `${SEAL_START}${name}}`;
+    });
   }
 
   unseal<Value = Json>(text: string): Value {
@@ -65,14 +86,5 @@ export class SecretValues implements Secrets {
       return value === undefined ? match : escaped(value);
     });
     return JSON.parse(restored) as Value;
-  }
-
-  #replace(text: string, opening: string, keep: (plain: string) => string): string {
-    if (!this.#inText) return keep(text);
-    // A split on a capturing pattern puts the matches at the odd indexes.
-    const parts = text.split(this.#inText);
-    return parts
-      .map((part, index) => (index % 2 ? `${opening}${this.#names.get(part)}}` : keep(part)))
-      .join("");
   }
 }

@@ -1,8 +1,12 @@
+import { isUtf8 } from "node:buffer";
 import { basename, join } from "node:path";
+import { parseExactly, parseJson } from "@chant-host/lib/json-text";
 import { isJsonObject } from "chant-host/plugin";
 import type { Json, JsonObject } from "chant-host/plugin";
 import type { Columns, ColumnType } from "../../contract.ts";
 import { UNSEEDABLE_TYPES } from "./cell-types.ts";
+import { NOT_UTF8 } from "./documents.ts";
+import type { Source } from "./documents.ts";
 import { lineOf } from "./faults.ts";
 import type { Faults } from "./faults.ts";
 import type { Site } from "./site.ts";
@@ -10,11 +14,7 @@ import type { Config } from "./types.ts";
 
 export const SEED_DIRECTORY = "seed";
 
-export interface SeedFile {
-  /** As faults show it. */
-  readonly file: string;
-  readonly text: string;
-}
+const MAX_FAULTS_IN_A_SEED = 20;
 
 export interface Seed {
   readonly table: string;
@@ -49,21 +49,20 @@ export function rowProblem(columns: Columns, row: unknown): string | null {
   return null;
 }
 
-function parseLine(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** `declared` is the table as the cell has it, if it does. */
-export function parseSeed({ file, text }: SeedFile, faults: Faults, declared?: Columns): Seed | null {
+export function parseSeed({ file, content }: Source, faults: Faults, declared?: Columns): Seed | null {
   const before = faults.errorCount;
   const table = basename(file, ".jsonl");
-  const lines = text.replace(/^\uFEFF/, "").split("\n");
+  if (!isUtf8(content)) {
+    faults.add(lineOf(file), "schema", NOT_UTF8);
+    return null;
+  }
+  const lines = content
+    .toString()
+    .replace(/^\uFEFF/, "")
+    .split("\n");
   const [head, ...rest] = [...lines.entries()].filter(([, line]) => line.trim() !== "");
-  const header = parseLine(head?.[1] ?? "");
+  const header = parseJson(head?.[1] ?? "");
   const columns = isJsonObject(header) ? header.schema : null;
   if (!isSqlName(table) || table === "params" || !isColumns(columns)) {
     const message =
@@ -71,27 +70,29 @@ export function parseSeed({ file, text }: SeedFile, faults: Faults, declared?: C
     faults.add(lineOf(file, (head?.[0] ?? 0) + 1), "schema", message);
     return null;
   }
-  const rows = rest.map(([index, line]) => {
-    const row = parseLine(line);
-    const problem = rowProblem(columns, row) ?? (declared && rowProblem(declared, row));
+  const rows: JsonObject[] = [];
+  for (const [index, line] of rest) {
+    const { value: row, problem: unread } = parseExactly(line);
+    const problem = unread ?? rowProblem(columns, row) ?? (declared && rowProblem(declared, row));
     if (problem) faults.add(lineOf(file, index + 1), "schema", problem);
-    return row as JsonObject;
-  });
+    if (faults.errorCount - before >= MAX_FAULTS_IN_A_SEED) break;
+    rows.push(row as JsonObject);
+  }
   return faults.errorCount === before ? { table, columns, rows } : null;
 }
 
-export async function readSeedFiles(site: Site, directory: string, faults: Faults): Promise<SeedFile[]> {
-  const files: SeedFile[] = [];
+export async function readSeedFiles(site: Site, directory: string, faults: Faults): Promise<Source[]> {
+  const files: Source[] = [];
   for (const { name } of site.list(join(directory, SEED_DIRECTORY))) {
     const path = join(directory, SEED_DIRECTORY, name);
-    const text = name.endsWith(".jsonl") ? await faults.attempt(() => site.readText(path)) : null;
-    if (text !== null) files.push({ file: site.shown(path), text });
+    const content = name.endsWith(".jsonl") ? await faults.attempt(() => site.readBytes(path)) : null;
+    if (content) files.push({ file: site.shown(path), content });
   }
   return files;
 }
 
 /** The seeds that a new `cell.db` is given. An instance takes them all, and a hand-written cell those of declared tables. */
-export function seedsFor(site: Site, config: Config, files: readonly SeedFile[], faults: Faults): Seed[] {
+export function seedsFor(site: Site, config: Config, files: readonly Source[], faults: Faults): Seed[] {
   const { type, provenance } = config.cell;
   const state = site.types.get(type)?.state;
   if (state ? !state.tables : UNSEEDABLE_TYPES.includes(type)) {

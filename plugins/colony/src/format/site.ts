@@ -4,6 +4,7 @@ import { ChantError, jsonService, workspacesService } from "chant-host/plugin";
 import type { JsonDocument, JsonService, Plugin, Tree, TreeEntry, Validator } from "chant-host/plugin";
 import type { Locations } from "../../contract.ts";
 import { CellTypes } from "./cell-types.ts";
+import { exact } from "./documents.ts";
 import { parseEnvFile } from "./env-file.ts";
 import type { Variables } from "./env-file.ts";
 import type { Faults } from "./faults.ts";
@@ -11,6 +12,8 @@ import { SecretValues } from "./secrets.ts";
 
 /** Every colony has these judged, many times over, so they are loaded first and used without waiting. */
 const CONFIG_SCHEMAS = ["config", "contract", "hive", "edge", "sandbox"] as const;
+
+const MAX_ENV_BYTES = 1024 * 1024;
 
 type SchemaName = "settings" | "template" | "mutation" | "body";
 type ConfigSchemas = Readonly<Record<(typeof CONFIG_SCHEMAS)[number], Validator>>;
@@ -75,7 +78,7 @@ export class Site {
         remedy: "Give the colony's directory with --root.",
       });
     }
-    const text = await faults.attempt(() => site.readText(env));
+    const text = await faults.attempt(() => tree.readText(site.shown(env), { maxBytes: MAX_ENV_BYTES }));
     if (locations.env !== undefined && !site.exists(env))
       faults.add(null, "schema", `there is no file ${site.shown(env)}`);
     site.variables = parseEnvFile(site.shown(env), text ?? "", faults);
@@ -96,17 +99,16 @@ export class Site {
     return this.tree.list(this.shown(path));
   }
 
-  readText(path: string): Promise<string | null> {
-    return this.tree.readText(this.shown(path));
-  }
-
   readBytes(path: string): Promise<Buffer | null> {
     return this.tree.readBytes(this.shown(path));
   }
 
   /** Null if the file is absent or at fault. */
   readJson(path: string, faults: Faults): Promise<JsonDocument | null> {
-    return faults.attempt(() => this.json.read(this.tree, this.shown(path), { code: "schema" }));
+    return faults.attempt(async () => {
+      const document = await this.json.read(this.tree, this.shown(path), { code: "schema" });
+      return document && exact(document, "schema");
+    });
   }
 
   validator(name: SchemaName): Promise<Validator> {

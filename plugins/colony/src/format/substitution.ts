@@ -4,10 +4,12 @@ import type { Variables } from "./env-file.ts";
 import { inside } from "./faults.ts";
 import type { Faults, Place } from "./faults.ts";
 
-const TOKEN = /\$(\$?)\{([^}]*)\}/g;
+/** One that is never closed matches too, so that it is refused and does not pass as text. */
+const TOKEN = /\$(\$?)\{([^}]*)\}?/g;
 const VARIABLE = /^([A-Za-z_]\w*)(?::-(.*))?$/s;
 const CTX = /^ctx\.(.+)$/;
 const UUID = /^uuid7:(.+)$/;
+const MAX_QUOTED_LENGTH = 60;
 
 type Report = (code: string, message: string) => void;
 
@@ -15,6 +17,18 @@ type Report = (code: string, message: string) => void;
 export interface InstanceScope {
   readonly ctx: JsonObject;
   uuid(label: string): string;
+}
+
+function unsupported(token: string, inner: string): string {
+  const shown = token.length > MAX_QUOTED_LENGTH ? `${token.slice(0, MAX_QUOTED_LENGTH)}…` : token;
+  if (!token.endsWith("}")) return `${shown} is never closed`;
+  if (inner.includes("${")) return `${shown} holds another token, and tokens don't nest`;
+  const isInstanceToken = CTX.test(inner) || UUID.test(inner);
+  return `${shown} ${isInstanceToken ? "belongs in a template or a mutation" : "is not a known form of token"}`;
+}
+
+function isWhole(token: string, inner: string): boolean {
+  return token.endsWith("}") && !inner.includes("${");
 }
 
 type Replace = (token: string, inner: string, isEscaped: boolean, report: Report) => string;
@@ -44,10 +58,8 @@ export function bindVariables<Value>(
   const replace: Replace = (token, inner, isEscaped, report) => {
     if (isEscaped) return token.slice(1);
     const [, name, fallback] = VARIABLE.exec(inner) ?? [];
-    if (name === undefined) {
-      const isInstanceToken = CTX.test(inner) || UUID.test(inner);
-      const reason = isInstanceToken ? "belongs in a template or a mutation" : "is not a known form of token";
-      report("unsupported_substitution", `${token} ${reason}`);
+    if (name === undefined || !isWhole(token, inner)) {
+      report("unsupported_substitution", unsupported(token, inner));
       return token;
     }
     const found = variables.get(name);
@@ -66,7 +78,7 @@ export function resolveInstanceTokens<Value>(
   faults: Faults,
 ): Value {
   const replace: Replace = (token, inner, isEscaped, report) => {
-    if (isEscaped) return token;
+    if (isEscaped || !isWhole(token, inner)) return token;
     const label = UUID.exec(inner)?.[1];
     if (label !== undefined) return scope.uuid(label);
     const key = CTX.exec(inner)?.[1];

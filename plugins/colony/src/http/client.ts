@@ -1,6 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
+import { request } from "node:http";
+import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { ChantError, messageOf } from "chant-host/plugin";
+import type { Location } from "chant-host/plugin";
 import type { Layout } from "../format/site.ts";
 
 /** How a running colony tells the other commands where it listens. */
@@ -20,16 +24,33 @@ export function readAddress(layout: Layout): ApiAddress | null {
   return existsSync(file) ? (JSON.parse(readFileSync(file, "utf8")) as ApiAddress) : null;
 }
 
-export async function post<Answer>({ url, token }: ApiAddress, path: string, body: string): Promise<Answer> {
+interface Failure {
+  readonly error?: string;
+  readonly detail?: string;
+  readonly location?: Location | null;
+  readonly remedy?: string | null;
+}
+
+/** `fetch` takes longer to load than this takes to run, and refuses ports such as 6000. */
+function exchange({ url, token }: ApiAddress, path: string, body: string): Promise<IncomingMessage> {
   const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
-  const answer = await fetch(url + path, { method: "POST", headers, body })
-    .then((response) => response.json() as Promise<{ error?: string; detail?: string }>)
+  return new Promise((resolve, reject) =>
+    request(url + path, { method: "POST", headers, agent: false }, resolve)
+      .on("error", reject)
+      .end(body),
+  );
+}
+
+export async function post<Answer>(address: ApiAddress, path: string, body: string): Promise<Answer> {
+  const answer = (await exchange(address, path, body)
+    .then(json)
     .catch((error) => ({
       error: "colony-api-failed",
-      detail: `${url} does not answer: ${messageOf(error)}`,
-    }));
+      detail: `${address.url} does not answer: ${messageOf(error)}`,
+    }))) as Failure;
   if (answer.error === undefined) return answer as Answer;
   throw new ChantError(answer.error, answer.detail ?? answer.error, {
-    remedy: "Check the input, and that the colony is running.",
+    location: answer.location,
+    remedy: answer.remedy ?? "Check the input, and that the colony is running.",
   });
 }

@@ -5,6 +5,7 @@ import { Hono } from "hono";
 import type { Context, MiddlewareHandler } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Submission } from "../../contract.ts";
+import { parseSource } from "../format/documents.ts";
 import type { Colony } from "../runtime/colony.ts";
 import { EXTERNAL } from "../runtime/messages.ts";
 import { drainDeadLetters, Query } from "../storage/queries.ts";
@@ -16,6 +17,7 @@ const STATUSES: Readonly<Record<string, ContentfulStatusCode>> = {
   invalid_query: 400,
   colony_endpoint_invalid: 404,
   too_large: 413,
+  colony_endpoint_unimplemented: 501,
   shutdown_draining: 503,
   "colony-database-unusable": 503,
 };
@@ -27,7 +29,9 @@ async function bodyOf(http: Context): Promise<Buffer> {
   for await (const chunk of (http.env as HttpBindings).incoming.iterator({ destroyOnReturn: false })) {
     size += chunk.length;
     if (size > MAX_REQUEST_BYTES)
-      throw new ChantError("too_large", `a request may have ${MAX_REQUEST_BYTES} bytes`);
+      throw new ChantError("too_large", `a request may have ${MAX_REQUEST_BYTES} bytes`, {
+        remedy: "Send less.",
+      });
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
@@ -36,8 +40,8 @@ async function bodyOf(http: Context): Promise<Buffer> {
 export function createRoutes(colony: Colony, guard: MiddlewareHandler): Hono {
   const { site, database, blobs, mutator } = colony;
   const documentOf = async (http: Context): Promise<JsonDocument> => {
-    const text = (await bodyOf(http)).toString();
-    return site.json.parse(http.req.query("source") ?? "<request>", text, { code: "invalid_json" });
+    const file = http.req.query("source") ?? "<request>";
+    return parseSource(site.json, { file, content: await bodyOf(http) }, "invalid_json");
   };
 
   const app = new Hono();
@@ -55,7 +59,7 @@ export function createRoutes(colony: Colony, guard: MiddlewareHandler): Hono {
     const content = await bodyOf(http);
     const mime_type = http.req.header("content-type") ?? "application/octet-stream";
     return http.json(
-      { blob_id: blobs.write(content, "bin"), mime_type, size_bytes: content.byteLength },
+      { blob_id: blobs.writeAttachment(content), mime_type, size_bytes: content.byteLength },
       201,
     );
   });
@@ -76,7 +80,8 @@ export function createRoutes(colony: Colony, guard: MiddlewareHandler): Hono {
   app.onError((error, http) => {
     const detail = site.secrets.mask(error.message);
     if (!isChantError(error)) return http.json({ error: "internal_error", detail }, 500);
-    return http.json({ error: error.code, detail }, STATUSES[error.code] ?? 422);
+    const { code, location, remedy } = error;
+    return http.json({ error: code, detail, location, remedy }, STATUSES[code] ?? 422);
   });
   return app;
 }

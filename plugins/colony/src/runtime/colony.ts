@@ -46,7 +46,7 @@ export class Colony implements RunningColony, Ground {
     private readonly release: () => void,
   ) {
     ({ site: this.site, top: this.top, settings: this.settings, registry: this.registry } = plan);
-    this.blobs = new Blobs(plan.site.layout.blobs);
+    this.blobs = new Blobs(plan.site.layout.blobs, plan.site.secrets);
     const inlineMaxBytes = plan.settings.blob_inline_max_bytes;
     this.journal = new Journal({
       database,
@@ -116,9 +116,7 @@ export class Colony implements RunningColony, Ground {
   }
 
   read(endpoint: string, query: JsonObject = {}): JsonObject {
-    const answer = readEndpoint(this, endpoint, query);
-    if (answer) return answer;
-    throw new ChantError("colony_endpoint_invalid", `there is no endpoint /colony/${endpoint}`);
+    return readEndpoint(this, endpoint, query);
   }
 
   /** Keeps the registry as it was if any template is at fault. */

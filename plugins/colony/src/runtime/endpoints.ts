@@ -1,4 +1,5 @@
-import { isChantError } from "chant-host/plugin";
+import { compareText } from "@chant-host/lib/text";
+import { ChantError, isChantError } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import { specOf } from "../format/edges.ts";
 import { ENDPOINT_PREFIX, MUTATIONS_ENDPOINT, parentOf, resolvePath, ROOT } from "../format/paths.ts";
@@ -63,7 +64,7 @@ function mutations({ database, mutator }: Colony, query: Query): JsonObject[] {
   );
   // Ids are UUID v7, so they sort by time.
   const entries = [...readMutationLog(database, query), ...refusals].sort((a, b) =>
-    String(a.id).localeCompare(String(b.id)),
+    compareText(String(a.id), String(b.id)),
   );
   return entries.slice(Math.max(entries.length - query.limit, 0));
 }
@@ -77,14 +78,21 @@ const READERS = new Map<string, (colony: Colony, query: Query) => object>([
   ["dead_letters", ({ database }, query) => readDeadLetters(database, query)],
 ]);
 
-/** Null if there is no such endpoint. */
-export function readEndpoint(colony: Colony, name: string, query: JsonObject): JsonObject | null {
+/** The format names `/colony/ledger`, and does not say what it answers. */
+function unserved(name: string): ChantError {
+  const remedy = `The endpoints are ${[...READERS.keys()].join(", ")}.`;
+  return name === "ledger"
+    ? new ChantError("colony_endpoint_unimplemented", "/colony/ledger is not implemented", { remedy })
+    : new ChantError("colony_endpoint_invalid", `there is no endpoint /colony/${name}`, { remedy });
+}
+
+export function readEndpoint(colony: Colony, name: string, query: JsonObject): JsonObject {
   const reader = READERS.get(name);
-  if (!reader) return null;
+  if (!reader) throw unserved(name);
   return { [name]: JSON.parse(colony.site.secrets.seal(reader(colony, new Query(query)))) as JsonObject };
 }
 
-async function answer(colony: Colony, { target, body, replyTo, from }: Delivery): Promise<JsonObject | null> {
+async function answer(colony: Colony, { target, body, replyTo, from }: Delivery): Promise<JsonObject> {
   if (target === MUTATIONS_ENDPOINT)
     return (await colony.mutate(body, replyTo ?? from)) as unknown as JsonObject;
   if (target === "/colony/templates/rescan") return colony.rescanTemplates();
@@ -99,12 +107,11 @@ async function serve(colony: Colony, delivery: Delivery): Promise<void> {
     return journal.deadLetter(delivery, "colony_endpoint_invalid", "an edge sent it here");
   try {
     const body = await answer(colony, delivery);
-    const code = target === "/colony/ledger" ? "colony_endpoint_unimplemented" : "colony_endpoint_invalid";
-    if (!body) journal.deadLetter(delivery, code, null);
-    else if (replyTo !== null) router.route(answerTo(delivery, target, replyTo, { header: {}, body }));
+    if (replyTo !== null) router.route(answerTo(delivery, target, replyTo, { header: {}, body }));
   } catch (error) {
     if (!isChantError(error)) throw error;
-    router.refuse(delivery, error.code, error.message);
+    if (error.code.startsWith("colony_endpoint_")) journal.deadLetter(delivery, error.code, error.message);
+    else router.refuse(delivery, error.code, error.message);
   }
 }
 

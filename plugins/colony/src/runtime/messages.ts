@@ -1,3 +1,4 @@
+import { parseExactly } from "@chant-host/lib/json-text";
 import { ChantError, isJsonObject } from "chant-host/plugin";
 import type { JsonObject, Validator } from "chant-host/plugin";
 import { v7 as uuid } from "uuid";
@@ -58,7 +59,7 @@ export function bodyProblem(validate: Validator, body: unknown): string | null {
   return problem ? `body${problem.pointer}: ${problem.message.replace("the document", "it")}` : null;
 }
 
-/** A long numeric id has lost digits by now, and might pass for someone else's. */
+/** A program's own number has lost its digits before it gets here, and CEL would take it for a double. */
 function roundedKey(values: JsonObject | undefined): string | undefined {
   const isRounded = (value: unknown): boolean => Number.isInteger(value) && !Number.isSafeInteger(value);
   return Object.entries(values ?? {}).find(([, value]) => isRounded(value))?.[0];
@@ -91,12 +92,15 @@ function pointerOf(turn: unknown): unknown {
 }
 
 function turnsIn(blobs: Blobs, id: string): unknown[] {
+  let text: string;
   try {
-    const content: unknown = JSON.parse(blobs.text(id));
-    return [isJsonObject(content) ? (content.messages ?? content) : content].flat();
+    text = blobs.text(id);
   } catch {
     throw new Undeliverable("blob_unavailable", `the blob ${id} can't be read`);
   }
+  const { value, problem } = parseExactly(text.replace(/^\uFEFF/, ""));
+  if (problem !== null) throw new Undeliverable("blob_unavailable", `in the blob ${id}, ${problem}`);
+  return [isJsonObject(value) ? (value.messages ?? value) : value].flat();
 }
 
 /** Puts the turns that `text_id` and `messages_id` point at in their place. */

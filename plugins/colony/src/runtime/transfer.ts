@@ -1,17 +1,8 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { quoted } from "@chant-host/lib/sql";
 import { isJsonObject, messageOf } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
-import { v7 as uuid } from "uuid";
 import type { Message, Output } from "../../contract.ts";
 import { transferBaseOf } from "../format/cell-types.ts";
 import { Faults } from "../format/faults.ts";
@@ -19,7 +10,7 @@ import { isAtOrBelow } from "../format/paths.ts";
 import { isColumns, parseSeed, rowProblem, SEED_DIRECTORY } from "../format/seeds.ts";
 import type { Seed } from "../format/seeds.ts";
 import type { CellSqlite } from "../storage/cell-database.ts";
-import { quoted } from "../storage/sqlite.ts";
+import { writeWhole } from "../storage/files.ts";
 import type { ColonyNode } from "../topology/topology.ts";
 import { isFromInside } from "./cell-context.ts";
 import { errorOutput, Undeliverable } from "./messages.ts";
@@ -61,10 +52,8 @@ function keyOf(database: CellSqlite, { table, columns }: Seed, given: unknown): 
   return stray === undefined ? key : refuse("unknown_column", `${table} has no column "${stray}"`);
 }
 
-function writeWhole(path: string, lines: readonly unknown[]): void {
-  const aside = `${path}.${uuid()}`;
-  writeFileSync(aside, lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
-  renameSync(aside, path);
+function writeLines(path: string, lines: readonly unknown[]): void {
+  writeWhole(path, lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
 }
 
 function exportData(node: ColonyNode, database: CellSqlite, { table, key, to }: JsonObject): JsonObject {
@@ -76,12 +65,18 @@ function exportData(node: ColonyNode, database: CellSqlite, { table, key, to }: 
   const directory = fenced(node, to, SEED_DIRECTORY);
   const seeds = (table === undefined ? database.tables() : [table]).map((name) => read(database, name));
   const summary = { format: FORMAT, tables: seeds.map((seed) => seed.table) };
-  mkdirSync(directory, { recursive: true });
   rmSync(join(directory, FINAL_FILE), { force: true });
   for (const seed of seeds)
-    writeWhole(join(directory, `${seed.table}.jsonl`), [{ schema: seed.columns }, ...seed.rows]);
-  writeWhole(join(directory, FINAL_FILE), [summary]);
+    writeLines(join(directory, `${seed.table}.jsonl`), [{ schema: seed.columns }, ...seed.rows]);
+  writeLines(join(directory, FINAL_FILE), [summary]);
   return summary;
+}
+
+function readSeed(file: string, path: string): Seed {
+  const faults = new Faults();
+  const seed = parseSeed({ file, content: readFileSync(path) }, faults);
+  const [fault] = faults.list;
+  return seed ?? refuse("transfer_seed_malformed", `${file}:${fault?.location?.line}: ${fault?.message}`);
 }
 
 function seedsToImport(node: ColonyNode, { table, schema, rows, from }: JsonObject): Seed[] {
@@ -94,20 +89,7 @@ function seedsToImport(node: ColonyNode, { table, schema, rows, from }: JsonObje
     table === undefined ? readdirSync(fenced(node, from, SEED_DIRECTORY)) : [`${String(table)}.jsonl`];
   return names
     .filter((name) => name.endsWith(".jsonl"))
-    .map((file) => {
-      const faults = new Faults();
-      const seed = parseSeed(
-        { file, text: readFileSync(fenced(node, from, SEED_DIRECTORY, file), "utf8") },
-        faults,
-      );
-      return (
-        seed ??
-        refuse(
-          "transfer_seed_malformed",
-          `${file}:${faults.list[0]?.location?.line}: ${faults.list[0]?.message}`,
-        )
-      );
-    });
+    .map((name) => readSeed(name, fenced(node, from, SEED_DIRECTORY, name)));
 }
 
 function importSeed(database: CellSqlite, seed: Seed, key: unknown): number {

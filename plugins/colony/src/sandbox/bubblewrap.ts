@@ -1,24 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
+import { ISOLATION, mount } from "@chant-host/lib/bubblewrap";
 import { isAtOrBelow } from "../format/paths.ts";
 import type { SandboxProfile } from "../format/types.ts";
 
 const RUNTIME_DIRECTORIES = ["/usr", "/lib", "/lib64", "/bin", "/sbin", "/etc", "/sys"];
 const DEVICES = ["null", "zero", "full", "random", "urandom"].map((name) => `/dev/${name}`);
 const RESOLVER = "/etc/resolv.conf";
-
-/** New namespaces of every kind, no capabilities even for root, and no life after the colony's. */
-const ISOLATION = [
-  "--unshare-all",
-  "--unshare-user",
-  "--cap-drop",
-  "ALL",
-  "--new-session",
-  "--die-with-parent",
-];
-
-function mount(flag: string, paths: readonly string[]): string[] {
-  return paths.flatMap((path) => [flag, path, path]);
-}
 
 function runtimeMounts(program: string, allowsNetwork: boolean): string[] {
   // The resolver's file is often a link into /run, and Node may be installed anywhere.

@@ -1,32 +1,60 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { v7 as uuid, validate as isUuid } from "uuid";
+import type { SecretValues } from "../format/secrets.ts";
+import { writeWhole } from "./files.ts";
 
-/** Large bodies and pointed-at turns are `<id>.json`, and attachments are `<id>.bin`. */
+/** A large body, an attachment as it came, and an attachment that held a secret. */
+const EXTENSIONS = ["json", "bin", "sealed"] as const;
+
 export class Blobs {
-  constructor(private readonly directory: string) {}
+  readonly #secrets: SecretValues;
 
-  write(content: string | Uint8Array, extension: "json" | "bin"): string {
-    const id = uuid();
-    const file = join(this.directory, `${id}.${extension}`);
-    mkdirSync(this.directory, { recursive: true });
-    writeFileSync(`${file}.new`, content);
-    renameSync(`${file}.new`, file);
-    return id;
+  constructor(
+    private readonly directory: string,
+    secrets: SecretValues,
+  ) {
+    this.#secrets = secrets.inBytes();
+  }
+
+  /** Takes JSON text that is sealed already. */
+  writeBody(text: string): string {
+    return this.#write(text, "json");
+  }
+
+  /** Its secrets stay off the disk, and a cell that reads it gets every byte back. */
+  writeAttachment(content: Buffer): string {
+    const text = content.toString("latin1");
+    return this.#secrets.isIn(text)
+      ? this.#write(this.#secrets.seal(text), "sealed")
+      : this.#write(content, "bin");
   }
 
   text(id: string): string {
-    return readFileSync(this.#fileOf(id), "utf8");
+    const file = this.#fileOf(id);
+    return this.#restored(file, readFileSync(file)).toString();
   }
 
   async bytes(id: string, signal?: AbortSignal): Promise<Buffer> {
-    return readFile(this.#fileOf(id), { signal });
+    const file = this.#fileOf(id);
+    return this.#restored(file, await readFile(file, { signal }));
+  }
+
+  #write(content: string | Buffer, extension: (typeof EXTENSIONS)[number]): string {
+    const id = uuid();
+    writeWhole(join(this.directory, `${id}.${extension}`), content);
+    return id;
+  }
+
+  #restored(file: string, stored: Buffer): Buffer {
+    if (!file.endsWith(".sealed")) return stored;
+    return Buffer.from(this.#secrets.unseal<string>(stored.toString()), "latin1");
   }
 
   #fileOf(id: string): string {
     const candidates = isUuid(id)
-      ? ["json", "bin"].map((extension) => join(this.directory, `${id}.${extension}`))
+      ? EXTENSIONS.map((extension) => join(this.directory, `${id}.${extension}`))
       : [];
     const file = candidates.find((candidate) => existsSync(candidate));
     if (!file) throw new Error(`there is no blob ${id}`);

@@ -1,9 +1,10 @@
 import { join } from "node:path";
+import { quoted } from "@chant-host/lib/sql";
 import type { Json, JsonObject } from "chant-host/plugin";
 import type { CellDatabase, Columns, ColumnType, SqlRow, SqlValue } from "../../contract.ts";
 import { suitsColumn } from "../format/seeds.ts";
 import { typeNameOf } from "../format/values.ts";
-import { quoted, Sqlite } from "./sqlite.ts";
+import { Sqlite } from "./sqlite.ts";
 
 export const CELL_SCHEMA_VERSION = 1;
 

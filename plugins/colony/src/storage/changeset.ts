@@ -9,12 +9,13 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { quoted } from "@chant-host/lib/sql";
 import type { JsonObject } from "chant-host/plugin";
 import type { Database } from "../../contract.ts";
 import type { Layout } from "../format/site.ts";
 import { unixSeconds } from "../format/values.ts";
 import { CellSqlite } from "./cell-database.ts";
-import { quoted } from "./sqlite.ts";
+import { writeWhole } from "./files.ts";
 
 const UNDO_FILE = "undo.json";
 
@@ -157,10 +158,7 @@ export class Changeset {
   }
 
   #saveUndo(): void {
-    const file = join(this.#directory, UNDO_FILE);
-    mkdirSync(this.#directory, { recursive: true });
-    writeFileSync(`${file}.new`, JSON.stringify(this.#undo), { flush: true });
-    renameSync(`${file}.new`, file);
+    writeWhole(join(this.#directory, UNDO_FILE), JSON.stringify(this.#undo), { flush: true });
   }
 
   #clear(): void {

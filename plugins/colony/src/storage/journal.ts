@@ -36,6 +36,8 @@ export interface JournalOptions {
  * one turn of the event loop is one commit, so a message is settled together with what came of it.
  */
 export class Journal {
+  /** How many this run has made. */
+  deadLetterCount = 0;
   #lastSeq: number;
   #writes: [sql: string, values: SqlValue[]][] = [];
   /** Whether each is parked. One that is settled before the commit is never written. */
@@ -64,6 +66,7 @@ export class Journal {
 
   deadLetter(envelope: Envelope, code: string, detail: string | null): void {
     const { id, traceId, from, target } = envelope;
+    this.deadLetterCount += 1;
     const reason = [code, detail && this.options.secrets.mask(detail)];
     this.#write(INSERT_DEAD_LETTER, [
       id,
@@ -136,7 +139,7 @@ export class Journal {
     if (this.#lastBody?.[0] !== body) {
       const text = secrets.seal(body);
       const isLarge = Buffer.byteLength(text) >= inlineMaxBytes;
-      this.#lastBody = [body, isLarge ? ["blob", blobs.write(text, "json")] : ["inline", text]];
+      this.#lastBody = [body, isLarge ? ["blob", blobs.writeBody(text)] : ["inline", text]];
     }
     return [secrets.seal({ context, hop }), ...this.#lastBody[1]];
   }

@@ -11,10 +11,6 @@ function bound(values: readonly SqlValue[]): unknown[] {
   return values.map((value) => (Number.isSafeInteger(value) ? BigInt(value as number) : value));
 }
 
-export function quoted(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
-}
-
 export class Sqlite implements Database {
   readonly #connection: Libsql.Database;
   readonly #statements = new Map<string, Libsql.Statement>();

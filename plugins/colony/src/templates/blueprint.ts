@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { isJsonObject } from "chant-host/plugin";
 import type { JsonDocument, JsonObject } from "chant-host/plugin";
 import { checkShape } from "../format/config.ts";
+import { parseSource } from "../format/documents.ts";
 import { distinct, Faults, inside, lineOf, topOf } from "../format/faults.ts";
 import type { Fault, Place } from "../format/faults.ts";
 import type { Site } from "../format/site.ts";
@@ -113,12 +114,8 @@ function graft(blueprint: Blueprint, at: string, part: Blueprint): void {
   for (const template of part.templates) blueprint.templates.add(template);
 }
 
-export function parseFile(
-  site: Site,
-  { file, content }: TemplateFile,
-  faults: Faults,
-): Promise<JsonDocument | null> {
-  return faults.attempt(() => site.json.parse(file, content.toString(), { code: "schema" }));
+export function parseFile(site: Site, file: TemplateFile, faults: Faults): Promise<JsonDocument | null> {
+  return faults.attempt(() => parseSource(site.json, file, "schema"));
 }
 
 function isNodeFile(path: string): boolean {

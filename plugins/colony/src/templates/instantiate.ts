@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { groupBy } from "@chant-host/lib/collections";
 import type { JsonObject } from "chant-host/plugin";
 import { v7 as uuid } from "uuid";
 import { bindConfig } from "../format/config.ts";
@@ -6,7 +7,6 @@ import { inside, topOf } from "../format/faults.ts";
 import type { Faults, Where } from "../format/faults.ts";
 import { resolvePath } from "../format/paths.ts";
 import { SEED_DIRECTORY, seedsFor } from "../format/seeds.ts";
-import type { SeedFile } from "../format/seeds.ts";
 import type { Site } from "../format/site.ts";
 import { resolveInstanceTokens } from "../format/substitution.ts";
 import type { InstanceScope } from "../format/substitution.ts";
@@ -80,13 +80,6 @@ export function checkOperatorParams({ nodes }: Blueprint, at: string, where: Whe
   }
 }
 
-function seedFilesOf({ files }: Blueprint, inner: string): SeedFile[] {
-  const directory = join(inner, SEED_DIRECTORY);
-  return [...files]
-    .filter(([path]) => path.endsWith(".jsonl") && join(path, "..") === directory)
-    .map(([, { file, content }]) => ({ file, text: content.toString() }));
-}
-
 async function stamp(site: Site, { chain, keptId }: BlueprintNode, raw: Config, at: number): Promise<Config> {
   const [template = "", version] = chain.at(-1) ?? [];
   const provenance = {
@@ -115,6 +108,10 @@ export async function instantiate(
     content,
     mode,
   }));
+  const seedFiles = groupBy(
+    [...blueprint.files].filter(([path]) => path.endsWith(".jsonl")),
+    ([path]) => dirname(path),
+  );
   const nodes: ColonyNode[] = [];
   for (const [inner, node] of blueprint.nodes) {
     const { document } = node;
@@ -124,7 +121,8 @@ export async function instantiate(
     const written = await stamp(site, node, { ...node.raw, params }, now);
     const config = await bindConfig(site, written, document, faults);
     if (!config) continue;
-    seedsFor(site, config, seedFilesOf(blueprint, inner), faults);
+    const seeds = seedFiles.get(join(inner, SEED_DIRECTORY))?.map(([, file]) => file) ?? [];
+    seedsFor(site, config, seeds, faults);
 
     const directory = join(at.directory, inner);
     const dormantWith = node.dormantWith === null ? null : resolvePath(at.path, node.dormantWith);

@@ -4,6 +4,7 @@ import { compareText } from "@chant-host/lib/text";
 import type { JsonDocument, JsonObject } from "chant-host/plugin";
 import compareVersions from "semver/functions/compare.js";
 import validVersion from "semver/functions/valid.js";
+import type { Source } from "../format/documents.ts";
 import { lineOf, topOf } from "../format/faults.ts";
 import type { Faults, Where } from "../format/faults.ts";
 import type { Site } from "../format/site.ts";
@@ -28,10 +29,7 @@ export interface Descriptor {
   readonly requires?: Partial<Record<"ctx" | "env", Readonly<Record<string, Requirement>>>>;
 }
 
-export interface TemplateFile {
-  /** As faults show it. */
-  readonly file: string;
-  readonly content: Buffer;
+export interface TemplateFile extends Source {
   readonly mode?: number;
 }
 

@@ -9,9 +9,9 @@ import type { Draft } from "../draft.ts";
 function resolveEdge(draft: Draft, spec: EdgeSpec, place: Place): Edge | null {
   const from = draft.pathOf(spec.from, inside(place, "from"));
   const to = READ_ENDPOINTS.includes(spec.to) ? spec.to : draft.pathOf(spec.to, inside(place, "to"));
-  return from === null || to === null
-    ? null
-    : edgeFrom(draft.bind({ ...spec, from, to }, place), draft.scope, place);
+  if (from === null || to === null) return null;
+  // The ends are bound already, and binding them again would undo an escape.
+  return edgeFrom({ ...draft.bind({ ...spec, from: "", to: "" }, place), from, to }, draft.scope, place);
 }
 
 export function removeEdges(draft: Draft): void {

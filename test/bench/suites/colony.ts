@@ -1,74 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createHost } from "chant-host";
-import { coloniesService } from "chant-host/contracts/colony";
-import type { RunningColony } from "chant-host/contracts/colony";
 import Libsql from "libsql";
+import { BODY, boot, CONTRACT, pump, relaysFor, SCRIPTED, writeChain, writeHives } from "../colonies.ts";
 import { writeFile } from "../files.ts";
 import { chant, median, NODE_START, timeCall, timeSideBySide } from "../measure.ts";
 import { amount, fasterThan, multipleOf } from "../report.ts";
 import type { Figure } from "../report.ts";
 
-const BODY = { messages: [{ origin: "user", type: "text", text: "a short message of ordinary length" }] };
-const CONTRACT = { version: "1", settings: {}, consumes: { body: { messages: { type: "array" } } } };
 const CHAIN = 10;
 const BATCH = 1000;
-const TO_NEXT = {
-  condition: "has(hop.route) && hop.route == 'next'",
-  modifier: { set_context: { seen: "hop.route" } },
-};
-
-/** A cell type that costs next to nothing, so that the runtime is what is measured. */
-const RELAY = `export default (register) => register.contribute({ id: "colony.cell-type" }, "relay", {
-  check: () => [],
-  start: ({ params }) => ({ handle: ({ body }) => (params.last ? [] : [{ header: { route: "next" }, body }]) }),
-});`;
-
-/** Writes cells in a row, and gives their files. */
-function writeChain(root: string, hive: string, cells: readonly object[]): string[] {
-  const edges = cells
-    .slice(1)
-    .map((_cell, index) => ({ from: `./c${index}`, to: `./c${index + 1}`, ...TO_NEXT }));
-  const configs = [{ cell: { type: "hive" }, params: { graph: { edges } } }, ...cells];
-  return configs.map((config, index) => {
-    const path = join("main", hive, index === 0 ? "" : `c${index - 1}`, "config.json");
-    writeFile(root, path, config);
-    return join(root, path);
-  });
-}
-
-async function boot(root: string): Promise<RunningColony> {
-  return (await createHost({ cwd: root }).resolve(coloniesService)).boot();
-}
-
-function bootRelays(root: string): Promise<RunningColony> {
-  const relays = Array.from({ length: CHAIN }, (_unused, index) => ({
-    cell: { type: "relay" },
-    params: { last: index === CHAIN - 1 },
-    contract: CONTRACT,
-  }));
-  writeChain(root, "", relays);
-  const contributes = [{ point: "colony.cell-type", name: "relay" }];
-  writeFile(root, "relay/chant-plugin.json", {
-    id: "relay",
-    description: "Relays",
-    api: "^1.0.0",
-    entry: "./index.mjs",
-    contributes,
-  });
-  writeFile(root, "relay/index.mjs", RELAY);
-  writeFile(root, "chant.host.json", { plugins: { "./relay": true } });
-  return boot(root);
-}
-
-async function pump(colony: RunningColony, messages: number): Promise<void> {
-  const sender = async (): Promise<void> => {
-    for (let sent = 0; sent < messages / 100; sent += 1)
-      await colony.send({ target: "/c0", body: { ...BODY } });
-  };
-  await Promise.all(Array.from({ length: 100 }, sender));
-  await colony.idle();
-}
 
 function bareInserts(file: string, rows: number): () => void {
   const database = new Libsql(file);
@@ -87,14 +28,15 @@ function bareInserts(file: string, rows: number): () => void {
 
 async function* throughput(root: string): AsyncGenerator<Figure> {
   const hops = 20_000;
-  const colony = await bootRelays(root);
+  writeChain(root, "", relaysFor(root, CHAIN));
+  const colony = await boot(root);
   const bare = bareInserts(join(root, "bare.db"), hops);
   const times = { ours: [] as number[], bare: [] as number[] };
   const resident: number[] = [];
   // Fifty rounds are a million traced messages.
   for (let round = 0; round < 50; round += 1) {
     const started = performance.now();
-    await pump(colony, hops / CHAIN);
+    await pump(colony, "/c0", hops / CHAIN);
     times.ours.push(performance.now() - started);
     if (round % 10 === 0) times.bare.push(await timeCall(bare, 1));
     resident.push(process.memoryUsage.rss() / 2 ** 20);
@@ -140,19 +82,7 @@ async function* interpreters(root: string): AsyncGenerator<Figure> {
 }
 
 async function* validation(root: string): AsyncGenerator<Figure> {
-  const params = { runner: "python3", script_inline: 'print("[]")', external_timeout_ms: 10_000 };
-  const cell = {
-    cell: { type: "code" },
-    params,
-    contract: { ...CONTRACT, emits: { hop: { route: { type: "string" } } } },
-  };
-  const hives = Array.from({ length: 100 }, (_unused, index) => `c${index}`);
-  writeChain(
-    root,
-    "",
-    hives.map(() => ({})),
-  );
-  const files = hives.flatMap((hive) => writeChain(root, hive, Array(50).fill(cell)));
+  const files = writeHives(root, 100, Array(50).fill(SCRIPTED));
   const parse = await timeCall(() => files.map((file) => JSON.parse(readFileSync(file, "utf8"))));
   const times = timeSideBySide({ node: NODE_START, validate: chant(root, "colony validate --strict") });
   const budget = "6 reads and parses of the files plus 3 Node starts";

@@ -11,10 +11,10 @@ import { Colony } from "../runtime/colony.ts";
 import { Changeset } from "../storage/changeset.ts";
 import { openColonyDatabase } from "../storage/colony-database.ts";
 import { lockRoot } from "../storage/lock.ts";
-import { saveEdges, saveNodes } from "../storage/registry.ts";
+import { refreshNodes, saveChange } from "../storage/registry.ts";
 import type { Sqlite } from "../storage/sqlite.ts";
 import { unrunnableFaults } from "../topology/rules.ts";
-import type { Topology } from "../topology/topology.ts";
+import { Topology } from "../topology/topology.ts";
 import { invalidColony, planBoot, withMintedIds } from "./plan.ts";
 import type { BootPlan } from "./plan.ts";
 
@@ -35,14 +35,13 @@ function accept(plan: BootPlan): { topology: Topology; findings: ColonyFinding[]
 
 /** A first boot is one change, like a mutation: the markers grow and the graph is saved, or neither. */
 function save({ site, isReboot, grown }: BootPlan, topology: Topology, database: Sqlite): void {
-  if (isReboot) return database.transaction(() => saveNodes(database, topology));
+  if (isReboot) return database.transaction(() => refreshNodes(database, topology));
   const changeset = new Changeset(site.layout, uuid());
   try {
     changeset.place(grown);
-    changeset.commit(database, { source: "@boot", body: null }, () => {
-      saveNodes(database, topology);
-      saveEdges(database, topology, site.secrets);
-    });
+    changeset.commit(database, { source: "@boot", body: null }, () =>
+      saveChange(database, new Topology(new Map(), []), topology, site.secrets),
+    );
   } catch (error) {
     changeset.rollBack();
     throw error;

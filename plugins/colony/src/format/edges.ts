@@ -30,7 +30,8 @@ export function edgeFrom(spec: EdgeSpec, base: string, place: Place | null): Edg
 }
 
 export function specOf(edge: Edge): EdgeSpec {
-  return JSON.parse(JSON.stringify({ ...edge, place: undefined })) as EdgeSpec;
+  const { from, to, condition, modifier, lane } = edge;
+  return { from, to, condition, modifier, default: edge.default, lane };
 }
 
 export function nameOf({ from, to }: EdgeSpec): string {
@@ -48,9 +49,9 @@ export function modifierKey(modifier: Modifier | null | undefined): string {
   return isEmpty ? "" : JSON.stringify([sets, deletes, modifier.restore_ttl === true]);
 }
 
-export function isSameEdge(a: Edge, b: Edge): boolean {
-  const isParallel = a.from === b.from && a.to === b.to && a.default === b.default;
-  return isParallel && a.condition === b.condition && modifierKey(a.modifier) === modifierKey(b.modifier);
+/** What tells two edges with the same ends apart. The lane is no part of it. */
+export function identityOf(edge: Edge): string {
+  return JSON.stringify([edge.default, edge.condition, modifierKey(edge.modifier)]);
 }
 
 /** Judges the expressions of an edge that has passed its schema. */

@@ -24,13 +24,6 @@ export function parentOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/")) || ROOT;
 }
 
-/** The paths above a path, nearest first, without the root. */
-export function ancestorsOf(path: string): string[] {
-  const ancestors: string[] = [];
-  for (let above = parentOf(path); above !== ROOT; above = parentOf(above)) ancestors.push(above);
-  return ancestors;
-}
-
 export function isAtOrBelow(path: string, scope: string): boolean {
   return scope === ROOT || path === scope || (path.startsWith(scope) && path[scope.length] === "/");
 }
@@ -41,4 +34,9 @@ export function isBelow(path: string, scope: string): boolean {
 
 export function isEndpoint(path: string): boolean {
   return path.startsWith(ENDPOINT_PREFIX) || path === "/colony";
+}
+
+/** For `a/b/c`, `a` and `a/b`. */
+export function directoriesAbove(file: string): string[] {
+  return [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index));
 }

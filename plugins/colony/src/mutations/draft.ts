@@ -4,7 +4,7 @@ import type { Edge } from "../format/edges.ts";
 import { inside } from "../format/faults.ts";
 import type { Faults, Place } from "../format/faults.ts";
 import {
-  isAtOrBelow,
+  directoriesAbove,
   isBelow,
   isEndpoint,
   MUTATIONS_ENDPOINT,
@@ -53,6 +53,8 @@ export class Draft implements Library {
   /** Where activity has to be worked out again. */
   readonly touched = new Set<string>();
   readonly files: NewFile[] = [];
+  /** The new files, and the directories above them. */
+  readonly #planned = new Set<string>();
   readonly moves: (Rename & { readonly id: string })[] = [];
   readonly rows: (NewRows & { readonly node: ColonyNode })[] = [];
 
@@ -150,10 +152,16 @@ export class Draft implements Library {
   /** Reports a path that is taken, by a node or by a file. */
   isFree(path: string, place: Place): boolean {
     const directory = this.directoryOf(path);
-    const isPlanned = this.files.some((file) => isAtOrBelow(file.path, directory));
-    if (!this.nodes.has(path) && !isPlanned && !this.site.exists(directory)) return true;
+    if (!this.nodes.has(path) && !this.#planned.has(directory) && !this.site.exists(directory)) return true;
     this.faults.add(place, "naming_collision", `${path} is taken`);
     return false;
+  }
+
+  write(files: readonly NewFile[]): void {
+    for (const file of files) {
+      this.files.push(file);
+      for (const path of [file.path, ...directoriesAbove(file.path)]) this.#planned.add(path);
+    }
   }
 
   childrenOf(path: string): ColonyNode[] {

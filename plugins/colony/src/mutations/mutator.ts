@@ -9,7 +9,7 @@ import { unixSeconds } from "../format/values.ts";
 import type { Colony } from "../runtime/colony.ts";
 import { openState } from "../storage/cell-state.ts";
 import { Changeset } from "../storage/changeset.ts";
-import { saveEdges, saveNodes } from "../storage/registry.ts";
+import { saveChange } from "../storage/registry.ts";
 import type { ColonyNode } from "../topology/topology.ts";
 import { planMutation } from "./plan.ts";
 import type { MutationPlan } from "./plan.ts";
@@ -117,10 +117,9 @@ export class Mutator {
         if (state) (await openState(site, node, state)).database.close();
       }
       for (const rows of draft.rows) changeset.append(rows);
-      changeset.commit(database, { source, body: site.secrets.seal(body) }, () => {
-        saveNodes(database, topology);
-        saveEdges(database, topology, site.secrets);
-      });
+      changeset.commit(database, { source, body: site.secrets.seal(body) }, () =>
+        saveChange(database, this.colony.topology, topology, site.secrets),
+      );
     } catch (error) {
       changeset.rollBack();
       throw error;

@@ -3,6 +3,9 @@ import { Sqlite } from "./sqlite.ts";
 
 const VERSION = 1;
 
+/** Cheap to test on each insert. A query that has this very term may use the index of such rows. */
+export const MENTIONS_AN_ERROR = `instr(headers_json, '"error_code":') > 0`;
+
 const SCHEMA = `
   CREATE TABLE registry (
     path TEXT PRIMARY KEY, cell_id TEXT NOT NULL, cell_type TEXT NOT NULL,
@@ -20,6 +23,8 @@ const SCHEMA = `
     headers_json TEXT NOT NULL, body_kind TEXT NOT NULL, body_payload TEXT NOT NULL, created_at INTEGER NOT NULL
   );
   CREATE INDEX message_log_by_trace ON message_log (trace_id);
+  CREATE INDEX message_log_by_time ON message_log (created_at);
+  CREATE INDEX message_log_of_errors ON message_log (seq) WHERE ${MENTIONS_AN_ERROR};
   CREATE TABLE pending (seq INTEGER PRIMARY KEY, parked INTEGER NOT NULL);
   CREATE TABLE dead_letters (
     seq INTEGER PRIMARY KEY, message_id TEXT NOT NULL, trace_id TEXT NOT NULL, sender_path TEXT NOT NULL,

@@ -1,9 +1,11 @@
 import { ChantError } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import type { Database, SqlValue } from "../../contract.ts";
+import { MENTIONS_AN_ERROR } from "./colony-database.ts";
 
 const DEFAULT_LIMIT = 100;
 export const MAX_LIMIT = 1000;
+const IS_ERROR = `${MENTIONS_AN_ERROR} AND headers_json ->> '$.hop.error_code' IS NOT NULL`;
 
 interface StoredMessage extends JsonObject {
   readonly trace_id: string;
@@ -71,14 +73,16 @@ type Filter = readonly [condition: string, value: SqlValue | undefined];
 
 /** The newest rows that pass, oldest first. */
 function newest<Row>(database: Database, select: string, filters: readonly Filter[], query: Query): Row[] {
-  const common: Filter = ["created_at >= ?", query.number("since")];
-  const given = [...filters, common].filter(([, value]) => value !== undefined);
+  const since = query.number("since");
+  const given = [...filters, ["created_at >= ?", since] as const].filter(([, value]) => value !== undefined);
   const where = ["1", ...given.map(([condition]) => `(${condition})`)].join(" AND ");
   const values = given.flatMap(([condition, value]) =>
     [...condition.matchAll(/\?/g)].map(() => value ?? null),
   );
+  // Ordered by time, the search can stop at `since`, so polling costs the same however long the history.
+  const order = since === undefined ? "seq DESC" : "created_at DESC, seq DESC";
   return database
-    .all<Row>(`${select} WHERE ${where} ORDER BY seq DESC LIMIT ?`, [...values, query.limit])
+    .all<Row>(`${select} WHERE ${where} ORDER BY ${order} LIMIT ?`, [...values, query.limit])
     .reverse();
 }
 
@@ -89,10 +93,7 @@ export function readTrace(database: Database, query: Query): TraceRow[] {
   const filters: Filter[] = [
     ["trace_id = ?", query.text("trace_id")],
     ["instr(from_path, ?) = 1 OR instr(to_path, ?) = 1", query.text("path_prefix")],
-    [
-      "(headers_json ->> '$.hop.error_code' IS NOT NULL) = ?",
-      error === undefined ? undefined : Number(error),
-    ],
+    [error ? IS_ERROR : `NOT (${IS_ERROR})`, error === undefined ? undefined : null],
   ];
   return newest(database, select, filters, query);
 }

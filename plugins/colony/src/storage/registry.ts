@@ -12,10 +12,6 @@ export interface SavedGraph {
   readonly edges: readonly EdgeSpec[];
 }
 
-function savedEdges(database: Database): { position: number; edge_json: string }[] {
-  return database.all("SELECT position, edge_json FROM edges ORDER BY position");
-}
-
 /** Null before the first boot has committed. */
 export function peekGraph({ layout, secrets }: Site): Promise<SavedGraph | null> {
   return peek(layout.database, (database) =>
@@ -25,7 +21,9 @@ export function peekGraph({ layout, secrets }: Site): Promise<SavedGraph | null>
           "SELECT path, cell_id AS id, cell_type AS type, active, dormant_with AS dormantWith FROM registry",
         )
         .map((node) => ({ ...node, active: Boolean(node.active) }));
-      const edges = savedEdges(database).map((row) => secrets.unseal<EdgeSpec>(row.edge_json));
+      const edges = database
+        .all<{ edge_json: string }>("SELECT edge_json FROM edges ORDER BY position")
+        .map((row) => secrets.unseal<EdgeSpec>(row.edge_json));
       return nodes.length === 0 ? null : { nodes, edges };
     }),
   );
@@ -42,26 +40,28 @@ function rowOf({ path, id, type, active, dormantWith, config }: ColonyNode): Sql
   return [path, id, type, Number(active), dormantWith, ...origin.map((value) => value ?? null)];
 }
 
+const SAVE_NODE = "INSERT OR REPLACE INTO registry VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+
 /** Writes only the rows that differ, so that a plain reboot changes no byte. */
-export function saveNodes(database: Database, { nodes }: Topology): void {
+export function refreshNodes(database: Database, { nodes }: Topology): void {
   const saved = new Map(
     database.all("SELECT * FROM registry").map((row) => [String(row.path), Object.values(row)]),
   );
   for (const node of nodes.values()) {
     const row = rowOf(node);
-    if (row.some((value, column) => value !== saved.get(node.path)?.[column]))
-      database.run("INSERT OR REPLACE INTO registry VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row);
+    if (row.some((value, column) => value !== saved.get(node.path)?.[column])) database.run(SAVE_NODE, row);
   }
-  for (const path of saved.keys())
-    if (!nodes.has(path)) database.run("DELETE FROM registry WHERE path = ?", [path]);
 }
 
-export function saveEdges(database: Database, { edges }: Topology, secrets: Secrets): void {
-  const saved = savedEdges(database);
-  for (const [position, edge] of edges.entries()) {
-    const text = secrets.seal(specOf(edge));
-    if (saved[position]?.edge_json !== text)
-      database.run("INSERT OR REPLACE INTO edges VALUES (?, ?)", [position, text]);
+/** Takes the database from one topology to the next. What a change leaves alone is the same object in both. */
+export function saveChange(database: Database, before: Topology, after: Topology, secrets: Secrets): void {
+  for (const node of after.nodes.values())
+    if (before.nodes.get(node.path) !== node) database.run(SAVE_NODE, rowOf(node));
+  for (const path of before.nodes.keys())
+    if (!after.nodes.has(path)) database.run("DELETE FROM registry WHERE path = ?", [path]);
+  for (const [position, edge] of after.edges.entries()) {
+    if (before.edges[position] !== edge)
+      database.run("INSERT OR REPLACE INTO edges VALUES (?, ?)", [position, secrets.seal(specOf(edge))]);
   }
-  database.run("DELETE FROM edges WHERE position >= ?", [edges.length]);
+  database.run("DELETE FROM edges WHERE position >= ?", [after.edges.length]);
 }

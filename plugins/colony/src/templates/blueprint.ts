@@ -5,6 +5,7 @@ import { checkShape } from "../format/config.ts";
 import { parseSource } from "../format/documents.ts";
 import { distinct, Faults, inside, lineOf, topOf } from "../format/faults.ts";
 import type { Fault, Place } from "../format/faults.ts";
+import { directoriesAbove } from "../format/paths.ts";
 import type { Site } from "../format/site.ts";
 import { CONFIG_FILE, isHidden } from "../format/tree.ts";
 import type { ChainLink, Config } from "../format/types.ts";
@@ -122,6 +123,11 @@ function isNodeFile(path: string): boolean {
   return posix.basename(path) === CONFIG_FILE && !path.split("/").some(isHidden);
 }
 
+function isBesideMarker(path: string, markers: ReadonlySet<string>): boolean {
+  const isBeside = (inner: string): boolean => markers.has(inner) && path !== below(inner, CONFIG_FILE);
+  return path !== "README.md" && ["", ...directoriesAbove(path)].some(isBeside);
+}
+
 /** Null if the template, or one that it refers to, is at fault. */
 export async function expand(
   library: Library,
@@ -140,20 +146,17 @@ export async function expand(
   if (!files.some(([path]) => path === CONFIG_FILE))
     faults.add(topOf(template.document), "schema", `the template has no ${CONFIG_FILE}`);
 
+  const markers = new Set<string>();
   for (const [path, file] of files.filter(([name]) => isNodeFile(name))) {
     const document = await parseFile(site, file, faults);
     const raw = document && checkShape(site, document, faults);
     if (!document || !raw) continue;
-    const prefix = path.slice(0, -CONFIG_FILE.length);
-    const inner = prefix.slice(0, -1);
+    const inner = path.slice(0, -`/${CONFIG_FILE}`.length);
     if (raw.cell.type !== "ref") {
       blueprint.nodes.set(inner, { raw, document, chain, overridden: [], dormantWith: null });
       continue;
     }
-    for (const [, stray] of files.filter(
-      ([other]) => other.startsWith(prefix) && ![path, "README.md"].includes(other),
-    ))
-      faults.add(lineOf(stray.file), "schema", `a ref's directory holds its ${CONFIG_FILE} and nothing else`);
+    markers.add(inner);
     const part = await expandMarker(library, { raw, document }, trail);
     if (part) graft(blueprint, inner, part);
     if (blueprint.nodes.size > MAX_NODES) {
@@ -163,6 +166,8 @@ export async function expand(
     // Each further ref of a nested template would repeat the same fault.
     if (!part && outer.length > 0) break;
   }
+  for (const [, stray] of files.filter(([path]) => isBesideMarker(path, markers)))
+    faults.add(lineOf(stray.file), "schema", `a ref's directory holds its ${CONFIG_FILE} and nothing else`);
   return faults.errorCount === before ? blueprint : null;
 }
 

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { groupBy, oncePer } from "@chant-host/lib/collections";
 import { compareText } from "@chant-host/lib/text";
 import type { JsonDocument, JsonObject } from "chant-host/plugin";
 import compareVersions from "semver/functions/compare.js";
@@ -105,11 +106,13 @@ export async function descriptorOf(
 export class TemplateRegistry {
   /** By name, then from the lowest version. */
   readonly all: readonly Template[];
+  readonly #byName: ReadonlyMap<string, readonly Template[]>;
 
   constructor(templates: readonly Template[]) {
     this.all = templates.toSorted(
       (a, b) => compareText(a.descriptor.name, b.descriptor.name) || byVersion(a, b),
     );
+    this.#byName = groupBy(this.all, ({ descriptor }) => descriptor.name);
   }
 
   /** Any directory that holds a `template.json`, at any depth. */
@@ -129,7 +132,8 @@ export class TemplateRegistry {
         descriptor,
         document,
         directory,
-        files: (into) => readFiles(site, directory, into),
+        // Each boot or mutation has faults of its own, and so reads the files once, as they are then.
+        files: oncePer((into: Faults) => readFiles(site, directory, into)),
       };
       const reference = referenceTo(template);
       const rival = templates.get(reference);
@@ -140,10 +144,14 @@ export class TemplateRegistry {
     return new TemplateRegistry([...templates.values()]);
   }
 
+  named(name: string): readonly Template[] {
+    return this.#byName.get(name) ?? [];
+  }
+
   /** A bare name picks the highest version. There are no ranges. */
   resolve(reference: string, where: Where, faults: Faults): Template | null {
-    const [name] = reference.split("@", 1);
-    const named = this.all.filter(({ descriptor }) => descriptor.name === name);
+    const [name = ""] = reference.split("@", 1);
+    const named = this.named(name);
     const found =
       name === reference ? named.at(-1) : named.find((template) => referenceTo(template) === reference);
     if (found) return found;

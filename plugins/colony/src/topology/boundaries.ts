@@ -2,7 +2,7 @@ import { nameOf } from "../format/edges.ts";
 import type { Edge } from "../format/edges.ts";
 import { faultAt } from "../format/faults.ts";
 import type { Fault } from "../format/faults.ts";
-import { isEndpoint, resolvePath } from "../format/paths.ts";
+import { isEndpoint, parentOf, resolvePath } from "../format/paths.ts";
 import type { Lane } from "../format/types.ts";
 import { hiveParams } from "./topology.ts";
 import type { ColonyNode, Topology } from "./topology.ts";
@@ -69,7 +69,8 @@ function* endFaults(topology: Topology, edge: Edge, side: "from" | "to"): Genera
 /** Ports and v-lanes. They bind mutations, and not the graph that an operator wrote. */
 export function* boundaryFaults(topology: Topology): Generator<Fault> {
   for (const edge of topology.edges) {
-    if (isEndpoint(edge.to)) continue;
+    // Siblings cross no boundary, and nearly every edge joins two.
+    if (isEndpoint(edge.to) || parentOf(edge.from) === parentOf(edge.to)) continue;
     yield* endFaults(topology, edge, "to");
     yield* endFaults(topology, edge, "from");
   }

@@ -1,3 +1,4 @@
+import { groupBy } from "@chant-host/lib/collections";
 import { nameOf } from "../format/edges.ts";
 import { faultAt, inside } from "../format/faults.ts";
 import type { Fault, Level } from "../format/faults.ts";
@@ -62,11 +63,9 @@ export function newFaults(stage: GraphStage, before: Topology, after: Topology):
   return RULES.filter((rule) => rule.stage === stage).flatMap(({ faults }) => {
     const found = [...faults(after)];
     if (found.length === 0) return found;
-    const old = [...faults(before)].map(({ message }) => message);
+    const old = groupBy(faults(before), ({ message }) => message);
     // Each old fault excuses one new one, since parallel edges read alike.
-    return found.filter(
-      ({ message }) => !old.includes(message) || old.splice(old.indexOf(message), 1).length === 0,
-    );
+    return found.filter(({ message }) => !old.get(message)?.pop());
   });
 }
 

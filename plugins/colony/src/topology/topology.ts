@@ -1,10 +1,10 @@
 import { groupBy } from "@chant-host/lib/collections";
 import type { JsonDocument } from "chant-host/plugin";
-import { edgeFrom, isSameEdge, nameOf } from "../format/edges.ts";
+import { edgeFrom, identityOf, nameOf } from "../format/edges.ts";
 import type { Edge } from "../format/edges.ts";
 import { inside, topOf } from "../format/faults.ts";
 import type { Faults, Place } from "../format/faults.ts";
-import { ancestorsOf, isAtOrBelow, isEndpoint, parentOf, resolvePath, ROOT } from "../format/paths.ts";
+import { isAtOrBelow, isEndpoint, parentOf, resolvePath, ROOT } from "../format/paths.ts";
 import type { Config, HiveParams, Slot } from "../format/types.ts";
 
 /** A cell or a hive. */
@@ -46,12 +46,14 @@ export function declaredEdges(node: ColonyNode): Edge[] {
 
 /** Adding an edge again does nothing, and adding it with another lane is refused. */
 export function withoutRepeats(edges: readonly Edge[], faults: Faults): Edge[] {
-  const parallel = groupBy(edges, ({ from, to }) => `${from}\0${to}`);
+  const parallel = [...groupBy(edges, ({ from }) => from).values()]
+    .filter((group) => group.length > 1)
+    .flatMap((group) => [...groupBy(group, ({ to }) => to).values()])
+    .filter((group) => group.length > 1);
   const repeats = new Set<Edge>();
-  for (const group of parallel.values()) {
-    for (const edge of group.slice(1)) {
-      const first = group.find((other) => isSameEdge(other, edge));
-      if (first !== edge) repeats.add(edge);
+  for (const [first, ...others] of parallel.flatMap((group) => [...groupBy(group, identityOf).values()])) {
+    for (const edge of others) {
+      repeats.add(edge);
       if (first?.lane !== edge.lane)
         faults.add(edge.place, "edge_schema", `${nameOf(edge)} is there already, with another lane`);
     }
@@ -61,27 +63,28 @@ export function withoutRepeats(edges: readonly Edge[], faults: Faults): Edge[] {
 
 /** The nodes and edges at one moment. A mutation makes a new one. */
 export class Topology {
-  readonly #outgoing: ReadonlyMap<string, readonly Edge[]>;
-  readonly #incoming: ReadonlyMap<string, readonly Edge[]>;
+  #outgoing: ReadonlyMap<string, readonly Edge[]> | undefined;
+  #incoming: ReadonlyMap<string, readonly Edge[]> | undefined;
+  #hives: readonly ColonyNode[] | undefined;
 
+  /** The indexes are built when first read, since planning makes topologies that it only passes on. */
   constructor(
     readonly nodes: ReadonlyMap<string, ColonyNode>,
     readonly edges: readonly Edge[],
-  ) {
-    this.#outgoing = groupBy(edges, (edge) => edge.from);
-    this.#incoming = groupBy(edges, (edge) => edge.to);
-  }
+  ) {}
 
   from(path: string): readonly Edge[] {
+    this.#outgoing ??= groupBy(this.edges, (edge) => edge.from);
     return this.#outgoing.get(path) ?? NONE;
   }
 
   into(path: string): readonly Edge[] {
+    this.#incoming ??= groupBy(this.edges, (edge) => edge.to);
     return this.#incoming.get(path) ?? NONE;
   }
 
-  get hives(): ColonyNode[] {
-    return [...this.nodes.values()].filter(isHive);
+  get hives(): readonly ColonyNode[] {
+    return (this.#hives ??= [...this.nodes.values()].filter(isHive));
   }
 
   isHiveAt(path: string): boolean {
@@ -103,9 +106,11 @@ export class Topology {
 
   /** The hives that hold `path` and not `other`, nearest first. With no `other`, all that hold it but the root. */
   hivesAround(path: string, other?: string): ColonyNode[] {
-    return ancestorsOf(path)
-      .filter((above) => other === undefined || !isAtOrBelow(other, above))
-      .flatMap((above) => this.nodes.get(above) ?? [])
-      .filter(isHive);
+    const hives: ColonyNode[] = [];
+    for (let above = parentOf(path); !isAtOrBelow(other ?? ROOT, above); above = parentOf(above)) {
+      const node = this.nodes.get(above);
+      if (node && isHive(node)) hives.push(node);
+    }
+    return hives;
   }
 }

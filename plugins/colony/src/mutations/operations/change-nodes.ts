@@ -117,7 +117,7 @@ async function upgrade(
   }
   order.blueprint.nodes.set("", { ...top, keptId: old.id });
   const { nodes, files } = await fill(draft, order, old.path, value.params ?? {}, inside(place, "params"));
-  draft.files.push(...files);
+  draft.write(files);
   for (const node of nodes)
     draft.nodes.set(old.path, { ...node, active: old.active, dormantWith: old.dormantWith });
 }

@@ -57,6 +57,6 @@ export async function fill(
 }
 
 export function plant(draft: Draft, { nodes, files }: Instance): void {
-  draft.files.push(...files);
+  draft.write(files);
   draft.register(nodes);
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { inside } from "../../format/faults.ts";
+import { directoriesAbove } from "../../format/paths.ts";
 import { expand, parseFile } from "../../templates/blueprint.ts";
 import { descriptorOf, referenceTo, TEMPLATE_FILE, TemplateRegistry } from "../../templates/registry.ts";
 import type { Template, TemplateFile } from "../../templates/registry.ts";
@@ -10,12 +11,11 @@ const TEMPLATE_NAME = /^[a-z][a-z0-9-]{1,63}$/;
 const SEGMENT = /^(?!\.\.?$|cell\.db)[^\\\p{Cc}]{1,80}$/u;
 
 function filesOf({ faults }: Draft, { value, place }: Entry<AddTemplate>): Map<string, TemplateFile> {
-  const paths = Object.keys(value.files);
+  const directories = new Set(Object.keys(value.files).flatMap(directoriesAbove));
   const files = new Map<string, TemplateFile>();
   for (const [path, text] of Object.entries(value.files)) {
-    const isDirectoryToo = paths.some((other) => other.startsWith(`${path}/`));
     if (
-      isDirectoryToo ||
+      directories.has(path) ||
       path.endsWith(`/${TEMPLATE_FILE}`) ||
       !path.split("/").every((segment) => SEGMENT.test(segment))
     )
@@ -48,7 +48,7 @@ async function register(draft: Draft, entry: Entry<AddTemplate>): Promise<Templa
     return refuse("invalid_template_name", `its ${TEMPLATE_FILE} calls it "${descriptor.name}"`);
 
   // A further version lands beside the first.
-  const namesakes = draft.registry.all.filter((other) => other.descriptor.name === name);
+  const namesakes = draft.registry.named(name);
   const folder = namesakes.length > 0 ? `${name}@${descriptor.version}` : name;
   const directory = join(site.layout.templates, "local", folder);
   const template: Template = { descriptor, document, directory, files: async () => files };
@@ -60,7 +60,7 @@ async function register(draft: Draft, entry: Entry<AddTemplate>): Promise<Templa
 
   draft.registry = new TemplateRegistry([...draft.registry.all, template]);
   // Byte for byte: a class must not keep the ctx of the mutation that delivered it.
-  for (const [path, { content }] of files) draft.files.push({ path: join(directory, path), content });
+  draft.write([...files].map(([path, { content }]) => ({ path: join(directory, path), content })));
   return template;
 }
 

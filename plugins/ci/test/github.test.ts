@@ -29,7 +29,16 @@ test("a 500, a 429 and a spent limit are waited out", async () => {
   expect(forge.requests).toHaveLength(4);
 }, 20_000);
 
+test("a spent limit is waited out until after its reset", async () => {
+  const { forge, tick } = await setUp();
+  const reset = String(Math.ceil(Date.now() / 1000) + 1000);
+  forge.script = [[403, { "x-ratelimit-remaining": "0", "x-ratelimit-reset": reset }]];
+  const { remedy } = await tick().catch((error) => error);
+  expect(Date.now() / 1000 + Number(/\d+/.exec(remedy)[0])).toBeGreaterThanOrEqual(Number(reset) + 1);
+});
+
 test.each([
+  ["a 408 that lasts", Array(4).fill([408, NOW]), "ci-forge-failed"],
   ["a plain 403 is not repeated", [[403, {}]], "ci-forge-failed"],
   ["a 500 that lasts", Array(4).fill([500, NOW]), "ci-forge-failed"],
   ["a 429 that lasts", Array(4).fill([429, NOW]), "ci-forge-rate-limited"],

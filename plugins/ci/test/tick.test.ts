@@ -94,7 +94,9 @@ test("of two racing ticks one pushes, and both end with the remote's tag", async
     forge.beforeReply = async () => undefined;
     expect((await tick({}, other)).commits).toMatchObject([{ result: "pushed" }]);
   };
-  expect((await tick()).commits).toMatchObject([{ result: "raced" }]);
+  const { data, text } = await workspace.host.run("ci tick");
+  expect(data.commits).toMatchObject([{ result: "raced" }]);
+  expect(text({ dim: String })).toContain("0 new tags, 1 pushed by another tick");
   const tag = `ci/green/${head}`;
   expect(workspace.git("rev-parse", tag)).toBe(remote("rev-parse", tag));
   expect(remote("tag", "--format=%(taggername)")).toBe("chant");

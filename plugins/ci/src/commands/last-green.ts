@@ -1,8 +1,8 @@
+import { defaultRemote } from "@chant-host/lib/git/refs";
 import type { CommandCall, CommandResult, Repository } from "chant-host/plugin";
 import type { LastGreenDocument } from "../../contract.ts";
 import { firstParents, timestamp } from "../git/history.ts";
 import type { Commit } from "../git/history.ts";
-import { defaultRemote } from "../git/remote.ts";
 import { listTags, tagName } from "../git/tags.ts";
 import { openProject, unknownBranch } from "../project.ts";
 import type { Project } from "../project.ts";

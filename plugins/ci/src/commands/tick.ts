@@ -1,10 +1,11 @@
+import { defaultRemote } from "@chant-host/lib/git/refs";
 import { count } from "@chant-host/lib/text";
 import { ChantError, writerService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Style } from "chant-host/plugin";
 import type { ForgeClient, GreenPolicy, TickDocument, TickedCommit } from "../../contract.ts";
 import { connectToForge } from "../forges/select.ts";
 import { firstParents } from "../git/history.ts";
-import { defaultRemote, Remote } from "../git/remote.ts";
+import { Remote } from "../git/remote.ts";
 import { dueTag, tagName } from "../git/tags.ts";
 import type { Tag } from "../git/tags.ts";
 import { openProject } from "../project.ts";
@@ -39,13 +40,17 @@ async function decide(
   return { sha, verdict: judgement.verdict, tag };
 }
 
-function tickText({ branch, window, commits }: TickDocument, style: Style): string {
+function tickText({ branch, window, dryRun, commits }: TickDocument, style: Style): string {
   const lines = commits.map(({ sha, verdict, tag, result }) => {
     const action = result ? `${RESULTS[result]} ${tag}` : "";
     return `${style.dim(sha.slice(0, 12))}  ${verdict.padEnd(9)}  ${action}`.trimEnd();
   });
-  const due = commits.filter(({ tag }) => tag !== null).length;
-  const totals = `${branch}: ${count(commits.length, "commit")} in the last ${window}, ${count(due, "new tag")}`;
+  const amountOf = (wanted: TickedCommit["result"]): number => commits.filter(({ result }) => result === wanted).length;
+  const totals = [
+    `${branch}: ${count(commits.length, "commit")} in the last ${window}`,
+    dryRun ? `${count(amountOf("planned"), "tag")} due` : count(amountOf("pushed"), "new tag"),
+    ...(amountOf("raced") > 0 ? [`${amountOf("raced")} pushed by another tick`] : []),
+  ].join(", ");
   return [...lines, totals].join("\n");
 }
 

@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
 import { committerIdent } from "@chant-host/lib/git/identity";
+import { pushRefs } from "@chant-host/lib/git/remote";
+import type { RefUpdate } from "@chant-host/lib/git/remote";
 import { ChantError } from "chant-host/plugin";
 import type { GitResult, Repository, Writer } from "chant-host/plugin";
 import { unknownBranch } from "../project.ts";
@@ -8,13 +10,6 @@ import { listTags } from "./tags.ts";
 import type { Tag } from "./tags.ts";
 
 const NETWORK = { env: { GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" }, timeoutMs: 600_000 };
-
-/** `origin`, or else the only remote. Null if there is neither. */
-export async function defaultRemote(repository: Repository): Promise<string | null> {
-  const names = (await repository.run(["remote"])).split("\n").filter(Boolean);
-  if (names.includes("origin")) return "origin";
-  return names.length === 1 ? (names[0] ?? null) : null;
-}
 
 /** What git said, without the credentials that a remote's URL may hold. */
 function complaintOf({ stderr }: GitResult): string {
@@ -60,19 +55,19 @@ export class Remote {
   async push(tags: readonly Tag[]): Promise<Set<string>> {
     const { repository } = this.#project;
     const tagger = await committerIdent(repository);
-    const refspecs: string[] = [];
+    const updates: RefUpdate[] = [];
     for (const { name, commit, message } of tags) {
       const input = `object ${commit}\ntype commit\ntag ${name}\ntagger ${tagger}\n\n${message}`;
-      refspecs.push(`${(await repository.run(["mktag"], { input })).trim()}:refs/tags/${name}`);
+      updates.push({ ref: `refs/tags/${name}`, object: (await repository.run(["mktag"], { input })).trim() });
     }
-    const options = ["--porcelain", "--no-follow-tags", "--no-recurse-submodules", "--end-of-options"];
-    const result = await repository.attempt(["push", ...options, this.name, ...refspecs], NETWORK);
+    const failures = await pushRefs(repository, this.name, updates);
 
     const present = await this.fetch();
-    const refused = [...result.stdout.toString().matchAll(/^!\t\w+:refs\/tags\/(\S+)\t(.*)$/gm)];
-    const missing = tags.filter(({ name }) => !present.has(name)).map(({ name }) => name);
-    if (missing.length === 0) return new Set(refused.map(([, name = ""]) => name));
-    const reason = refused.find(([, name]) => name === missing[0])?.[2] ?? complaintOf(result);
+    const names = tags.map(({ name }) => name);
+    const missing = names.filter((name) => !present.has(name));
+    if (missing.length === 0)
+      return new Set(names.filter((name) => failures.get(`refs/tags/${name}`)?.state === "rejected"));
+    const reason = failures.get(`refs/tags/${missing[0]}`)?.reason ?? "it is gone again";
     throw new ChantError("ci-push-refused", `${this.name} did not take ${missing.join(", ")}: ${reason}`, {
       remedy:
         "The push needs contents: write, and workflow write access for a commit whose workflows differ.",

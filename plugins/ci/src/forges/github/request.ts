@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ChantError, messageOf } from "chant-host/plugin";
 
+// The rules for repeating are those of Octokit's throttling and retry plugins, whose dependencies need Node 22.
+
 const TIMEOUT_MS = 30_000;
 const SECONDARY_LIMIT_SECONDS = 60;
+const NEVER_REPEATED = [400, 401, 403, 404, 410, 422, 451];
 
 const REMEDIES: Readonly<Record<number, string>> = {
   401: "Check that the token is valid.",
@@ -46,17 +49,19 @@ function isRateLimited({ status, headers, body }: Reply): boolean {
   return status === 429 || (status === 403 && (isMarked || /rate limit/i.test(body)));
 }
 
-/** As GitHub asks: `retry-after`, else the limit's reset, else a minute that doubles. Null if a retry won't help. */
+/** Null if repeating the request won't help. */
 function secondsToWait(reply: Reply, attempt: number): number | null {
   const { status, headers } = reply;
   const isLimited = isRateLimited(reply);
-  if (!isLimited && status !== 0 && status < 500) return null;
+  if (!isLimited && ((status > 0 && status < 400) || NEVER_REPEATED.includes(status))) return null;
   const retryAfter = Number.parseInt(headers.get("retry-after") ?? "");
   if (retryAfter >= 0) return retryAfter;
-  if (!isLimited) return 2 ** attempt;
+  if (!isLimited) return (attempt + 1) ** 2;
   const reset = Number.parseInt(headers.get("x-ratelimit-reset") ?? "");
   const isSpent = headers.get("x-ratelimit-remaining") === "0" && reset >= 0;
-  return isSpent ? Math.max(Math.ceil(reset - Date.now() / 1000), 1) : SECONDARY_LIMIT_SECONDS * 2 ** attempt;
+  if (!isSpent || /\bsecondary rate\b/i.test(reply.body)) return SECONDARY_LIMIT_SECONDS;
+  // A request at the very second of the reset may still be refused.
+  return Math.max(Math.ceil(reset - Date.now() / 1000), 0) + 1;
 }
 
 function describe({ status, body }: Reply, token: string): string {

@@ -1,3 +1,4 @@
+import { isJsonObject } from "chant-host/plugin";
 import type { JsonService } from "chant-host/plugin";
 import type { Package, PackageManifest } from "../../contract.ts";
 import { tableOf, textOf } from "./tables.ts";
@@ -20,7 +21,8 @@ function readPackage(value: unknown): Package {
   const needsNames: string[] = [];
   const needsPaths: string[] = [];
   for (const section of SECTIONS) {
-    const dependencies = tableOf(manifest[section]);
+    const dependencies = manifest[section];
+    if (!isJsonObject(dependencies)) continue;
     for (const name in dependencies) {
       const range = String(dependencies[name]);
       const path = BY_PATH.exec(range)?.[1];

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { groupBy } from "@chant-host/lib/collections";
-import { isWithin, joinPath } from "@chant-host/lib/paths";
+import { joinPath } from "@chant-host/lib/paths";
 import { isChantError } from "chant-host/plugin";
 import type { Contribution } from "chant-host/plugin";
 import type { Ecosystem, EcosystemFiles, Package, PackageManifest } from "../../contract.ts";
 import type { Change } from "../change.ts";
+import { selfAndAncestors } from "./causes.ts";
 import type { Hit } from "./causes.ts";
 import { Consumers } from "./consumers.ts";
 import type { FormerMember } from "./declaration.ts";
@@ -36,8 +37,11 @@ export class Packages {
     const { workspace } = this.#change;
     const changed = groupBy(this.#named(this.#files.lockfiles ?? []), (path) => posix.dirname(path));
     if (changed.size === 0) return;
+    // A directory of `..` segments alone is above the whole workspace.
+    const above = [...changed.keys()].filter((dir) => posix.basename(dir) === "..");
     for (const { name, dir } of workspace.members) {
-      const paths = [...changed].flatMap(([lockDir, files]) => (liesBelow(dir, lockDir) ? files : []));
+      const [, ...ancestors] = selfAndAncestors(dir);
+      const paths = [...above, ...ancestors.reverse()].flatMap((ancestor) => changed.get(ancestor) ?? []);
       if (paths.length > 0 && this.#has(dir)) yield [name, { type: "lockfile", paths }];
     }
   }
@@ -46,19 +50,16 @@ export class Packages {
   async consumers(removed: readonly FormerMember[]): Promise<Consumers> {
     const { workspace } = this.#change;
     const current = await this.#read(workspace.members, (path) => workspace.tree.readText(path));
-    const providers = groupBy([...current, ...(await this.#former(removed))], (item) => item.package.name);
+    const providers = groupBy(current.concat(await this.#former(removed)), (item) => item.package.name);
+    const removedByDir = new Map(removed.map((member) => [member.dir, member]));
 
     const consumers = new Consumers();
-    for (const {
-      name: consumer,
-      dir,
-      package: { needsNames, needsPaths },
-    } of current) {
-      for (const needed of needsNames)
+    for (const { name: consumer, dir, package: found } of current) {
+      for (const needed of found.needsNames)
         providers.get(needed)?.forEach(({ name }) => consumers.add(name, consumer));
-      for (const path of needsPaths) {
+      for (const path of found.needsPaths) {
         const target = posix.join(dir, path, ".");
-        const producer = removed.find((member) => member.dir === target) ?? workspace.ownerOf(target);
+        const producer = removedByDir.get(target) ?? workspace.ownerOf(target);
         if (producer) consumers.add(producer.name, consumer);
       }
     }
@@ -70,26 +71,25 @@ export class Packages {
     const { workspace, textAtBase } = this.#change;
     const editedDirs = new Set(this.#named([this.#files.manifest]).map((path) => posix.dirname(path)));
     const members = [...workspace.members.filter(({ dir }) => editedDirs.has(dir)), ...removed];
-    const packages: MemberPackage[] = [];
-    for (const member of members) {
-      try {
-        packages.push(...(await this.#read([member], textAtBase)));
-      } catch (error) {
+    const readOne = (member: FormerMember): Promise<MemberPackage[]> =>
+      this.#read([member], textAtBase).catch((error: unknown) => {
         // The change may be the one that mends it.
-        if (!isChantError(error, "manifest-unreadable")) throw error;
-      }
-    }
-    return packages;
+        if (isChantError(error, "manifest-unreadable")) return [];
+        throw error;
+      });
+    return (await Promise.all(members.map(readOne))).flat();
   }
 
   async #read(
     members: readonly FormerMember[],
     readText: (path: string) => Promise<string | null>,
   ): Promise<MemberPackage[]> {
-    const texts = await Promise.all(members.map(({ dir }) => readText(this.#manifestIn(dir))));
-    const found = members.flatMap(({ name, dir }, index): (FormerMember & PackageManifest)[] => {
+    const paths = members.map(({ dir }) => this.#manifestIn(dir));
+    const texts = await Promise.all(paths.map(readText));
+    const found: (FormerMember & PackageManifest)[] = [];
+    members.forEach(({ name, dir }, index) => {
       const text = texts[index];
-      return typeof text === "string" ? [{ name, dir, path: this.#manifestIn(dir), text }] : [];
+      if (typeof text === "string") found.push({ name, dir, path: paths[index] as string, text });
     });
     const packages = await (await this.#ecosystem.load())(found, this.#change.workspace.tree);
     return found.map(({ name, dir }, index) => ({ name, dir, package: packages[index] as Package }));
@@ -106,9 +106,4 @@ export class Packages {
   #named(names: readonly string[]): string[] {
     return this.#change.paths.filter((path) => names.includes(posix.basename(path)));
   }
-}
-
-/** A directory of `..` segments alone is above the whole workspace. */
-function liesBelow(dir: string, ancestor: string): boolean {
-  return dir !== ancestor && (isWithin(dir, ancestor) || posix.basename(ancestor) === "..");
 }

@@ -1,7 +1,7 @@
 import { oncePer } from "@chant-host/lib/collections";
-import { isWithin, joinPath } from "@chant-host/lib/paths";
+import { joinPath } from "@chant-host/lib/paths";
 import { gitService, isChantError } from "chant-host/plugin";
-import type { CheckContext, Member, Repository, TreeEntry, Workspace } from "chant-host/plugin";
+import type { CheckContext, Member, Plugin, Repository, TreeEntry, Workspace } from "chant-host/plugin";
 import { boxField, secretScannerService } from "../../contract.ts";
 
 const NEVER_ENTERED = new Set(["node_modules", ".git"]);
@@ -18,15 +18,22 @@ export interface BoxFile {
   readonly content: Buffer;
 }
 
-type Tracked = () => Promise<readonly string[]>;
+/** The files below a directory that git tracks. */
+type Tracked = (dir: string) => Promise<readonly string[]>;
 
 /** Asks git once for a workspace, and only when a walk meets a directory of some tool's. */
-const trackedFiles = oncePer((workspace: Workspace) =>
-  oncePer(async (repository: Repository) => {
-    const paths = (await repository.run(["ls-files", "-z"], { cwd: workspace.root })).split("\0");
-    return paths.filter((path) => !path.split("/").some((name) => NEVER_ENTERED.has(name)));
-  }),
-);
+const trackedFiles = oncePer(async (workspace: Workspace, repository: Repository) => {
+  const paths = (await repository.run(["ls-files", "-z"], { cwd: workspace.root })).split("\0");
+  const byDirectory = new Map<string, string[]>();
+  for (const path of paths.filter((file) => !file.split("/").some((name) => NEVER_ENTERED.has(name)))) {
+    for (let end = path.indexOf("/"); end > 0; end = path.indexOf("/", end + 1)) {
+      const below = byDirectory.get(path.slice(0, end)) ?? [];
+      byDirectory.set(path.slice(0, end), below);
+      below.push(path);
+    }
+  }
+  return byDirectory;
+});
 
 function belongsToATool(dir: string, entries: readonly TreeEntry[]): boolean {
   return /(^|\/)\.[^/]+$/.test(dir) || entries.some(({ name }) => TOOL_MARKERS.has(name));
@@ -39,7 +46,7 @@ async function pathsBelow(workspace: Workspace, member: Member, tracked: Tracked
   for (const dir of dirs) {
     const entries = workspace.tree.list(dir);
     if (dir !== member.dir && workspace.at === null && belongsToATool(dir, entries)) {
-      for (const path of await tracked()) if (isWithin(path, dir)) paths.push(path);
+      for (const path of await tracked(dir)) paths.push(path);
       continue;
     }
     for (const { name, type } of entries) {
@@ -50,22 +57,33 @@ async function pathsBelow(workspace: Workspace, member: Member, tracked: Tracked
   return paths.sort();
 }
 
-/** Every file below a box that is small enough to scan. One below two boxes is given once, for the inner. */
-export async function* boxFiles({ plugin, workspace }: CheckContext, wanted = /^/): AsyncGenerator<BoxFile> {
-  const { maxBytes } = await plugin.resolve(secretScannerService);
+/** One walk serves every check. A file below two boxes is given once, for the inner. */
+const boxPaths = oncePer(async (workspace: Workspace, plugin: Plugin) => {
   const repository = (await plugin.resolve(gitService)).find(workspace.root);
-  const tracked: Tracked = async () => (repository ? trackedFiles(workspace)(repository) : []);
-
+  const tracked: Tracked = async (dir) => {
+    const byDirectory = repository && (await trackedFiles(workspace, repository));
+    return byDirectory?.get(dir) ?? [];
+  };
+  const found: Omit<BoxFile, "content">[] = [];
   for (const { member } of workspace.values(boxField)) {
     if (!member) continue;
     for (const path of await pathsBelow(workspace, member, tracked)) {
-      const owner: Member = workspace.ownerOf(path) ?? member;
-      if (!wanted.test(path) || (owner !== member && workspace.value(boxField, owner))) continue;
-      const content = await workspace.tree.readBytes(path, { maxBytes }).catch((error: unknown) => {
-        if (TOO_LARGE_OR_UNREADABLE.some((code) => isChantError(error, code))) return null;
-        throw error;
-      });
-      if (content) yield { member, path, content };
+      const owner: Member = member.dir === "." ? (workspace.ownerOf(path) ?? member) : member;
+      if (owner === member || !workspace.value(boxField, owner)) found.push({ member, path });
     }
+  }
+  return found;
+});
+
+/** Every file below a box that is small enough to scan. */
+export async function* boxFiles({ plugin, workspace }: CheckContext, wanted = /^/): AsyncGenerator<BoxFile> {
+  const { maxBytes } = await plugin.resolve(secretScannerService);
+  for (const { member, path } of await boxPaths(workspace, plugin)) {
+    if (!wanted.test(path)) continue;
+    const content = await workspace.tree.readBytes(path, { maxBytes }).catch((error: unknown) => {
+      if (TOO_LARGE_OR_UNREADABLE.some((code) => isChantError(error, code))) return null;
+      throw error;
+    });
+    if (content) yield { member, path, content };
   }
 }

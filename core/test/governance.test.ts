@@ -10,7 +10,7 @@ const VETO =
   'register.tap(api.writeGuardHook, ({ action, rules }) => ({ code: "frozen", message: action + " by " + rules.source }));';
 const ALLOW = "register.tap(api.writeGuardHook, () => undefined);";
 const add = (workspace, options) =>
-  workspace.host.run("workspace member add", { name: "new", dir: "new", kind: "design" }, options);
+  workspace.host.run("workspace member add", { name: "new", dir: ".", kind: "design" }, options);
 
 function guarded(body = VETO) {
   const workspace = workspaceWith({ guard: [GUARD, body] }, { git: true });
@@ -143,7 +143,9 @@ describe("writes", () => {
     const workspace = createTestWorkspace();
     const staleLock = join(workspace.root, "chant.workspace.json.lock");
     const names = ["a", "b", "c", "d", "e", "f"];
-    const addNamed = (name) => workspace.chant(`workspace member add ${name} --dir ${name} --kind design`);
+    const addNamed = (name) =>
+      workspace.chant(`workspace member add ${name} --dir dirs/${name} --kind design`);
+    for (const name of [...names, "first"]) workspace.write({ [`dirs/${name}/`]: "" });
     mkdirSync(staleLock);
     utimesSync(staleLock, 0, 0);
     await addNamed("first");
@@ -152,6 +154,6 @@ describe("writes", () => {
       ...names,
       "first",
     ]);
-    expect(readdirSync(workspace.root)).toEqual(["chant.workspace.json"]);
+    expect(readdirSync(workspace.root)).toEqual(["chant.workspace.json", "dirs"]);
   });
 });

@@ -19,7 +19,7 @@ testWith("ssh-keygen")("one pinned class binds in writes, in check --changes and
 
   const addMember = host.run("workspace member add", {
     name: "web",
-    dir: "web",
+    dir: ".",
     kind: "design",
     by: REVIEWER,
   });

@@ -1,4 +1,4 @@
-import type { Group, Member } from "chant-host/plugin";
+import type { Group, Member, Tree } from "chant-host/plugin";
 import type { Kind, Kinds, Reason } from "../contract.ts";
 
 export function dirMissing({ name, dir }: Member): Reason {
@@ -18,6 +18,14 @@ export function probeFailed({ name, dir }: Member, kind: Kind): Reason {
     code: "kind-probe-failed",
     message: `member "${name}" has the kind ${kind.name}, but ${dir} is not ${kind.description}`,
   };
+}
+
+export async function whyUnreadable(tree: Tree, kinds: Kinds, member: Member): Promise<Reason | null> {
+  const kind = kinds.all.get(member.kind);
+  // A probe that passes shows that the directory exists, which saves asking.
+  if (kind && (await kinds.probe(kind, member.dir))) return null;
+  if (tree.typeOf(member.dir) !== "directory") return dirMissing(member);
+  return kind ? probeFailed(member, kind) : unknownKind(member, kinds);
 }
 
 export function noMatches({ name, globs }: Group): Reason {

@@ -4,16 +4,13 @@ import { fieldsField } from "../contract.ts";
 import type { Kinds, Members, Reason } from "../contract.ts";
 import { resolveFields } from "./kinds/fields.ts";
 import { loadKinds } from "./kinds/load.ts";
-import { dirMissing, probeFailed, unknownKind } from "./reasons.ts";
+import { whyUnreadable } from "./reasons.ts";
 
 async function findUnreadable({ members, tree }: Workspace, kinds: Kinds): Promise<Map<Member, Reason>> {
   const reasons = new Map<Member, Reason>();
   for (const member of members) {
-    const kind = kinds.all.get(member.kind);
-    // A probe that passes shows that the directory exists, which saves asking.
-    if (kind && (await kinds.probe(kind, member.dir))) continue;
-    if (tree.typeOf(member.dir) !== "directory") reasons.set(member, dirMissing(member));
-    else reasons.set(member, kind ? probeFailed(member, kind) : unknownKind(member, kinds));
+    const reason = await whyUnreadable(tree, kinds, member);
+    if (reason) reasons.set(member, reason);
   }
   return reasons;
 }

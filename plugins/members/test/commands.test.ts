@@ -180,6 +180,21 @@ describe("member add and remove", () => {
     expect(workspace.read(FILE)).toBe(TEXT);
   });
 
+  test("remove takes the entry's own comments along", async () => {
+    const workspace = start();
+    await workspace.host.run(addMemberCommand, { name: "new", dir: "new" });
+    await workspace.host.run(removeMemberCommand, { name: "old" });
+    expect(workspace.read(FILE)).toBe(
+      TEXT.replace(/\/\/ ours.*keep/s, '{ "name": "new", "dir": "new", "kind": "chant" },'),
+    );
+  });
+
+  test("--from may declare a directory that is yet to be made, with a warning", async () => {
+    const input = '{ "dir": "later", "kind": "design" }';
+    const result = await start().chant("workspace member add later --from -", { input });
+    expect([result.json().changed, result.stderr]).toEqual([true, expect.stringContaining("dir-missing")]);
+  });
+
   test("take stdin, and a dry run writes nothing", async () => {
     const workspace = start();
     const result = await workspace.chant("workspace member add new --from - --dry-run", {
@@ -194,7 +209,11 @@ describe("member add and remove", () => {
     ["add new --dir old/inside --kind design", "write-input-invalid"],
     ["add New --dir new", "write-input-invalid"],
     ["add new --from absent.json", "write-input-invalid"],
-    ["add new --dir unclaimed", "write-usage-invalid"],
+    ["add new --dir .", "write-usage-invalid"],
+    ["add new --dir absent", "write-input-invalid"],
+    ["add new --dir absent --kind design", "write-input-invalid"],
+    ["add new --dir new --kind chnat", "write-input-invalid"],
+    ["add new --dir new --kind workspace", "write-input-invalid"],
     ["remove odl", "member-unknown"],
   ])("%s is refused", async (line, code) => {
     const workspace = start();

@@ -20,7 +20,7 @@ const decide = ({ host }) =>
 const review = ({ host }, by) =>
   host.run("workspace records review", { id: "d-001", kind: "decision", verdict: "agree", by });
 const addMember = ({ host }, by) =>
-  host.run("workspace member add", { name: "web", dir: "web", kind: "design", by });
+  host.run("workspace member add", { name: "web", dir: ".", kind: "design", by });
 
 async function expectRefusal(workspace, code, write) {
   const state = () => workspace.git("status", "--porcelain", "--ignored") + workspace.git("diff");

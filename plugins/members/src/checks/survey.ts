@@ -1,3 +1,4 @@
+import { oncePer } from "@chant-host/lib/collections";
 import type { CheckContext, Member, Workspace } from "chant-host/plugin";
 import { membersService } from "../../contract.ts";
 import type { Kind } from "../../contract.ts";
@@ -15,8 +16,6 @@ export interface Survey {
   readonly missing: readonly Member[];
   readonly probed: readonly ProbedMember[];
 }
-
-const surveys = new WeakMap<Workspace, Promise<Survey>>();
 
 async function takeSurvey({ plugin, workspace, tree }: CheckContext): Promise<Survey> {
   const kinds = await (await plugin.resolve(membersService)).kinds(workspace);
@@ -37,9 +36,9 @@ async function takeSurvey({ plugin, workspace, tree }: CheckContext): Promise<Su
   return { missing, probed };
 }
 
+const surveyOnce = oncePer((_workspace: Workspace, context: CheckContext) => takeSurvey(context));
+
 /** Looks at each member's directory once, for all the checks. */
 export function surveyOf(context: CheckContext): Promise<Survey> {
-  const survey = surveys.get(context.workspace) ?? takeSurvey(context);
-  surveys.set(context.workspace, survey);
-  return survey;
+  return surveyOnce(context.workspace, context);
 }

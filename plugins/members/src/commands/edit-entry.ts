@@ -3,11 +3,17 @@ import type { Awaitable, CommandCall, CommandResult, JsonEdit, Workspace } from 
 import { editReviewHook, membersService } from "../../contract.ts";
 import type { MemberWriteDocument, MemberWriteInput } from "../../contract.ts";
 
+export interface EntryEdit {
+  readonly action: MemberWriteDocument["action"];
+  readonly plan: (workspace: Workspace) => Awaitable<JsonEdit[]>;
+  /** Sees the declaration that a change would leave, and throws to refuse it. */
+  readonly review?: (after: Workspace) => Promise<void>;
+}
+
 /** What `member add` and `member remove` share: the guarded edit, and the document that reports it. */
 export async function editEntry(
   { plugin, input }: CommandCall<MemberWriteInput>,
-  action: MemberWriteDocument["action"],
-  plan: (workspace: Workspace) => Awaitable<JsonEdit[]>,
+  { action, plan, review }: EntryEdit,
 ): Promise<CommandResult<MemberWriteDocument>> {
   const { name, by, dryRun = false } = input;
   const [editor, members] = await Promise.all([
@@ -23,6 +29,7 @@ export async function editEntry(
         { remedy: remedy ?? undefined },
       );
     });
+    if (after.document.text !== before.document.text) await review?.(after);
     await plugin.call(editReviewHook, { before, after }, { workspace: after });
   }
 

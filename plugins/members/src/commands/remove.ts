@@ -1,4 +1,4 @@
-import { ChantError, jsonService } from "chant-host/plugin";
+import { unknownMember } from "@chant-host/lib/member-option";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { MemberWriteDocument, MemberWriteInput } from "../../contract.ts";
 import { editEntry } from "./edit-entry.ts";
@@ -7,13 +7,12 @@ export default function remove(
   call: CommandCall<MemberWriteInput>,
 ): Promise<CommandResult<MemberWriteDocument>> {
   const { name } = call.input;
-  return editEntry(call, "remove", async (workspace) => {
-    const entry = workspace.entry(name);
-    if (entry) return [{ op: "remove", pointer: entry.pointer }];
-    const names = [...workspace.members, ...workspace.groups].map((other) => other.name);
-    const likely = (await call.plugin.resolve(jsonService)).closest(name, names);
-    throw new ChantError("member-unknown", `the declaration has no entry called "${name}"`, {
-      remedy: likely ? `Did you mean "${likely}"?` : "`chant workspace ls` lists the names.",
-    });
+  return editEntry(call, {
+    action: "remove",
+    async plan(workspace) {
+      const entry = workspace.entry(name);
+      if (!entry) throw await unknownMember(call.plugin, name, [...workspace.members, ...workspace.groups]);
+      return [{ op: "remove", pointer: entry.pointer }];
+    },
   });
 }

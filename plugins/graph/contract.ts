@@ -67,6 +67,8 @@ export interface GraphNode {
   readonly attrs: JsonObject;
   readonly compositeParent?: string;
   readonly compositeInstance?: string;
+  /** The node that makes this one at run time. */
+  readonly runtimeOwner?: string;
   readonly sourceLoc?: { readonly file: string; readonly line?: number };
   /** In a workspace's graph. */
   readonly member?: string;
@@ -126,6 +128,8 @@ export interface GraphBody {
   readonly imports: readonly GraphPort[];
   /** Such as `byLexicon`. Each maps a name to node ids. */
   readonly groups: Readonly<Record<string, Readonly<Record<string, readonly string[]>>>>;
+  /** By resource kind, the attributes that a reader worked out, and no source states. */
+  readonly derivedAttrs?: Readonly<Record<string, readonly string[]>>;
 }
 
 /** The IR of one project. */
@@ -185,6 +189,17 @@ export interface ProjectGraphInput {
 }
 
 export const projectGraphCommand: CommandToken<ProjectGraphInput, ProjectGraph> = defineCommand("graph");
+
+/** Reads a member whose kind has a `graph` block. It runs no code of the repository's, and fails with a `ChantError`. */
+export type GraphReader = (request: {
+  readonly workspace: Workspace;
+  readonly member: Member;
+  /** The block's `config`, with `{member}`, `{dir}` and `{workspace}` filled in. The last two are absolute. */
+  readonly config: JsonObject;
+}) => Awaitable<ProjectGraph>;
+
+/** A reader's name is the `lexicon` that `graph` blocks call it by. */
+export const graphReaderPoint: ExtensionPoint<GraphReader> = defineExtensionPoint("graph.reader");
 
 /** What a plugin adds to `workspace graph`. */
 export interface GraphSectionContent {

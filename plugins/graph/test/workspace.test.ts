@@ -40,7 +40,10 @@ describe("composition", () => {
       ],
       edges: [{ from: "shared/inbox", to: "shared/dead", member: "shared" }],
       exports: [{ name: "InboxArn", member: "shared", node: "shared/inbox" }],
-      groups: { byMember: { shared: ["shared/dead", "shared/inbox"], web: ["web/inboxArn"] } },
+      groups: {
+        byMember: { shared: ["shared/dead", "shared/inbox"], web: ["web/inboxArn"] },
+        byStack: { "shared/aws": ["shared/dead", "shared/inbox"], "web/aws": ["web/inboxArn"] },
+      },
       links: [
         { consumer: "docs", status: "resolved", to: "shared/inbox" },
         { consumer: "web", label: "folded", from: "web/inboxArn", to: "shared/inbox" },
@@ -96,9 +99,22 @@ describe("composition", () => {
     const graph = await graphOf(workspace, { member: ["shared,docs"] });
     expect([graph.members.length, graph.nodes.length, graph.links.length]).toEqual([2, 2, 1]);
     await expect(graphOf(workspace, { member: ["sharde"] })).rejects.toMatchObject({
-      code: "declaration-invalid",
+      code: "member-unknown",
       remedy: 'Did you mean "shared"?',
     });
+  });
+
+  test.each(["docs", "web"])("--member %s has the links that the whole graph gives it", async (name) => {
+    const workspace = shop();
+    const narrowed = await graphOf(workspace, { member: [name] });
+    expect(narrowed.links).toEqual((await graphOf(workspace)).links.filter((row) => row.consumer === name));
+    expect(narrowed).toMatchObject({ members: [{ name }], links: [{ status: "resolved" }], exports: [] });
+    workspace.write({ "shared/main.ts": "export const = 1;" });
+    expect((await graphOf(workspace, { member: [name] })).exitCode).toBe(0);
+  });
+
+  test.each(["chant.workspace.json", "shared/main.ts"])("-o refuses to replace %s", async (output) => {
+    await expect(graphOf(shop(), { output })).rejects.toMatchObject({ code: "usage-invalid" });
   });
 
   test("-o writes the whole document, and --dry-run reads and writes nothing", async () => {

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { refuseToOverwriteInput } from "@chant-host/lib/output-guard";
 import { ChantError, writerService } from "chant-host/plugin";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import { drawingsService } from "../../contract.ts";
@@ -34,6 +35,7 @@ export async function deliver<Graph>(
   const drawn = format && (await (await plugin.resolve(drawingsService)).render(await draw(), format));
   if (output === undefined) return { data, raw: drawn ?? undefined };
 
+  refuseToOverwriteInput(plugin.cwd, [output]);
   const file = { path: resolve(plugin.cwd, output), content: drawn ?? `${JSON.stringify(data, null, 2)}\n` };
   await (await plugin.resolve(writerService)).apply({ action: "graph", dryRun, files: [file] });
   terminal.note(`${dryRun ? "Would write" : "Wrote"} ${output}`);

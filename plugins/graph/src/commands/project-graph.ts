@@ -5,16 +5,11 @@ import { pathFrom } from "@chant-host/lib/paths";
 import { leftOutOfRoot } from "@chant-host/lib/root-scope";
 import { membersService } from "chant-host/contracts/members";
 import { ChantError, workspacesService } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
+import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { ProjectGraph, ProjectGraphInput } from "../../contract.ts";
 import { drawProject } from "../project/draw.ts";
 import { readProjectGraph, withFold } from "../project/read.ts";
 import { deliver } from "./deliver.ts";
-
-/** At a workspace's root, the project is what no member or example holds. */
-function othersBelow(plugin: Plugin, directory: string): Promise<string[]> {
-  return leftOutOfRoot(plugin, { verb: "graph", directory, rootOnly: true, members: membersService });
-}
 
 export default async function projectGraph(
   call: CommandCall<ProjectGraphInput>,
@@ -36,7 +31,14 @@ export default async function projectGraph(
     fold.config(tree, pathFrom(tree.root, start), { climb: true }),
   );
   const directory = resolve(tree.root, config.dir);
-  const exclude = (await othersBelow(plugin, directory)).map((path) => pathFrom(tree.root, path));
+  // At a workspace's root, the project is what no member or example holds.
+  const others = await leftOutOfRoot(plugin, {
+    verb: "graph",
+    directory,
+    rootOnly: true,
+    members: membersService,
+  });
+  const exclude = others.map((path) => pathFrom(tree.root, path));
   const graph = await readProjectGraph(call, { tree, exclude }, config);
   return deliver(call, graph, async () => drawProject(basename(directory), graph));
 }

@@ -3,7 +3,7 @@ import { compareText } from "@chant-host/lib/text";
 import type { Entity, OutputNode, ResourceNode } from "chant-host/contracts/fold";
 import type { Json } from "chant-host/plugin";
 import type { GraphEdge, GraphNode, GraphPort, ProjectGraph } from "../../contract.ts";
-import { groupsOf } from "./groups.ts";
+import { groupsOf, idsBy } from "./groups.ts";
 import { ValueReader } from "./values.ts";
 
 type Resource = Entity & { readonly node: ResourceNode };
@@ -63,6 +63,7 @@ export function graphOf(entities: readonly Entity[], pathOf: (file: string) => s
     edges: read.flatMap(({ edges }) => edges),
     exports: exports.sort((a, b) => compareText(a.name, b.name)),
     imports: nodes.filter(({ kind }) => kind === PARAMETER_TYPE).map(({ id }) => ({ name: id, node: id })),
-    groups: groupsOf(nodes),
+    // A build writes one output for each lexicon, and that is what is deployed as a unit.
+    groups: { ...groupsOf(nodes), byStack: idsBy(nodes, "lexicon") },
   };
 }

@@ -1,11 +1,11 @@
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import { sourceRoot } from "@chant-host/lib/member-sources";
 import type { ProjectPlace } from "@chant-host/lib/member-sources";
-import { pathFrom } from "@chant-host/lib/paths";
+import { relocating } from "@chant-host/lib/relocate";
 import { buildsService } from "chant-host/contracts/build";
 import { foldService } from "chant-host/contracts/fold";
 import type { Fold, ProjectConfig } from "chant-host/contracts/fold";
-import { ChantError, isChantError } from "chant-host/plugin";
+import { pluginDisabled } from "chant-host/plugin";
 import type { CommandCall, Plugin, Tree } from "chant-host/plugin";
 import type { ProjectGraph } from "../../contract.ts";
 import { graphOf } from "./ir.ts";
@@ -17,22 +17,8 @@ export async function withFold<Result>(
   work: (fold: Fold) => Promise<Result>,
 ): Promise<Result> {
   const fold = await plugin.optional(foldService);
-  if (!fold) {
-    throw new ChantError("plugin-disabled", "reading a project needs the fold plugin, which is off", {
-      remedy: "Run `chant plugins enable fold`.",
-    });
-  }
-  try {
-    return await work(fold);
-  } catch (error) {
-    if (!isChantError(error) || !error.location) throw error;
-    const location = { ...error.location, file: pathFrom(plugin.cwd, join(tree.root, error.location.file)) };
-    throw new ChantError(error.code, error.message, {
-      remedy: error.remedy ?? undefined,
-      location,
-      cause: error,
-    });
-  }
+  if (!fold) throw pluginDisabled("fold", "reading a project needs the fold plugin, which is off");
+  return relocating({ tree, shownFrom: plugin.cwd }, work(fold));
 }
 
 /** A project's IR. A file that doesn't fold runs in the sandbox. */

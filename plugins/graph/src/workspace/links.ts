@@ -1,7 +1,9 @@
-import { linksService } from "chant-host/contracts/links";
+import { linksField, linksService } from "chant-host/contracts/links";
 import type { JoinedRow, LinkRow, Ports } from "chant-host/contracts/links";
 import type { CommandCall, Member, Workspace } from "chant-host/plugin";
+import type { GraphInput } from "../../contract.ts";
 import type { Part } from "./part.ts";
+import { readParts } from "./parts.ts";
 import { judgeTelemetry } from "./telemetry.ts";
 
 function portsOf(parts: readonly Part[]): Map<Member, Ports> {
@@ -15,30 +17,42 @@ function portsOf(parts: readonly Part[]): Map<Member, Ports> {
 }
 
 function withCollector(link: JoinedRow, producer: Part | undefined): JoinedRow {
-  if (producer?.entry.status === "composed")
-    return { ...link, ...judgeTelemetry(link, producer.entry.meta?.collector) };
+  if (producer) return { ...link, ...judgeTelemetry(link, producer.entry.meta?.collector) };
   return { ...link, reason: `member "${link.producer}" was not composed, so its collector is unknown` };
 }
 
-/** The links of the members that were asked for, resolved against their graphs. */
+/** The `chant` members that `--member` left out and the others may read. A parameter can join any of them. */
+function producersLeftOut(workspace: Workspace, parts: readonly Part[]): Member[] {
+  if (parts.length === workspace.members.length) return [];
+  const chosen = new Set(parts.map(({ member }) => member));
+  const links = parts.flatMap(({ member }) => workspace.value(linksField, member) ?? []);
+  const linked = new Set(links.map((link) => link.member));
+  const mayJoin = [...portsOf(parts).values()].some(({ parameters }) => parameters.length > 0);
+  return workspace.members.filter(
+    (member) => member.kind === "chant" && !chosen.has(member) && (mayJoin || linked.has(member.name)),
+  );
+}
+
+/** The links of the members that were asked for. Each has the status that it has in the whole graph. */
 export async function resolveLinks(
-  { plugin, terminal }: CommandCall<object>,
+  call: CommandCall<GraphInput>,
   workspace: Workspace,
   parts: readonly Part[],
 ): Promise<LinkRow[]> {
-  const links = await plugin.optional(linksService);
+  const links = await call.plugin.optional(linksService);
   if (!links) {
-    terminal.note("The links plugin is off, so the graph has no links between members.");
+    call.terminal.note("The links plugin is off, so the graph has no links between members.");
     return [];
   }
-  const byName = new Map<string, Part>();
-  for (const part of parts) byName.set(part.member.name, part);
-  const rows = await links.resolve(workspace, portsOf(parts));
+  const read = parts.concat(await readParts(call, workspace, producersLeftOut(workspace, parts)));
+  const composed = new Map(read.filter(({ content }) => content).map((part) => [part.member.name, part]));
+  const consumers = new Set(parts.map(({ member }) => member.name));
+  const rows = await links.resolve(workspace, portsOf(read));
   return rows
-    .filter(({ consumer }) => byName.has(consumer))
+    .filter(({ consumer }) => consumers.has(consumer))
     .map((row) =>
       row.kind === "telemetry" && row.status === "unresolved"
-        ? withCollector(row, byName.get(row.producer))
+        ? withCollector(row, composed.get(row.producer))
         : row,
     );
 }

@@ -6,12 +6,9 @@ import { skipped } from "./part.ts";
 import type { Part } from "./part.ts";
 
 function whyNotRead(name: string, kinds: Kinds | undefined): Reason {
-  const kind = kinds?.all.get(name);
-  if (kinds && !kind) return { code: "unknown-kind", message: `nothing supplies the kind ${name}` };
-  const message = kind?.graph
-    ? `reading the kind ${name} needs the ${kind.graph.lexicon} lexicon's reader, which chant-host does not have`
-    : `the kind ${name} has no graph`;
-  return { code: "kind-not-run", message };
+  if (kinds && !kinds.all.has(name))
+    return { code: "unknown-kind", message: `nothing supplies the kind ${name}` };
+  return { code: "kind-not-run", message: `the kind ${name} has no graph` };
 }
 
 export async function readParts(
@@ -24,14 +21,17 @@ export async function readParts(
   const parts: Part[] = [];
   let reader: typeof import("./read-member.ts") | undefined;
   for (const member of members) {
-    if (member.kind === "chant" || member.kind === "workspace") {
+    const block = kinds?.all.get(member.kind)?.graph;
+    if (block || member.kind === "chant" || member.kind === "workspace") {
+      call.terminal.progress(`Reading ${member.name}`);
       reader ??= await import("./read-member.ts");
-      parts.push(await reader.readMember(call, workspace, member));
+      parts.push(await reader.readMember(call, workspace, member, block));
       continue;
     }
     const reason = reasons.get(member.kind) ?? whyNotRead(member.kind, kinds);
     reasons.set(member.kind, reason);
     parts.push(skipped(member, reason));
   }
+  call.terminal.progress(null);
   return parts;
 }

@@ -2,7 +2,10 @@ import { isJsonObject } from "chant-host/plugin";
 import type { Json, JsonObject } from "chant-host/plugin";
 import type { GraphBody, GraphPort } from "../../contract.ts";
 
-export type Content = Pick<GraphBody, "nodes" | "edges" | "exports" | "imports">;
+export type Content = Omit<GraphBody, "version">;
+
+/** The groupings whose names mean something only within one member. The others follow from the nodes. */
+export const OWN_GROUPINGS: readonly string[] = ["byStack", "byContainer", "byWave"];
 
 /** Whether a `$ref` is `<id>` or `<id>.<attribute>`. A user's own, as in a JSON Schema, is neither. */
 function namesNode(ref: string, ids: ReadonlySet<string>): boolean {
@@ -24,16 +27,24 @@ export function withinMember(member: string, graph: Content): Content {
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, valueOf(inner)]));
   }
 
+  function groupingOf(name: string): [string, GraphBody["groups"][string]] {
+    const groups = Object.entries(graph.groups[name] ?? {});
+    return [name, Object.fromEntries(groups.map(([key, grouped]) => [idOf(key), grouped.map(idOf)]))];
+  }
+
   return {
     nodes: graph.nodes.map((node) => ({
       ...node,
       id: idOf(node.id),
       attrs: valueOf(node.attrs) as JsonObject,
       compositeInstance: node.compositeInstance && idOf(node.compositeInstance),
+      runtimeOwner: node.runtimeOwner && idOf(node.runtimeOwner),
       member,
     })),
     edges: graph.edges.map((edge) => ({ ...edge, from: idOf(edge.from), to: idOf(edge.to), member })),
     exports: graph.exports.map(portOf),
     imports: graph.imports.map(portOf),
+    groups: Object.fromEntries(OWN_GROUPINGS.map(groupingOf)),
+    derivedAttrs: graph.derivedAttrs,
   };
 }

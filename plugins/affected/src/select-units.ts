@@ -1,8 +1,8 @@
+import { selfAndAncestors } from "@chant-host/lib/paths";
 import type { Unit, UnitSelection } from "chant-host/contracts/build";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin, Workspace } from "chant-host/plugin";
 import { readChange } from "./change.ts";
-import { selfAndAncestors } from "./impact/causes.ts";
 import { traceImpact } from "./impact/trace.ts";
 
 function parseShard(text: string): { index: number; total: number } {

@@ -1,4 +1,4 @@
-import { relative, sep } from "node:path";
+import { posix, relative, sep } from "node:path";
 
 /** Joins paths of a tree, where `.` is the top. Neither may have a `..` segment. */
 export function joinPath(dir: string, path: string): string {
@@ -19,4 +19,12 @@ export function pathFrom(from: string, to: string): string {
 /** Whether the result of `pathFrom` leads out of where it starts. */
 export function leadsOutside(path: string): boolean {
   return path === ".." || path.startsWith("../");
+}
+
+/** A path of a tree, then each directory above it. The last is `.`, unless the path leads outside. */
+export function* selfAndAncestors(path: string): Generator<string> {
+  for (let current = path; ; current = posix.dirname(current)) {
+    yield current;
+    if (current === "." || current === "..") return;
+  }
 }

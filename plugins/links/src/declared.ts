@@ -1,3 +1,4 @@
+import { groupBy, oncePer } from "@chant-host/lib/collections";
 import type { Member, Workspace } from "chant-host/plugin";
 import { linksField } from "../contract.ts";
 import type { DeclaredLink, JoinedRow } from "../contract.ts";
@@ -9,18 +10,24 @@ type Verdict = Pick<JoinedRow, "status" | "reason" | "to">;
 
 const NAMES_SHOWN = 8;
 
-function hint({ outputs }: Exposure, wanted: string): string {
-  const names = outputs.map(({ name }) => name);
-  const key = joinKey(wanted);
-  const alike = names.filter((name) => joinKey(name) === key);
-  if (alike.length > 0) return `names match exactly, so did you mean "${alike.join('" or "')}"?`;
-  if (names.length === 0) return "it exposes none";
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
-  return `it exposes ${names.slice(0, NAMES_SHOWN).join(", ")}${more}`;
+/** Thousands of links may read one producer, so its outputs are indexed once. */
+const byName = oncePer(({ outputs }: Exposure) => new Map(outputs.map((port) => [port.name, port])));
+const byJoinKey = oncePer(({ outputs }: Exposure) => groupBy(outputs, ({ name }) => joinKey(name)));
+
+function hint(exposure: Exposure, wanted: string): string {
+  const { outputs } = exposure;
+  const alike = byJoinKey(exposure)
+    .get(joinKey(wanted))
+    ?.map(({ name }) => name);
+  if (alike) return `names match exactly, so did you mean "${alike.join('" or "')}"?`;
+  if (outputs.length === 0) return "it exposes none";
+  const shown = outputs.slice(0, NAMES_SHOWN).map(({ name }) => name);
+  const more = outputs.length > NAMES_SHOWN ? ` and ${outputs.length - NAMES_SHOWN} more` : "";
+  return `it exposes ${shown.join(", ")}${more}`;
 }
 
 function judgeOutput({ member, output }: DeclaredLink, exposure: Exposure): Verdict {
-  const port = exposure.outputs.find(({ name }) => name === output);
+  const port = byName(exposure).get(output);
   if (port) return { status: "resolved", reason: null, to: port.node };
   if (exposure.incomplete !== null) {
     const reason = `member "${member}" may have the output "${output}", but ${exposure.incomplete}`;

@@ -1,3 +1,4 @@
+import { oncePer } from "@chant-host/lib/collections";
 import type { Kinds } from "chant-host/contracts/members";
 import type { Member, Workspace } from "chant-host/plugin";
 import { outputsField } from "../contract.ts";
@@ -25,6 +26,11 @@ export function exposures(
     byKind.set(name, { outputs: portsNamed(outputs), incomplete: null });
   }
 
+  const withListed = oncePer((listed: readonly string[], ofKind: Exposure): Exposure => {
+    const names = new Set([...ofKind.outputs.map(({ name }) => name), ...listed]);
+    return { ...ofKind, outputs: portsNamed([...names]) };
+  });
+
   return (member) => {
     if (member.kind === "chant") return ports.get(member) ?? UNREAD;
     if (member.kind === "workspace") return NOTHING;
@@ -33,8 +39,6 @@ export function exposures(
       incomplete: `nothing supplies its kind, ${member.kind}`,
     };
     const listed = workspace.value(outputsField, member);
-    if (!listed) return ofKind;
-    const names = new Set([...ofKind.outputs.map(({ name }) => name), ...listed]);
-    return { ...ofKind, outputs: portsNamed([...names]) };
+    return listed ? withListed(listed, ofKind) : ofKind;
   };
 }

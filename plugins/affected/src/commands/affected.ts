@@ -16,9 +16,11 @@ export async function affected({
       remedy: "Give one of the two.",
     });
   }
+  terminal.progress("Tracing the change");
   const change = await readChange(plugin, input);
   const { workspace, range, paths } = change;
   const { causes, removed, unfollowed } = await traceImpact(plugin, change);
+  terminal.progress(null);
   for (const id of unfollowed) terminal.note(`The ${id} plugin is off, so its fields are not followed.`);
 
   const members = workspace.members.flatMap(({ name, dir, kind }) => {

@@ -1,19 +1,12 @@
 import { posix } from "node:path";
 import { groupBy } from "@chant-host/lib/collections";
+import { selfAndAncestors } from "@chant-host/lib/paths";
 import { generatedField } from "chant-host/contracts/generated";
 import type { Workspace } from "chant-host/plugin";
 import type { Cause } from "../../contract.ts";
 
 /** A member's name, and why it is affected. */
 export type Hit = readonly [member: string, cause: Cause];
-
-/** The path, then each directory above it. The last is `.`, unless the path is outside the workspace. */
-export function* selfAndAncestors(path: string): Generator<string> {
-  for (let current = path; ; current = posix.dirname(current)) {
-    yield current;
-    if (current === "." || current === "..") return;
-  }
-}
 
 export function* ownedFiles(workspace: Workspace, paths: readonly string[]): Generator<Hit> {
   for (const [owner, owned] of groupBy(paths, (path) => workspace.ownerOf(path))) {

@@ -1,11 +1,10 @@
 import { posix } from "node:path";
 import { groupBy } from "@chant-host/lib/collections";
-import { joinPath } from "@chant-host/lib/paths";
+import { joinPath, selfAndAncestors } from "@chant-host/lib/paths";
 import { isChantError } from "chant-host/plugin";
 import type { Contribution } from "chant-host/plugin";
 import type { Ecosystem, EcosystemFiles, Package, PackageManifest } from "../../contract.ts";
 import type { Change } from "../change.ts";
-import { selfAndAncestors } from "./causes.ts";
 import type { Hit } from "./causes.ts";
 import { Consumers } from "./consumers.ts";
 import type { FormerMember } from "./declaration.ts";

@@ -50,7 +50,9 @@ export async function check(call: CommandCall<CheckInput>): Promise<CommandResul
   }
   const textOf = await (await plugin.resolve(reportersService)).select(input.format);
 
+  terminal.progress("Running the checks");
   const { place, workspace, rules, findings, fixed } = await examineWithOptions(plugin, input);
+  terminal.progress(null);
   const contributions = plugin.contributions(checkSectionPoint, { workspace, input });
   const sections = await loadSections(contributions, (section) =>
     section({ workspace, input: { ...input } }),

@@ -41,11 +41,14 @@ function textOf({ entries }: Proposal, written: boolean, style: Style): string {
 export default async function discover({
   plugin,
   input,
+  terminal,
 }: CommandCall<DiscoverInput>): Promise<CommandResult<DiscoverDocument>> {
+  terminal.progress("Looking for projects");
   const proposal = input.write
     ? await proposeAndWrite(await plugin.governed(), input)
     : await propose(plugin, await (await plugin.resolve(workspacesService)).read(), input.kinds === true);
 
+  terminal.progress(null);
   const { entries: found, skipped } = proposal;
   const written = input.write === true && found.length > 0;
   return {

@@ -1,12 +1,14 @@
 import { join } from "node:path";
+import { chosenMembers } from "@chant-host/lib/member-option";
 import { pathFrom } from "@chant-host/lib/paths";
 import { count, oneLine } from "@chant-host/lib/text";
-import { ChantError, gitService, workspacesService } from "chant-host/plugin";
+import { gitService, workspacesService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin, Style, Terminal, Workspace } from "chant-host/plugin";
 import type { GenerateDocument, GenerateInput, GeneratorRun } from "../../contract.ts";
 import { deferringInterrupts } from "../run/interrupts.ts";
-import { awaitsSources, inSourceOrder, jobsOf } from "../run/jobs.ts";
+import { jobsOf } from "../run/jobs.ts";
 import type { Job } from "../run/jobs.ts";
+import { inSourceOrder, sourceWriters } from "../run/order.ts";
 import { planned, rewrite } from "../run/rewrite.ts";
 import type { Rewriting } from "../run/rewrite.ts";
 import { isTwin, watchTwins } from "../run/twins.ts";
@@ -22,22 +24,11 @@ const COLOURS: Readonly<Record<GeneratorRun["status"], keyof Style>> = {
   failed: "red",
 };
 
-async function selectJobs(
-  plugin: Plugin,
-  workspace: Workspace,
-  given: readonly string[] = [],
-): Promise<Job[]> {
-  const names = given.flatMap((list) => list.split(","));
-  const unknown = names.find((name) => !workspace.member(name));
-  if (unknown !== undefined)
-    throw new ChantError("declaration-invalid", `there is no member "${unknown}"`, {
-      remedy: "`chant workspace ls` lists the names.",
-    });
+async function selectJobs(plugin: Plugin, workspace: Workspace, names?: readonly string[]): Promise<Job[]> {
+  const chosen = new Set(await chosenMembers(plugin, workspace, names));
   const skills = (await compareSkills(workspace, plugin)).drifted.map(({ target }) => target);
   const targets = [...generatedTargets(workspace), ...skills];
-  return inSourceOrder(
-    jobsOf(targets.filter(({ member }) => names.length === 0 || names.includes(member.name))),
-  );
+  return inSourceOrder(jobsOf(targets.filter(({ member }) => chosen.has(member))));
 }
 
 function runText(
@@ -81,10 +72,13 @@ async function rewriteAll(
   refuseAfterKill(plugin, site);
   const runs: GeneratorRun[] = [];
   const waiting = new Set(jobs);
+  const writersOf = sourceWriters(jobs);
+  const awaitsSources = (job: Job): boolean =>
+    writersOf(job).some((writer) => waiting.has(writer) && writer.command !== job.command);
   for (const job of waiting) {
     waiting.delete(job);
     terminal.progress(`${job.member.name}: ${oneLine(job.command)}`);
-    const ready = [...waiting].filter((other) => isTwin(job, other) && !awaitsSources(other, waiting));
+    const ready = [...waiting].filter((other) => isTwin(job, other) && !awaitsSources(other));
     const served = watchTwins(workspace, job, ready);
     const run = await rewrite(rewriting, job);
     const twins = run.status === "failed" ? [] : served();

@@ -1,5 +1,4 @@
 import { groupBy } from "@chant-host/lib/collections";
-import { isWithin } from "@chant-host/lib/paths";
 import { splitCommand } from "@chant-host/lib/shell-words";
 import type { SplitCommand } from "@chant-host/lib/shell-words";
 import type { Member } from "chant-host/plugin";
@@ -31,29 +30,4 @@ export function jobsOf(targets: readonly Target[]): Job[] {
     const split = splitCommand(file.generator);
     return { member, command: file.generator, words: split.words, refusal: refusalOf(split), targets: group };
   });
-}
-
-function writersOfSources(job: Job, jobs: Iterable<Job>): Job[] {
-  const sources = job.targets.flatMap(({ file }) => file.sources ?? []);
-  const isSource = ({ path }: Target): boolean => sources.some((source) => isWithin(path, source));
-  return sources.length === 0 ? [] : [...jobs].filter(({ targets }) => targets.some(isSource));
-}
-
-/** Whether another command has yet to write something that the job reads. */
-export function awaitsSources(job: Job, waiting: Iterable<Job>): boolean {
-  return writersOfSources(job, waiting).some(({ command }) => command !== job.command);
-}
-
-/** Puts each job after those that write its sources. Otherwise, and within a cycle, the order stays. */
-export function inSourceOrder(jobs: readonly Job[]): Job[] {
-  const seen = new Set<Job>();
-  const ordered: Job[] = [];
-  function visit(job: Job): void {
-    if (seen.has(job)) return;
-    seen.add(job);
-    writersOfSources(job, jobs).forEach(visit);
-    ordered.push(job);
-  }
-  jobs.forEach(visit);
-  return ordered;
 }

@@ -47,13 +47,14 @@ function entryOf(raw: JsonObject, index: number): Entry {
   });
 }
 
-/** The member whose directory is the path or holds it. The root member is not considered. */
+/** The member whose directory is the path or holds it. Only the root member may hold others, and it is not considered. */
 export function nearestMember(byDirectory: Entries["byDirectory"], path: string): Member | undefined {
-  for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
+  // From the top down, since members lie nearer the root than most of their files do.
+  for (let end = path.indexOf("/"); end > 0; end = path.indexOf("/", end + 1)) {
     const member = byDirectory.get(path.slice(0, end));
     if (member) return member;
   }
-  return undefined;
+  return byDirectory.get(path);
 }
 
 /** Builds the members and groups of a validated declaration, and enforces the rules of names and placement. */

@@ -6,7 +6,7 @@ export interface Node extends TreeEntry {
   readonly prefixLength: number;
   /** The span of the listing that holds its descendants. */
   readonly start: number;
-  end: number;
+  readonly end: number;
   children?: ReadonlyMap<string, Node>;
 }
 
@@ -44,20 +44,29 @@ export class Listing {
   #index({ start, end, prefixLength }: Node): Map<string, Node> {
     const text = this.#text;
     const children = new Map<string, Node>();
-    let child: Node | undefined;
     for (let line = start, next; line < end; line = next) {
       const tab = text.indexOf("\t", line);
-      next = text.indexOf("\0", tab) + 1;
-      const name = text.slice(tab + 1 + prefixLength, next - 1);
-      if (child && name.includes("/")) {
-        child.end = next;
-        continue;
-      }
+      const after = text.indexOf("\0", tab) + 1;
+      const name = text.slice(tab + 1 + prefixLength, after - 1);
       const type = TYPE_BY_MODE[text.slice(line, line + 6)] ?? "file";
       const objectId = text.slice(text.lastIndexOf(" ", tab) + 1, tab);
-      child = { name, type, objectId, prefixLength: prefixLength + name.length + 1, start: next, end: next };
-      children.set(name, child);
+      next = type === "directory" ? this.#endOf(`${text.slice(tab + 1, after - 1)}/`, after, end) : after;
+      const below = { prefixLength: prefixLength + name.length + 1, start: after, end: next };
+      children.set(name, { name, type, objectId, ...below });
     }
     return children;
+  }
+
+  /** Where the lines end whose paths have a prefix, found by halving the span that they start. */
+  #endOf(prefix: string, start: number, end: number): number {
+    const text = this.#text;
+    let [low, high] = [start, end];
+    while (low < high) {
+      const line = text.lastIndexOf("\0", ((low + high) >> 1) - 1) + 1;
+      const path = text.indexOf("\t", line) + 1;
+      if (text.startsWith(prefix, path)) low = text.indexOf("\0", path) + 1;
+      else high = line;
+    }
+    return low;
   }
 }

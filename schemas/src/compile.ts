@@ -1,6 +1,7 @@
 import { Ajv } from "ajv";
 import type { ErrorObject, Options } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
 import { openSchema, prepareSchema } from "./prepare.ts";
 import type { OpenedSchema, Schema } from "./prepare.ts";
 
@@ -12,6 +13,14 @@ export interface CompiledSchema {
   /** See `OpenedSchema`. It is null unless the schema is a fragment of the declaration. */
   readonly keys: readonly string[] | null;
 }
+
+/** Checking against the meta-schema would double the cost, and compiling rejects a malformed keyword anyway. */
+const QUICK_TO_COMPILE: Options = {
+  validateSchema: false,
+  meta: false,
+  inlineRefs: false,
+  code: { optimize: false },
+};
 
 /** `verbose` puts the failing schema on each error, which messages are worded from. */
 export function createAjv(schema: Schema, options: Options = {}): Ajv {
@@ -27,6 +36,7 @@ export function prepareFor(use: "fragment" | "document", schema: Schema): Opened
 /** Compiles at run time. With the use `foreign`, the schema is taken as plain JSON Schema, without our shorthand. */
 export function compileSchema(use: "fragment" | "document" | "foreign", source: Schema): CompiledSchema {
   const { schema, keys } = use === "foreign" ? { schema: source, keys: null } : prepareFor(use, source);
-  // Checking against the meta-schema would double the cost, and compiling rejects a malformed keyword anyway.
-  return { validate: createAjv(schema, { validateSchema: false, meta: false }).compile(schema), keys };
+  const ajv = createAjv(schema, QUICK_TO_COMPILE);
+  if (use === "foreign") addFormats.default(ajv);
+  return { validate: ajv.compile(schema), keys };
 }

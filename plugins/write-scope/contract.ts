@@ -37,10 +37,11 @@ export interface PathWrite {
   readonly isLink: boolean;
   /** What a record is written with. By default its two versions tell. */
   readonly verb?: RecordVerb;
-  /** Both versions of a modified file, or null if they aren't known. Few rules ask. */
-  versions(): Awaitable<{ readonly before: Buffer; readonly after: Buffer } | null>;
-  /** The content of an added file, where it is known. */
-  added?(): Awaitable<Buffer | null>;
+  /** The file before and after the write. Null if there is none, or it isn't known. Few rules ask. */
+  previous(): Awaitable<Buffer | null>;
+  content(): Awaitable<Buffer | null>;
+  /** For a merge, the file in each parent that has it. */
+  merged?(): Awaitable<readonly Buffer[]>;
 }
 
 export interface Verdict {

@@ -1,13 +1,28 @@
 import picomatch from "picomatch";
 
 /** Dot-files match, and so does a name with a line break in it, which would otherwise slip past `**`. */
-const SYNTAX = { dot: true, flags: "s", noextglob: true, nonegate: true, posix: true };
+const SYNTAX = { dot: true, flags: "s", noextglob: true, nonegate: true, posix: true, fastpaths: false };
+
+const WILDCARD = /[*?[{]/;
+
+function patternOf(glob: string): RegExp {
+  return picomatch.makeRe(glob.replaceAll(/[()|]/g, "\\$&"), SYNTAX);
+}
 
 /** A test for a whole path. The glob has `*`, `?`, `**`, `[...]` and `{a,b}`, and also matches its own text. */
 export function pathGlob(glob: string): (path: string) => boolean {
-  if (!/[*?[{]/.test(glob)) return (path) => path === glob;
-  const pattern = picomatch.makeRe(glob.replaceAll(/[()|]/g, "\\$&"), SYNTAX);
+  if (!WILDCARD.test(glob)) return (path) => path === glob;
+  const pattern = patternOf(glob);
   return (path) => path === glob || pattern.test(path);
+}
+
+/** As `pathGlob`, for a path or any directory above it. */
+export function subtreeGlob(glob: string): (path: string) => boolean {
+  const below = `${glob}/`;
+  const isLiteral = (path: string): boolean => path === glob || path.startsWith(below);
+  if (!WILDCARD.test(glob)) return isLiteral;
+  const pattern = new RegExp(patternOf(glob).source.replace(/\$$/, "(?:/|$)"), SYNTAX.flags);
+  return (path) => pattern.test(path) || isLiteral(path);
 }
 
 /**

@@ -52,6 +52,8 @@ export interface Records {
   ): Promise<Pick<StoredRecord, "id" | "state" | "data" | "approved" | "closed">>;
   /** What a change of a record file amounts to. Null content is no file. */
   verbOf(kind: RecordKind, before: Buffer | null, after: Buffer | null): RecordVerb;
+  /** Why the record commands would refuse a change that was made by hand, such as one to a closed record. Else null. */
+  breachOf(kind: RecordKind, before: Buffer | null, after: Buffer): Promise<string | null>;
   /** Edits a record under the lock and through the guards. Resolve the service from a governed plugin. */
   update(update: FieldUpdate): Promise<AmendDocument & { readonly data: JsonObject }>;
 }

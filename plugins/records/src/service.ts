@@ -9,7 +9,7 @@ import { selectKind } from "./kinds/select.ts";
 import { assetsOf } from "./read/assets.ts";
 import { parseRecord } from "./read/parse-record.ts";
 import { grammarOf, readRecords } from "./read/shelf.ts";
-import { verbOf } from "./read/verbs.ts";
+import { verbOf } from "./rules/verbs.ts";
 
 export default async function createRecords(plugin: Plugin): Promise<Records> {
   const json = await plugin.resolve(jsonService);
@@ -25,6 +25,8 @@ export default async function createRecords(plugin: Plugin): Promise<Records> {
     assets: assetsOf,
     parse: async (kind, content) => parseRecord(await grammarOnce(kind), kind.dir, content),
     verbOf: (kind, before, after) => verbOf(kind.definition, decoderOf(kind), [before, after]),
+    breachOf: async (kind, before, after) =>
+      (await import("./rules/breach.ts")).breachOf(plugin, kind.definition, decoderOf(kind), [before, after]),
     update: async (update) => (await import("./write/amend.ts")).updateRecord(plugin, update),
   };
 }

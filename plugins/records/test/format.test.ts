@@ -1,10 +1,11 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { CORE_SCHEMA, load } from "js-yaml";
+import { CORE_SCHEMA, dump, load } from "js-yaml";
 import { editFields } from "../src/format/blocks.ts";
 import { closingSeal, decoderFor } from "../src/format/codec.ts";
+import { parseFrontMatter } from "../src/format/front-matter.ts";
 import { withoutMembers } from "../src/format/json-members.ts";
-import { readWrittenLayout } from "../src/format/written-layout.ts";
+import { readSimpleYaml } from "../src/format/simple-yaml.ts";
 import { renderFields } from "../src/format/yaml-text.ts";
 
 const KIND = {
@@ -84,62 +85,112 @@ describe("the written form", () => {
   });
 });
 
-describe("the reader of the written layout", () => {
+describe("the quick reader", () => {
   const key = fc.constantFrom("a", "b", "c-d", "constructor");
+  const word = fc.constantFrom(
+    ...[
+      "x",
+      "two words",
+      "path:a/b",
+      "a#1",
+      "é",
+      "2031-03-04",
+      "1e3x",
+      "0x1",
+      "1.5",
+      "1_0",
+      "010",
+      "nullish",
+      "it's",
+    ],
+    "two\nlines\n",
+  );
   const { simple } = fc.letrec((tie) => ({
     simple: fc.oneof(
       { maxDepth: 3 },
+      word,
       text,
       fc.integer(),
       fc.constant(null),
-      fc.array(fc.oneof(text, tie("fields")), { maxLength: 2 }),
+      fc.array(fc.oneof(word, text, tie("fields")), { maxLength: 2 }),
       tie("fields"),
     ),
     fields: fc.dictionary(key, tie("simple"), { maxKeys: 3 }),
   }));
-  const written = fc.dictionary(key, simple, { minKeys: 1 }).map(renderFields);
+  const documents = fc.dictionary(key, simple, { minKeys: 1 }).map(plain);
+  const layouts = fc.record({
+    noArrayIndent: fc.boolean(),
+    flowLevel: fc.constantFrom(-1, -1, 1),
+    indent: fc.constantFrom(2, 2, 4),
+  });
+  const written = documents.map(renderFields);
+  const byHand = fc
+    .tuple(documents, layouts)
+    .map(([given, layout]) => dump(given, { ...layout, schema: CORE_SCHEMA }));
   const stray = fc.constantFrom(
-    "",
-    " ",
-    "  ",
-    "- ",
-    "\n",
-    "a:\n",
-    "a: 1\n",
-    "null: 1\n",
-    ":",
-    "#",
-    "0",
-    "\\",
-    '"',
-    "\t",
-    "\u0085",
+    ...[
+      "",
+      " ",
+      "  ",
+      "- ",
+      "\n",
+      "\n\n",
+      "a:\n",
+      "a: 1\n",
+      "null: 1\n",
+      ":",
+      ": ",
+      "#",
+      " # c",
+      "\n# c\n",
+      "0",
+      ".",
+    ],
+    ...["\\", '"', "'", "\t", "\u0085", "\ufeff", "\n...\n", "\n--- ", "? ", "|\n", "[", "e"],
   );
+  const outcomeOf = (read) => {
+    try {
+      const fields = read();
+      return fields?.constructor === Array || typeof fields !== "object" ? null : plain(fields);
+    } catch {
+      return null;
+    }
+  };
 
   test("reads what is written", () => {
     fc.assert(
       fc.property(
         written,
-        (yaml) => void expect(readWrittenLayout(yaml, 0)).toEqual(load(yaml, { schema: CORE_SCHEMA })),
+        (yaml) => void expect(readSimpleYaml(yaml, 0)).toEqual(load(yaml, { schema: CORE_SCHEMA })),
       ),
       SEEDED,
     );
   });
 
-  test("agrees with YAML on a damaged text, or declines it", () => {
-    let agreed = 0;
+  test("reads what people commonly type", () => {
+    const typed =
+      "id: d-1 # mine\n\n# Why\non: 2031-03-04\nlist:\n- path:a/b\n- id: 'x'\n  how: Run it, then C#.\n";
+    expect(readSimpleYaml(typed, 0)).toEqual({
+      id: "d-1",
+      on: "2031-03-04",
+      list: ["path:a/b", { id: "x", how: "Run it, then C#." }],
+    });
+  });
+
+  test("never changes what a text means, however it is laid out or damaged", () => {
+    let quick = 0;
     fc.assert(
-      fc.property(written, fc.nat(), fc.nat(3), stray, (yaml, place, removed, inserted) => {
+      fc.property(fc.oneof(written, byHand), fc.nat(), fc.nat(3), stray, (yaml, place, removed, inserted) => {
         const at = place % yaml.length;
-        const damaged = yaml.slice(0, at) + inserted + yaml.slice(at + removed);
-        const read = readWrittenLayout(damaged, 0);
-        if (read === null) return;
-        expect(read).toEqual(load(damaged, { schema: CORE_SCHEMA }));
-        agreed += 1;
+        const head = `---\n${(yaml.slice(0, at) + inserted + yaml.slice(at + removed)).replace(/\n?$/, "\n")}`;
+        fc.pre(head.isWellFormed() && !/[&*]|e\d{3}/.test(head));
+        const expected = outcomeOf(() => load(head, { schema: CORE_SCHEMA }));
+        expect(outcomeOf(() => parseFrontMatter({ head }))).toEqual(expected);
+        quick += Number(readSimpleYaml(head, 4) !== null);
       }),
-      { ...SEEDED, numRuns: 5000 },
+      { ...SEEDED, numRuns: Number(process.env.RUNS ?? 3000) },
     );
-    expect(agreed).toBeGreaterThan(100);
+    expect(quick).toBeGreaterThan(300);
   });
 });
 
@@ -208,6 +259,7 @@ test.each([
   ["---\na: .inf\n---\n", /finite/],
   ["---\na: !!binary aGk=\n---\n", /unknown tag/],
   ["---\n- a\n---\n", /not a mapping/],
+  [`---\n${Array.from({ length: 200 }, (_, depth) => `${" ".repeat(depth)}a:\n`).join("")}---\n`, /maxDepth/],
   [`---\na: ${"[".repeat(50_000)}\n---\n`, /not valid YAML/],
 ])("front matter that JSON can't express is unparseable: %#", (given, message) => {
   expect(() => decode(given)).toThrow(message);

@@ -4,8 +4,8 @@ import type { PathWrite } from "../contract.ts";
 import { ambientSessions, judgeFile } from "./working-tree.ts";
 
 function writeOf({ before, after }: FileChange): Omit<PathWrite, "path" | "isLink"> {
-  if (before && after) return { change: "modified", versions: () => ({ before, after }) };
-  return { change: after ? "added" : "deleted", versions: () => null, added: () => after };
+  const change = before ? "modified" : "added";
+  return { change: after ? change : "deleted", previous: () => before, content: () => after };
 }
 
 /** A write is attributed to `by`, and to whomever the change itself newly names, such as each answerer. */

@@ -17,6 +17,7 @@ function scoped(records: Records, entry: KindEntry): ScopedKind {
     dir: kind.dir,
     holds: (file) => kind.holds(file),
     verbOf: (before, after) => records.verbOf(kind, before, after) as RecordVerb,
+    breachOf: (before, after) => records.breachOf(kind, before, after),
   };
 }
 

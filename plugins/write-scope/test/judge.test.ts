@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { pathGlob, subtreeGlob } from "@chant-host/lib/path-glob";
 import { createTestWorkspace } from "chant-host/testing";
 import fc from "fast-check";
 import { workspacesService } from "chant-host/plugin";
@@ -55,7 +56,8 @@ const writes = fc.record({
   ),
   change: fc.constantFrom("added", "modified", "deleted"),
   isLink: fc.constant(false),
-  versions: fc.constant(() => null),
+  previous: fc.constant(() => null),
+  content: fc.constant(() => null),
 });
 
 const workspaces = await createTestWorkspace().host.resolve(workspacesService);
@@ -149,4 +151,18 @@ test.each([
   ["!box", "app/a", false],
 ])("protected %j covers %j: %s", (glob, path, expected) => {
   expect(protectionOf(glob, "").covers({ path, isLink: false })).toBe(expected);
+});
+
+test("a protected glob covers exactly what it matches, and what is below that", () => {
+  const pathOf = (...names) => fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 4 });
+  const globs = pathOf("a", "b", "*", "**", "*.env", "a*", "?", "[ab]", "{a,b/c}", ".*", "(a)", "a$");
+  const paths = pathOf("a", "b", "c", "ab", ".env", "x.env", ".a", "a\nb", "(a)", "[ab]", "a$");
+  fc.assert(
+    fc.property(globs, paths, (glob, path) => {
+      const matches = pathGlob(glob.join("/"));
+      const expected = path.some((_name, index) => matches(path.slice(0, index + 1).join("/")));
+      expect(subtreeGlob(glob.join("/"))(path.join("/"))).toBe(expected);
+    }),
+    { ...SEED, numRuns: 5000 },
+  );
 });

@@ -1,4 +1,4 @@
-import { groupBy } from "@chant-host/lib/collections";
+import { groupBy, oncePer } from "@chant-host/lib/collections";
 import { downThePath } from "@chant-host/lib/path-glob";
 import { isWithin } from "@chant-host/lib/paths";
 import type { StoredRecord } from "chant-host/contracts/records";
@@ -13,13 +13,22 @@ export interface Claim {
   readonly claim: RecordClaim;
 }
 
-const NONE: readonly never[] = [];
+export const NO_CLAIMS: readonly never[] = [];
 
-/** One claim for each record. Those of `closer` win. */
-function merge(closer: readonly Claim[] | undefined, further: readonly Claim[]): readonly Claim[] {
-  if (!closer?.length || further.length === 0) return closer?.length ? closer : further;
-  const claimants = new Set(closer.map(({ by }) => by));
-  return [...closer, ...further.filter(({ by }) => !claimants.has(by))];
+const unionOf = oncePer((closer: readonly Claim[]) =>
+  oncePer((further: readonly Claim[]) => {
+    const claimants = new Set(closer.map(({ by }) => by));
+    return [...closer, ...further.filter(({ by }) => !claimants.has(by))];
+  }),
+);
+
+/** One claim for each record. Those of `closer` win. The same two lists always give the same list. */
+function merge(
+  closer: readonly Claim[] = NO_CLAIMS,
+  further: readonly Claim[] = NO_CLAIMS,
+): readonly Claim[] {
+  if (closer.length === 0) return further;
+  return further.length === 0 ? closer : unionOf(closer)(further);
 }
 
 function claimsBy(
@@ -36,8 +45,8 @@ function claimsBy(
 }
 
 function atOrAbove(byPath: ReadonlyMap<string, readonly Claim[]>): (path: string) => readonly Claim[] {
-  if (byPath.size === 0) return () => NONE;
-  return downThePath<readonly Claim[]>(NONE, (above, path) => merge(byPath.get(path), above));
+  if (byPath.size === 0) return () => NO_CLAIMS;
+  return downThePath<readonly Claim[]>(NO_CLAIMS, (above, path) => merge(byPath.get(path), above));
 }
 
 /** Finds the records that constrain a path, a directory above it or its member. */
@@ -46,7 +55,7 @@ export function constraintsOf(
 ): (path: string, member: string | null) => readonly Claim[] {
   const onPath = atOrAbove(claimsBy(records, "constrains", "path:"));
   const byMember = claimsBy(records, "constrains", "member:");
-  return (path, member) => merge(onPath(path), (member !== null && byMember.get(member)) || NONE);
+  return (path, member) => merge(onPath(path), byMember.get(member ?? ""));
 }
 
 /** Finds the records that put a path out of their scope. */

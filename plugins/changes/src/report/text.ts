@@ -1,6 +1,7 @@
+import { oncePer } from "@chant-host/lib/collections";
 import { count, oneLine } from "@chant-host/lib/text";
 import type { Style } from "chant-host/plugin";
-import type { ChangedPath, ChangesDocument, ScopeFinding, ScopeReport } from "../../contract.ts";
+import type { ChangedPath, ChangesDocument, RecordClaim, ScopeFinding, ScopeReport } from "../../contract.ts";
 
 const COLOURS: Readonly<Record<ChangedPath["status"], keyof Style>> = {
   record: "dim",
@@ -10,6 +11,15 @@ const COLOURS: Readonly<Record<ChangedPath["status"], keyof Style>> = {
   "out-of-scope": "red",
 };
 
+const CHANGE_CELLS: Readonly<Record<ChangedPath["change"], string>> = {
+  added: "added     ",
+  modified: "modified  ",
+  deleted: "deleted   ",
+  renamed: "renamed   ",
+};
+
+const SHOWN_CLAIMS = 3;
+
 function shortId(commit: string | null): string {
   return commit?.slice(0, 8) ?? "staged";
 }
@@ -18,29 +28,42 @@ export function refusalText({ commit, message }: ScopeFinding): string {
   return `${shortId(commit)}: ${message}`;
 }
 
+/** Paths with the same claims share one list. */
+const claimsText = oncePer((claims: readonly RecordClaim[]): string => {
+  const shown = claims.slice(0, SHOWN_CLAIMS).map(({ record, entry }) => `${record} (${entry})`);
+  const more = claims.length - shown.length;
+  return oneLine(shown.join(", ")) + (more > 0 ? ` and ${more} more` : "");
+});
+
 function causeOf({ status, coveredBy, outOfScopeBy, ignoredBy }: ChangedPath): string | null {
-  if (status === "ignored") return ignoredBy;
   if (status === "record" || status === "uncovered") return null;
-  const claims = status === "covered" ? coveredBy : outOfScopeBy;
-  return claims.map(({ record, entry }) => `${record} (${entry})`).join(", ");
+  if (status === "ignored") return oneLine(ignoredBy ?? "");
+  return claimsText(status === "covered" ? coveredBy : outOfScopeBy);
 }
 
-function pathLine(changed: ChangedPath, style: Style): string {
-  const { status, change, from, path } = changed;
-  const name = oneLine(from === null ? path : `${from} -> ${path}`);
-  const cause = causeOf(changed);
-  const line = `  ${style[COLOURS[status]](status.padEnd(12))}  ${change.padEnd(8)}  ${name}`;
-  return cause === null ? line : `${line}  ${style.dim(oneLine(cause))}`;
+function pathLines(paths: readonly ChangedPath[], style: Style): string[] {
+  const statusCells = new Map(
+    Object.entries(COLOURS).map(([status, colour]) => [status, `  ${style[colour](status.padEnd(12))}  `]),
+  );
+  return paths.map((changed) => {
+    const { status, change, from, path } = changed;
+    const line =
+      statusCells.get(status) + CHANGE_CELLS[change] + oneLine(from === null ? path : `${from} -> ${path}`);
+    const cause = causeOf(changed);
+    return cause === null ? line : `${line}  ${style.dim(cause)}`;
+  });
 }
 
 function findingLines({ findings, scope }: ChangesDocument, style: Style): string[] {
-  const labels = { warn: style.yellow("warning"), fail: style.red("error  ") };
+  const labels = { warn: `  ${style.yellow("warning")}  `, fail: `  ${style.red("error")}    ` };
   const line = (label: string, message: string, code: string): string =>
-    `  ${label}  ${oneLine(message)}  ${style.dim(code)}`;
-  return [
-    ...findings.map(({ severity, message, code }) => line(labels[severity], message, code)),
-    ...(scope?.findings ?? []).map((finding) => line(labels.fail, refusalText(finding), finding.code)),
-  ];
+    `${label}${oneLine(message)}  ${style.dim(code)}`;
+  const refusals = (scope?.findings ?? []).map((finding) =>
+    line(labels.fail, refusalText(finding), finding.code),
+  );
+  return findings
+    .map(({ severity, message, code }) => line(labels[severity], message, code))
+    .concat(refusals);
 }
 
 function coverageTotals({ summary }: ChangesDocument): string {
@@ -70,13 +93,7 @@ export function changesText(document: ChangesDocument, style: Style): string {
   const { range, paths, ok } = document;
   const heading = `${style.bold(oneLine(range.spec))} (${shortId(range.base)} to ${shortId(range.head)})`;
   const verdict = ok ? style.green("✓ The change passes") : style.red("✖ The change is refused");
-  const blocks = [
-    [heading, ...paths.map((changed) => pathLine(changed, style))],
-    findingLines(document, style),
-    [...totalsOf(document), verdict],
-  ];
-  return blocks
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
+  const findings = findingLines(document, style);
+  const gap = findings.length > 0 ? [""] : [];
+  return [heading].concat(pathLines(paths, style), gap, findings, "", totalsOf(document), verdict).join("\n");
 }

@@ -1,9 +1,9 @@
 import type { ProvenanceLevel } from "chant-host/contracts/identity";
-import type { WriterScope } from "chant-host/contracts/write-scope";
+import type { Verdict, WriterScope } from "chant-host/contracts/write-scope";
 import type { Awaitable, Repository } from "chant-host/plugin";
 import type { ScopeFinding } from "../../contract.ts";
 import type { Commit } from "../git/history.ts";
-import { pathsFrom, writeOf } from "./writes.ts";
+import { CommitWrite, pathsFrom } from "./writes.ts";
 
 /** A commit, and what is known of its writer. */
 export interface Writing {
@@ -22,6 +22,11 @@ export type Objection = Pick<ScopeFinding, "code" | "path" | "verb" | "message">
 
 export type CommitTest = (writing: Writing) => Awaitable<Objection[]>;
 
+interface Judged {
+  readonly path: string;
+  readonly answer: Awaitable<Verdict>;
+}
+
 export function objectToCommit(code: string, message: string): Objection[] {
   return [{ code, path: null, verb: null, message }];
 }
@@ -31,20 +36,27 @@ export function requireAttested({ level, reason }: Writing): Objection[] {
   return isAccepted ? [] : objectToCommit("commit-unattested", `the commit is not attested: ${reason}`);
 }
 
+/** Nearly every write is allowed at once. */
+function needsAttention({ answer }: Judged): boolean {
+  return "then" in answer || answer.code !== null;
+}
+
+async function objectionsTo({ path, answer }: Judged): Promise<Objection[]> {
+  const { code, verb, reason } = await answer;
+  return code === null ? [] : [{ code, path, verb, message: `${path} ${reason}` }];
+}
+
 /** The write scope test, for a workspace at `root` from the git root. */
 export function withinScope(repository: Repository, root: string): CommitTest {
   const fromRoot = pathsFrom(root);
   return async ({ commit, scope }) => {
     if (!scope?.isRestricted) return [];
     if (scope.barred?.code) return objectToCommit(scope.barred.code, scope.barred.reason);
-
-    const objections: Objection[] = [];
-    for (const touch of commit.touches) {
+    const judged = commit.touches.map((touch): Judged => {
       const path = fromRoot(touch.path);
-      const answer = scope.judge(writeOf(repository, touch, path));
-      const { code, verb, reason } = "then" in answer ? await answer : answer;
-      if (code !== null) objections.push({ code, path, verb, message: `${path} ${reason}` });
-    }
-    return objections;
+      return { path, answer: scope.judge(new CommitWrite(repository, commit, touch, path)) };
+    });
+    const open = judged.filter(needsAttention);
+    return open.length === 0 ? [] : (await Promise.all(open.map(objectionsTo))).flat();
   };
 }

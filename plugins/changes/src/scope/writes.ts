@@ -1,9 +1,12 @@
 import { posix } from "node:path";
 import type { PathWrite } from "chant-host/contracts/write-scope";
 import type { Repository } from "chant-host/plugin";
-import type { Touch } from "../git/history.ts";
+import type { Commit, Touch } from "../git/history.ts";
 
-const CHANGES: Readonly<Record<string, PathWrite["change"]>> = { A: "added", D: "deleted" };
+function changeOf(raw: string): PathWrite["change"] {
+  if (raw.endsWith("A")) return "added";
+  return raw.endsWith("D") ? "deleted" : "modified";
+}
 
 /** Turns a path from the git root into one from the workspace root. */
 export function pathsFrom(root: string): (path: string) => string {
@@ -12,24 +15,44 @@ export function pathsFrom(root: string): (path: string) => string {
     path.startsWith(`${root}/`) ? path.slice(root.length + 1) : posix.relative(`/${root}`, `/${path}`);
 }
 
-export function writeOf(repository: Repository, { raw }: Touch, path: string): PathWrite {
-  const change = CHANGES[raw.slice(-1)] ?? "modified";
-  return {
-    path,
-    change,
+/** A commit's change to one path. Its objects are read only if a rule asks. */
+export class CommitWrite implements PathWrite {
+  readonly path: string;
+  readonly change: PathWrite["change"];
+  readonly isLink: boolean;
+  readonly #repository: Repository;
+  readonly #commit: Commit;
+  readonly #touch: Touch;
+
+  constructor(repository: Repository, commit: Commit, touch: Touch, path: string) {
+    this.#repository = repository;
+    this.#commit = commit;
+    this.#touch = touch;
+    this.path = path;
+    this.change = changeOf(touch.raw);
     // The new mode stands here, and those of regular files start with 100.
-    isLink: change !== "deleted" && !raw.startsWith("100", ":000000 ".length),
-    async added() {
-      const [, , , newId = ""] = raw.split(" ");
-      return (await repository.readObject(newId))?.content ?? null;
-    },
-    async versions() {
-      const [, , oldId = "", newId = ""] = raw.split(" ");
-      const [before, after] = await Promise.all([repository.readObject(oldId), repository.readObject(newId)]);
-      // A merge's own "before" is a file that git made up and has thrown away.
-      return before && after && raw.startsWith(":100")
-        ? { before: before.content, after: after.content }
-        : null;
-    },
-  };
+    this.isLink = this.change !== "deleted" && !touch.raw.startsWith("100", ":000000 ".length);
+  }
+
+  content(): Promise<Buffer | null> {
+    const [, , , newId = ""] = this.#touch.raw.split(" ");
+    return this.#read(newId);
+  }
+
+  async previous(): Promise<Buffer | null> {
+    const [oldMode = "", , oldId = ""] = this.#touch.raw.split(" ");
+    // A merge's own "before" is a file that git made up and has thrown away.
+    return oldMode.startsWith(":100") ? this.#read(oldId) : null;
+  }
+
+  async merged(): Promise<Buffer[]> {
+    const { parents } = this.#commit;
+    if (parents.length < 2) return [];
+    const versions = await Promise.all(parents.map((parent) => this.#read(`${parent}:${this.#touch.path}`)));
+    return versions.filter((version) => version !== null);
+  }
+
+  async #read(name: string): Promise<Buffer | null> {
+    return (await this.#repository.readObject(name))?.content ?? null;
+  }
 }

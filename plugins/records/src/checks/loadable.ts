@@ -1,7 +1,8 @@
 import type { CheckContext, Finding } from "chant-host/plugin";
 import type { Reason } from "../../contract.ts";
+import { reasonOf } from "../errors.ts";
 import { kindsOfWorkspace } from "../kinds/choices.ts";
-import { declarationsIn, reasonOf } from "../kinds/declared.ts";
+import { declarationsIn } from "../kinds/declared.ts";
 import { grammarOf } from "../read/shelf.ts";
 
 async function problemWith({ plugin, workspace, tree }: CheckContext, path: string): Promise<Reason | null> {

@@ -2,8 +2,9 @@ import { readJsonInput } from "@chant-host/lib/json-input";
 import { textIn } from "@chant-host/lib/record-fields";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { AmendDocument, AmendInput } from "../../contract.ts";
+import { usageInvalid } from "../errors.ts";
 import { amendRecord } from "../write/amend.ts";
-import { atDesk, openRecord, usageInvalid } from "../write/desk.ts";
+import { atDesk, openRecord } from "../write/desk.ts";
 import { withPerson } from "../write/input.ts";
 
 export default async function amend(

@@ -1,8 +1,9 @@
 import { textIn } from "@chant-host/lib/record-fields";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { CloseDocument, EditInput, SessionBlock } from "../../contract.ts";
-import { changedFields } from "../read/verbs.ts";
-import { atDesk, openRecord, refuseIfClosed } from "../write/desk.ts";
+import { refuseIfClosed } from "../rules/amendment.ts";
+import { changedFields } from "../rules/verbs.ts";
+import { atDesk, openRecord } from "../write/desk.ts";
 import type { Desk } from "../write/desk.ts";
 import { recordIn, withFields } from "../write/draft.ts";
 import { headOf } from "../write/revision.ts";

@@ -11,8 +11,8 @@ import type {
 } from "chant-host/plugin";
 import { recordsField } from "../../contract.ts";
 import type { InitKindsDocument, InitKindsInput } from "../../contract.ts";
+import { usageInvalid } from "../errors.ts";
 import { declarationsIn } from "../kinds/declared.ts";
-import { usageInvalid } from "../write/desk.ts";
 
 const DECISION = "decisions/decision.kind.mjs";
 

@@ -10,9 +10,9 @@ import type {
   Reason,
   Spec,
 } from "../../contract.ts";
+import { reasonOf } from "../errors.ts";
 import { findHome } from "../home.ts";
 import { kindsOfHome, kindsOfWorkspace } from "../kinds/choices.ts";
-import { reasonOf } from "../kinds/declared.ts";
 import { selectKind } from "../kinds/select.ts";
 import { openTrust } from "../reviews/trust.ts";
 import { listKind } from "./list-kind.ts";

@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import { leadsOutside, pathFrom } from "@chant-host/lib/paths";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { PinnedFile } from "../../contract.ts";
+import { usageInvalid } from "../errors.ts";
 import { sha256 } from "../format/codec.ts";
 import { findHome } from "../home.ts";
 import { ASSET_LIMIT } from "../read/assets.ts";
-import { usageInvalid } from "../write/desk.ts";
 
 export default async function pin({
   plugin,

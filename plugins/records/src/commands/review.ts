@@ -5,7 +5,8 @@ import type { ReviewDocument, ReviewInput, StoredRecord } from "../../contract.t
 import { besideKind } from "../kinds/load.ts";
 import { verdictStatement } from "../reviews/statements.ts";
 import { signStatement } from "../reviews/trust.ts";
-import { atDesk, openDesk, openRecord, refuseIfClosed } from "../write/desk.ts";
+import { refuseIfClosed } from "../rules/amendment.ts";
+import { atDesk, openDesk, openRecord } from "../write/desk.ts";
 import type { Desk, Draft } from "../write/desk.ts";
 import { withFields } from "../write/draft.ts";
 import { requireName } from "../write/input.ts";

@@ -2,7 +2,7 @@ import { ChantError, isJsonObject, messageOf } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import { CORE_SCHEMA, load } from "js-yaml";
 import type { EventType, State, YAMLException } from "js-yaml";
-import { readWrittenLayout } from "./written-layout.ts";
+import { readSimpleYaml } from "./simple-yaml.ts";
 
 /** A Markdown record, cut so that the three parts add up to its text. */
 export interface MarkdownParts {
@@ -15,6 +15,9 @@ export interface MarkdownParts {
 
 export const FENCE = "---\n";
 const CLOSING_FENCE = /\n(---(?:\n|$))/;
+const BEFORE_FIELD = /(?<=\n)(?=[^\s#-])/;
+const FIELD = /^[A-Za-z_][\w-]*:[ \n]/;
+const DOCUMENT_MARK = /\n---/;
 
 export function unparseable(message: string): ChantError {
   return new ChantError("record-unparseable", message, { remedy: "Correct the file by hand." });
@@ -54,6 +57,18 @@ function parseYaml(head: string): JsonObject {
   return fields;
 }
 
+/** Gives only the fields that need it to the full parser. Null wherever that could differ from parsing them together. */
+function readByField(fields: string): JsonObject | null {
+  const blocks = fields.split(BEFORE_FIELD);
+  if (DOCUMENT_MARK.test(fields) || !blocks.every((block) => FIELD.test(block))) return null;
+  try {
+    const entries = blocks.flatMap((block) => Object.entries(readSimpleYaml(block, 0) ?? parseYaml(block)));
+    return new Map(entries).size === entries.length ? Object.fromEntries(entries) : null;
+  } catch {
+    return null;
+  }
+}
+
 export function parseFrontMatter({ head }: MarkdownParts): JsonObject {
-  return readWrittenLayout(head, FENCE.length) ?? parseYaml(head);
+  return readSimpleYaml(head, FENCE.length) ?? readByField(head.slice(FENCE.length)) ?? parseYaml(head);
 }

@@ -1,19 +1,13 @@
 import { itemsOf } from "@chant-host/lib/load-rules";
 import { joinPath } from "@chant-host/lib/paths";
-import { isChantError } from "chant-host/plugin";
 import type { Workspace } from "chant-host/plugin";
 import { memberRecordsField, recordsField } from "../../contract.ts";
-import type { KindEntry, Reason, RecordKind } from "../../contract.ts";
+import type { KindEntry, RecordKind } from "../../contract.ts";
+import { reasonOf } from "../errors.ts";
 
 export type KindLoader = (file: string) => Promise<RecordKind>;
 
 export type Declaration = Pick<KindEntry, "member" | "path" | "pointer" | "name">;
-
-/** A failure as the reason for which something listed can't be read. A crash stays a crash. */
-export function reasonOf(error: unknown): Reason {
-  if (!isChantError(error)) throw error;
-  return { code: error.code, message: error.message };
-}
 
 /** The entries of every `records` list, with no file read. */
 export function declarationsIn(workspace: Workspace): Declaration[] {

@@ -1,8 +1,8 @@
 import { oncePer } from "@chant-host/lib/collections";
 import type { Plugin, Workspace } from "chant-host/plugin";
 import type { Reason, RecordSet } from "../../contract.ts";
+import { reasonOf } from "../errors.ts";
 import { kindsOfWorkspace } from "../kinds/choices.ts";
-import { reasonOf } from "../kinds/declared.ts";
 import { selectKind } from "../kinds/select.ts";
 import { readRecords } from "./shelf.ts";
 

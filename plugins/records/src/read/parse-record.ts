@@ -2,9 +2,9 @@ import { objectsIn, textIn, textsIn } from "@chant-host/lib/record-fields";
 import { pointerTokens } from "chant-host/plugin";
 import type { JsonObject, SchemaProblem, Validator } from "chant-host/plugin";
 import type { FieldChoice, PinnedFile, Reason, RecordKindDefinition, StoredRecord } from "../../contract.ts";
+import { reasonOf } from "../errors.ts";
 import { closingSeal, sha256 } from "../format/codec.ts";
 import type { Decoder, RecordContent } from "../format/codec.ts";
-import { reasonOf } from "../kinds/declared.ts";
 import { closingSealField, isApproved, isClosed } from "../kinds/definition.ts";
 
 /** What a file says by itself, before it is set beside the other records. */

@@ -1,11 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { joinPath } from "@chant-host/lib/paths";
-import { ChantError, isChantError, jsonService } from "chant-host/plugin";
-import type { EntryType, JsonService, Plugin, Tree, Validator } from "chant-host/plugin";
+import { ChantError, jsonService } from "chant-host/plugin";
+import type { EntryType, Plugin, Tree } from "chant-host/plugin";
 import type { RecordKind, RecordSet } from "../../contract.ts";
+import { reasonOf } from "../errors.ts";
 import { decoderFor } from "../format/codec.ts";
-import { reasonOf } from "../kinds/declared.ts";
 import { besideKind, loadKind } from "../kinds/load.ts";
+import { validatorOf } from "../kinds/validator.ts";
 import { linkRecords } from "./link-records.ts";
 import type { Shelf } from "./link-records.ts";
 import { parseRecord, unparsedRecord } from "./parse-record.ts";
@@ -16,25 +17,10 @@ export const RECORD_LIMIT = { maxBytes: 1024 * 1024 };
 /** Enough reads at once to keep git busy, and few enough that their bytes die young. */
 const BATCH = 200;
 
-/** By the schema's text. Compiling one costs as much as reading a thousand records. */
-const validators = new Map<string, Validator>();
-
-async function validatorFor(json: JsonService, { schema, file }: RecordKind): Promise<Validator> {
-  const key = JSON.stringify(schema);
-  try {
-    const validator = validators.get(key) ?? (await json.compile(schema));
-    validators.set(key, validator);
-    return validator;
-  } catch (error) {
-    if (!isChantError(error)) throw error;
-    throw new ChantError(error.code, `${file}: ${error.message}`, { remedy: error.remedy ?? undefined });
-  }
-}
-
 export async function grammarOf(plugin: Plugin, kind: RecordKind): Promise<Grammar> {
   const json = await plugin.resolve(jsonService);
   const { definition } = kind;
-  return { definition, decode: decoderFor(definition, json), validate: await validatorFor(json, kind) };
+  return { definition, decode: decoderFor(definition, json), validate: await validatorOf(plugin, kind) };
 }
 
 async function readRecord(

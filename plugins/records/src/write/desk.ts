@@ -11,6 +11,7 @@ import type {
   StoredRecord,
   WriteInput,
 } from "../../contract.ts";
+import { usageInvalid } from "../errors.ts";
 import { textOf } from "../format/codec.ts";
 import { findHome } from "../home.ts";
 import type { Home } from "../home.ts";
@@ -45,10 +46,6 @@ export interface Draft {
   /** The bytes that it replaces. */
   readonly before: Buffer | null;
   readonly text: string;
-}
-
-export function usageInvalid(message: string, remedy: string): ChantError {
-  return new ChantError("write-usage-invalid", message, { remedy });
 }
 
 /** Through a link, a write could land among another kind's records, or outside the workspace. */
@@ -143,11 +140,4 @@ export async function openRecord(
     });
   }
   return { record, draft: { desk, path: record.path, before, text: textOf(before) } };
-}
-
-export function refuseIfClosed({ closed, id, state }: StoredRecord): void {
-  if (!closed) return;
-  throw new ChantError("record-closed", `${id} is ${state}, and a closed record never changes`, {
-    remedy: "Write a new record in its place.",
-  });
 }

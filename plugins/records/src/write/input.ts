@@ -1,14 +1,9 @@
 import { normalisePrincipal } from "@chant-host/lib/principals";
 import { textIn } from "@chant-host/lib/record-fields";
-import { ChantError } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import type { RecordKindDefinition } from "../../contract.ts";
+import { inputInvalid, usageInvalid } from "../errors.ts";
 import { AUTHOR_SEAL_FIELD, closingSealField } from "../kinds/definition.ts";
-import { usageInvalid } from "./desk.ts";
-
-export function inputInvalid(message: string, remedy: string): ChantError {
-  return new ChantError("write-input-invalid", message, { remedy });
-}
 
 /** Seals and revisions are worked out, so a writer can't claim them. */
 export function refuseDerivedFields(definition: RecordKindDefinition, fields: JsonObject): void {

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { joinPath } from "@chant-host/lib/paths";
 import { ChantError } from "chant-host/plugin";
 import type { RecordKind, RecordSet } from "../../contract.ts";
-import { usageInvalid } from "./desk.ts";
+import { usageInvalid } from "../errors.ts";
 
 const PREFIX = /^[A-Za-z][A-Za-z0-9]*$/;
 const NUMBERED_ID = /^([A-Za-z][A-Za-z0-9]*)-([0-9]+)$/;

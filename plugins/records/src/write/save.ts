@@ -5,12 +5,12 @@ import { ChantError, writerService } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import { recordWrittenEvent } from "../../contract.ts";
 import type { Reason, RecordKindDefinition, RecordSet, StoredRecord, WriteDocument } from "../../contract.ts";
+import { usageInvalid } from "../errors.ts";
 import { summaryOf } from "../home.ts";
 import { kindsOfWorkspace } from "../kinds/choices.ts";
 import { assetsOf, evidenceWarnings } from "../read/assets.ts";
 import { linkRecords } from "../read/link-records.ts";
 import { RECORD_LIMIT } from "../read/shelf.ts";
-import { usageInvalid } from "./desk.ts";
 import type { Draft } from "./desk.ts";
 import { recordIn } from "./draft.ts";
 

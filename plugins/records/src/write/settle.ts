@@ -1,33 +1,23 @@
 import { textIn } from "@chant-host/lib/record-fields";
-import { count } from "@chant-host/lib/text";
 import { ChantError } from "chant-host/plugin";
 import type { SignInput, StoredRecord } from "../../contract.ts";
+import { usageInvalid } from "../errors.ts";
 import { closingSeal } from "../format/codec.ts";
 import { AUTHOR_SEAL_FIELD, closingSealField } from "../kinds/definition.ts";
-import { quorumOf } from "../reviews/quorum.ts";
 import { authorStatement } from "../reviews/statements.ts";
-import { openTrust, signStatement } from "../reviews/trust.ts";
-import { usageInvalid } from "./desk.ts";
+import { signStatement } from "../reviews/trust.ts";
+import { lackOfQuorum } from "../rules/ratification.ts";
 import type { Draft } from "./desk.ts";
 import { recordIn, withFields } from "./draft.ts";
 import { vet } from "./save.ts";
 
 async function requireQuorum(draft: Draft): Promise<void> {
   const { plugin, kind } = draft.desk;
-  const { reviews } = kind.definition;
-  const record = recordIn(draft);
-  if (!reviews || record.state !== reviews.ratified) return;
-
-  const panel = { reviews, trust: await openTrust(plugin), workspace: plugin.rules.workspace };
-  const quorum = quorumOf(panel, record);
-  if (quorum.met) return;
+  const refusal = await lackOfQuorum(plugin, kind.definition, recordIn(draft));
+  if (!refusal) return;
   // What is wrong with the record itself is the more useful answer.
   vet(withClosingSeal(draft));
-  const excluded = quorum.notCounted.map(({ reason }) => `; ${reason?.code}: ${reason?.message}`).join("");
-  const message = `${record.id} has ${quorum.agreed} of the ${count(quorum.need, "agree verdict")} it needs`;
-  throw new ChantError("ratify-quorum-not-met", message + excluded, {
-    remedy: "Gather verdicts with `chant workspace records review`, then ratify without other changes.",
-  });
+  throw refusal;
 }
 
 async function signed(draft: Draft, key: string | true): Promise<Draft> {

@@ -34,8 +34,9 @@ async function claimOf(plugin: Plugin, judge: Judge, as: string | undefined): Pr
 
 /** The question is about any edit at all, so the file's versions are unknown. */
 function intendedWrite(file: string, verb: CanInput["verb"]): Omit<PathWrite, "path" | "isLink"> {
-  if (verb === "delete") return { change: "deleted", versions: () => null };
-  return { change: existsSync(file) ? "modified" : "added", verb, versions: () => null };
+  const unknown = { previous: (): null => null, content: (): null => null };
+  if (verb === "delete") return { change: "deleted", ...unknown };
+  return { change: existsSync(file) ? "modified" : "added", verb, ...unknown };
 }
 
 async function answer(

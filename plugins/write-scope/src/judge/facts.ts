@@ -14,6 +14,8 @@ export interface ScopedKind {
   readonly dir: string;
   holds(path: string): boolean;
   verbOf(before: Buffer | null, after: Buffer): RecordVerb;
+  /** Why no record command could have made this change, or null. */
+  breachOf(before: Buffer | null, after: Buffer): Promise<string | null>;
 }
 
 /** Everything that a verdict depends on. The judge itself reads nothing. */

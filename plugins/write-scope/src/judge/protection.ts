@@ -1,4 +1,4 @@
-import { downThePath, pathGlob } from "@chant-host/lib/path-glob";
+import { pathGlob, subtreeGlob } from "@chant-host/lib/path-glob";
 import { isJsonObject, pointerTokens } from "chant-host/plugin";
 import type { ClassScope, PathWrite } from "../../contract.ts";
 
@@ -22,8 +22,7 @@ function approachesOf(glob: string): ((path: string) => boolean)[] {
 
 export function protectionOf(entry: Entry, pointer: string): Protection {
   const { path, except = [] } = typeof entry === "string" ? { path: entry } : entry;
-  const matches = pathGlob(path);
-  const isAtOrBelow = downThePath(false, (above, each) => above || matches(each));
+  const isAtOrBelow = subtreeGlob(path);
   const approaches = approachesOf(path);
   return {
     path,

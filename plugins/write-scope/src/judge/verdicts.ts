@@ -2,56 +2,13 @@ import { isWithin } from "@chant-host/lib/paths";
 import type { Awaitable } from "chant-host/plugin";
 import type { PathWrite, Verdict } from "../../contract.ts";
 import type { Facts, ScopedKind } from "./facts.ts";
-import { reaches, verbsOn } from "./limit.ts";
 import type { Limit } from "./limit.ts";
 import { differOnlyIn } from "./protection.ts";
 import type { Protection } from "./protection.ts";
+import { judgeRecord } from "./record-verdicts.ts";
 
 /** A factory keeps each build's log here, whichever member the build is for. */
 const BUILD_LOG = /^\.chant\/factory\/[^/]+\/check\.log$/;
-
-type Verb = NonNullable<Verdict["verb"]>;
-
-function judgeVerb(limit: Limit, kind: ScopedKind, verb: Verb): Verdict {
-  const subject = `is a record of kind "${kind.name}"`;
-  if (!reaches(limit, kind)) {
-    const reason = `${subject}, whose member "${kind.member}" is outside the scope of ${limit.label}`;
-    return { code: "write-scope-member", reason, rule: limit.membersRule, verb };
-  }
-  const rule = limit.records ? `${limit.classRule}/records` : limit.membersRule;
-  if (verb === "delete")
-    return {
-      code: "write-scope-kind",
-      reason: `${subject}, which ${limit.label} may not delete`,
-      rule,
-      verb,
-    };
-
-  const verbs = verbsOn(limit, kind);
-  if (verbs.includes(verb))
-    return { code: null, reason: `${subject}, which ${limit.label} may write with ${verb}`, rule, verb };
-  const allowed =
-    verbs.length === 0 ? "may not write" : `may write with ${verbs.join(", ")}, but not ${verb}`;
-  return { code: "write-scope-kind", reason: `${subject}, which ${limit.label} ${allowed}`, rule, verb };
-}
-
-async function verbOf(kind: ScopedKind, write: PathWrite): Promise<Verb> {
-  // A link is no record, and its target could be edited with no verb at all.
-  if (write.change === "deleted" || write.isLink) return "delete";
-  if (write.verb) return write.verb;
-  if (write.change === "added") return "new";
-  const versions = await write.versions();
-  return versions ? kind.verbOf(versions.before, versions.after) : "amend";
-}
-
-/** A record that is born further on than a proposal takes `amend` as well as `new`. */
-async function judgeRecord(limit: Limit, kind: ScopedKind, write: PathWrite): Promise<Verdict> {
-  const verdict = judgeVerb(limit, kind, await verbOf(kind, write));
-  if (verdict.code !== null || verdict.verb !== "new") return verdict;
-  const asAmend = judgeVerb(limit, kind, "amend");
-  const content = asAmend.code !== null && (await write.added?.());
-  return content && kind.verbOf(null, content) === "amend" ? asAmend : verdict;
-}
 
 function refuseProtected(limit: Limit, { path, except, pointer }: Protection): Verdict {
   const exception = except.length === 0 ? "" : `, except in ${except.join(", ")}`;
@@ -66,8 +23,8 @@ async function judgeException(
   write: PathWrite,
 ): Promise<Verdict> {
   const { except, pointer } = protection;
-  const versions = await write.versions();
-  if (!versions || !differOnlyIn(facts.parseJson(versions.before), facts.parseJson(versions.after), except))
+  const [before, after] = await Promise.all([write.previous(), write.content()]);
+  if (!before || !after || !differOnlyIn(facts.parseJson(before), facts.parseJson(after), except))
     return refuseProtected(limit, protection);
   return { code: null, reason: `changes only in ${except.join(", ")}`, rule: pointer, verb: null };
 }

@@ -5,8 +5,8 @@ import type { RecordKindDefinition, RecordVerb } from "../../contract.ts";
 import { tryDecode } from "../format/codec.ts";
 import type { Decoder, RecordContent } from "../format/codec.ts";
 import { isApproved, isClosed, verdictsField } from "../kinds/definition.ts";
-import { keepsVerdicts } from "../reviews/verdict-history.ts";
-import { linkedIds } from "./parse-record.ts";
+import { keepsVerdicts } from "./verdict-history.ts";
+import { linkedIds } from "../read/parse-record.ts";
 
 export function changedFields(before: JsonObject, after: JsonObject): string[] {
   return Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));

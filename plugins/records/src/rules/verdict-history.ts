@@ -12,7 +12,11 @@ function isKept(before: Json, after: Json | undefined): boolean {
   );
 }
 
-/** Whether every verdict of a list is still there, in its place and as it was given. */
+/** Whether every verdict of a list is still there, in order and as it was given. A merge may put others between them. */
 export function keepsVerdicts(before: readonly Json[], after: readonly Json[]): boolean {
-  return before.every((verdict, index) => isKept(verdict, after[index]));
+  let kept = 0;
+  for (const verdict of after) {
+    if (kept < before.length && isKept(before[kept] as Json, verdict)) kept += 1;
+  }
+  return kept === before.length;
 }

@@ -20,7 +20,8 @@ const common = {
   // The root's dependencies hold native code. Those of the private packages are bundled.
   external: Object.keys(rootPackage.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
   plugins: [builtInsModule(builtIns)],
-  checks: { pluginTimings: false, ineffectiveDynamicImport: false },
+  // web-tree-sitter holds an `eval`, for grammars that embed JavaScript.
+  checks: { eval: false, pluginTimings: false, ineffectiveDynamicImport: false },
   output: { dir: dist, comments: false },
 } satisfies BuildOptions;
 

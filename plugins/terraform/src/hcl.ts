@@ -1,0 +1,91 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { ChantError } from "chant-host/plugin";
+import type { Location } from "chant-host/plugin";
+import { Language, Parser } from "web-tree-sitter";
+import type { Node } from "web-tree-sitter";
+
+const MAX_DEPTH = 100;
+
+export interface Attribute {
+  readonly name: string;
+  /** The expression as it is written. */
+  readonly source: string;
+  /** Each chain of names in it, such as `["aws_vpc", "main", "id"]`. Indexes are left out. */
+  readonly chains: readonly (readonly string[])[];
+}
+
+export interface Block {
+  readonly type: string;
+  readonly labels: readonly string[];
+  readonly location: Location;
+  readonly attributes: readonly Attribute[];
+  readonly blocks: readonly Block[];
+}
+
+export function unreadable(message: string, location?: Location): ChantError {
+  return new ChantError("terraform-unreadable", message, { location, remedy: "Correct the source." });
+}
+
+function locationOf(file: string, { startPosition }: Node): Location {
+  return { file, line: startPosition.row + 1, column: startPosition.column + 1 };
+}
+
+function childrenOf(node: Node | undefined, type: string): Node[] {
+  return node?.namedChildren.filter((child) => child.type === type) ?? [];
+}
+
+function chainFrom(variable: Node): string[] {
+  const names = [variable.text];
+  for (let step = variable.nextNamedSibling; step; step = step.nextNamedSibling) {
+    if (step.type === "get_attr") names.push(step.lastNamedChild?.text ?? "");
+    else if (step.type !== "index") break;
+  }
+  return names;
+}
+
+function attributeOf(node: Node): Attribute {
+  const [expression = node] = childrenOf(node, "expression");
+  const chains = expression.descendantsOfType("variable_expr").map(chainFrom);
+  return { name: node.firstNamedChild?.text ?? "", source: expression.text, chains };
+}
+
+function blocksIn(body: Node | undefined, file: string, depth: number): Block[] {
+  return childrenOf(body, "block").map((node) => {
+    const location = locationOf(file, node);
+    if (depth > MAX_DEPTH) throw unreadable(`blocks nest more than ${MAX_DEPTH} deep`, location);
+    const words = node.namedChildren.filter(({ type }) => type === "identifier" || type === "string_lit");
+    const [type = "", ...labels] = words.map(({ text }) => text.replaceAll('"', ""));
+    const [inner] = childrenOf(node, "body");
+    const attributes = childrenOf(inner, "attribute").map(attributeOf);
+    return { type, labels, location, attributes, blocks: blocksIn(inner, file, depth + 1) };
+  });
+}
+
+function firstFault(root: Node): Node {
+  let fault = root;
+  for (let next: Node | undefined = root; next; next = next.children.find(({ hasError }) => hasError))
+    fault = next;
+  return fault;
+}
+
+export type ParseHcl = (file: string, text: string) => Block[];
+
+/** `directory` holds the files that `generate/main.ts` copies. */
+export async function loadParser(directory: string): Promise<ParseHcl> {
+  await Parser.init({ locateFile: () => join(directory, "parser.wasm") });
+  const parser = new Parser().setLanguage(await Language.load(await readFile(join(directory, "hcl.wasm"))));
+
+  return (file, text) => {
+    // A checkout with CRLF must give the same expressions.
+    const tree = parser.parse(text.replaceAll("\r\n", "\n"));
+    if (!tree) throw new Error("the HCL parser has no grammar");
+    try {
+      const root = tree.rootNode;
+      if (root.hasError) throw unreadable("this is not valid HCL", locationOf(file, firstFault(root)));
+      return blocksIn(childrenOf(root, "body")[0], file, 1);
+    } finally {
+      tree.delete();
+    }
+  };
+}

@@ -7,7 +7,7 @@ export function createProject(files, config = {}) {
 
 /** Helpers for one-file projects whose first line imports these names from a lexicon. */
 export function sourcesOf(lexicon, names) {
-  const header = `import { ${names} } from "@intentius/chant-lexicon-${lexicon}";\n`;
+  const header = `import { ${names.replaceAll(/\s+/g, " ")} } from "@intentius/chant-lexicon-${lexicon}";\n`;
   const build = async (source, config = {}, input = {}) => {
     const project = createProject({ "main.ts": header + source }, config);
     return (await project.host.run("build", { strict: true, ...input })).data;

@@ -54,6 +54,21 @@ export declare const AWS: {
   readonly URLSuffix: Deferred;
 };
 
+/** Lists for the `Action` of an IAM statement. */
+export declare const S3Actions: Readonly<
+  Record<
+    | "GetObject"
+    | "ListObjects"
+    | "PutObject"
+    | "DeleteObject"
+    | "ReadOnly"
+    | "WriteOnly"
+    | "ReadWrite"
+    | "Full",
+    readonly string[]
+  >
+>;
+
 export declare function Sub(
   texts: TemplateStringsArray,
   ...values: OrDeferred<string | number | boolean>[]

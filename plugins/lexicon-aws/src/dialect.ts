@@ -1,30 +1,18 @@
-import { foreignValue, unexported } from "@chant-host/lib/lexicon/renderer";
-import type { Dialect, Renderer } from "@chant-host/lib/lexicon/renderer";
+import { foreignValue } from "@chant-host/lib/lexicon/renderer";
+import type { Dialect } from "@chant-host/lib/lexicon/renderer";
 import { nodeOf } from "chant-host/contracts/fold";
-import type { IntrinsicNode, ResourceNode, ValueNode } from "chant-host/contracts/fold";
+import type { IntrinsicNode, ValueNode } from "chant-host/contracts/fold";
 import { isJsonObject } from "chant-host/plugin";
 import type { Json } from "chant-host/plugin";
+import { idOf } from "./references.ts";
+import type { AwsRenderer, References } from "./references.ts";
 import { CONDITION } from "./tables.ts";
-
-export type AwsRenderer = Renderer<ValueNode>;
 
 /** How many arguments each function takes, when that is fixed. */
 const ARITY: Record<string, number> = { If: 3, Join: 2, Split: 2, Select: 2, Equals: 2, Not: 1 };
 
-export const LOGICAL_ID = /^[A-Za-z\d]{1,255}$/;
-
-/** CloudFormation allows only letters and digits, so `pool_0` is `pool0`. */
-export function logicalId(name: string): string {
-  return LOGICAL_ID.test(name) ? name : name.replaceAll(/[^A-Za-z\d]/g, "");
-}
-
-function idOf({ name, type, lexicon }: ResourceNode, renderer: AwsRenderer): string | undefined {
-  if (lexicon !== "aws") return renderer.complain(foreignValue(`${lexicon} resource`, "aws"));
-  return name === null ? renderer.complain(unexported(type)) : logicalId(name);
-}
-
-function getAtt(id: string | undefined, attribute: Json | undefined): Json | undefined {
-  return id === undefined ? undefined : { "Fn::GetAtt": [id, attribute ?? ""] };
+function getAtt(id: string | undefined, attribute: Json): Json | undefined {
+  return id === undefined ? undefined : { "Fn::GetAtt": [id, attribute] };
 }
 
 /** The name that `Fn::Sub` knows a reference by. */
@@ -42,7 +30,7 @@ function substitution([texts, ...values]: readonly unknown[], renderer: AwsRende
   const spans = values.map((value, index) => {
     if (value == null) {
       const message = `span ${index + 1} of this Sub is ${String(value)}`;
-      renderer.complain({ code: "value-invalid", message, remedy: "Check the spelling of the attribute." });
+      renderer.complain({ code: "value-invalid", message, remedy: "Give it a value." });
       return "";
     }
     const rendered = renderer.render(value) ?? "";
@@ -55,13 +43,12 @@ function substitution([texts, ...values]: readonly unknown[], renderer: AwsRende
   return { "Fn::Sub": Object.keys(variables).length > 0 ? [text, variables] : text };
 }
 
-/** Writes references for a template whose entities have these logical ids. */
+/** Writes references and intrinsics. */
 export class AwsDialect implements Dialect<ValueNode> {
   readonly nulls = "refuse";
   readonly nodeOf = nodeOf;
 
-  /** Null when a transform makes further resources, so that any name may be right. */
-  constructor(readonly ids: ReadonlySet<string> | null) {}
+  constructor(readonly references: References) {}
 
   /** Such as `{ "Fn::FindInMap": [...] }`, written out. */
   isExpression(value: unknown): boolean {
@@ -88,30 +75,25 @@ export class AwsDialect implements Dialect<ValueNode> {
     }
   }
 
-  /** The logical id of an entity, given itself or by name. */
-  target(value: unknown, renderer: AwsRenderer): string | undefined {
-    const node = nodeOf(value);
-    if (node?.kind === "resource") return idOf(node, renderer);
-    const name = typeof value === "string" ? value : "";
-    if (name.startsWith("AWS::")) return name;
-    if (name !== "" && (this.ids?.has(logicalId(name)) ?? true)) return logicalId(name);
-    const message = name ? `the template has nothing called "${name}"` : "this must name an entity";
-    const remedy = renderer.suggest(name, this.ids ?? [], "Give an exported entity, or its name.");
-    renderer.complain({ code: "reference-invalid", message, remedy });
-    return name || undefined;
+  #getAtt([target, name]: readonly unknown[], renderer: AwsRenderer): Json | undefined {
+    const id = this.references.target(target, ["resource"], renderer);
+    const attribute = this.#argument(name, renderer);
+    if (id !== undefined && typeof attribute === "string")
+      this.references.checkAttribute(id, attribute, renderer);
+    return getAtt(id, attribute);
   }
 
   #intrinsic({ name, args }: IntrinsicNode, renderer: AwsRenderer): Json | undefined {
-    const [first, second] = args;
+    const [first] = args;
     if (name === "Sub") return substitution(args, renderer);
-    if (name === "Ref") return { Ref: this.target(first, renderer) };
-    if (name === "GetAtt") return getAtt(this.target(first, renderer), renderer.render(second));
+    if (name === "Ref") return { Ref: this.references.target(first, ["resource", "parameter"], renderer) };
+    if (name === "GetAtt") return this.#getAtt(args, renderer);
     if (name === "GetAZs") return { "Fn::GetAZs": renderer.render(first) ?? "" };
     if (name === "Base64" || name === "ImportValue")
       return { [`Fn::${name}`]: this.#argument(first, renderer) };
 
     const given = Array.from({ length: ARITY[name] ?? args.length }, (_unset, index) => args[index]);
-    if (name === "If") given[0] = this.target(first, renderer) ?? "";
+    if (name === "If") given[0] = this.references.target(first, ["condition"], renderer) ?? "";
     if (name === "Select" && typeof first === "number") given[0] = String(first);
     return { [`Fn::${name}`]: given.map((argument) => this.#argument(argument, renderer)) };
   }

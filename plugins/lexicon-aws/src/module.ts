@@ -1,8 +1,9 @@
 /** What sources import from the aws lexicon. */
 import { entryOf, tableReader } from "@chant-host/lib/lexicon/files";
 import type { Authoring, ModuleFactory, Props, ResourceClass } from "chant-host/contracts/fold";
+import { S3_ACTIONS } from "./actions.ts";
 import { lambdaComposites } from "./composites.ts";
-import { CONDITION, DEFAULT_TAGS, memberOf, PARAMETER, serviceOf } from "./tables.ts";
+import { CONDITION, DEFAULT_TAGS, memberOf, PARAMETER, PSEUDO_PARAMETERS, serviceOf } from "./tables.ts";
 import type { PropertyIndex, ResourceIndex, ServiceTable } from "./tables.ts";
 
 const LEXICON = "aws";
@@ -10,18 +11,7 @@ const LEXICON = "aws";
 const CALLS = ["Ref", "GetAtt", "If", "Join", "Split", "Select", "Base64", "GetAZs", "ImportValue"];
 const CONDITION_CALLS = ["Equals", "And", "Or", "Not"];
 
-const PSEUDO_PARAMETERS = [
-  "AccountId",
-  "NotificationARNs",
-  "NoValue",
-  "Partition",
-  "Region",
-  "StackId",
-  "StackName",
-  "URLSuffix",
-];
-
-function intrinsics({ intrinsic }: Authoring): Props {
+function intrinsics({ closed, intrinsic }: Authoring): Props {
   const calls = [...CALLS, ...CONDITION_CALLS].map((name) => [
     name,
     (...args: unknown[]) => intrinsic(LEXICON, name, args),
@@ -29,7 +19,7 @@ function intrinsics({ intrinsic }: Authoring): Props {
   const pseudo = PSEUDO_PARAMETERS.map((name) => [name, intrinsic(LEXICON, "Ref", [`AWS::${name}`])]);
   return {
     ...Object.fromEntries(calls),
-    AWS: Object.freeze(Object.fromEntries(pseudo)),
+    AWS: Object.freeze(closed("AWS", Object.fromEntries(pseudo))),
     Sub: (texts: readonly string[], ...values: unknown[]) =>
       intrinsic(LEXICON, "Sub", [[...texts], ...values]),
   };
@@ -86,6 +76,7 @@ const createModule: ModuleFactory = (authoring, { directory }) => {
       ...intrinsics(authoring),
       ...declarations(authoring),
       ...lambdaComposites(authoring, resourceClass),
+      S3Actions: Object.freeze(authoring.closed("S3Actions", { ...S3_ACTIONS })),
       output: authoring.output,
       stackOutput: authoring.stackOutput,
     },

@@ -14,6 +14,11 @@ export interface ResourceSchema {
   readonly transform?: string;
 }
 
+export interface KnownType {
+  readonly schema: ResourceSchema;
+  readonly records: Records;
+}
+
 /** `generated/services/<service>.json`, listed in `services.json`. A build reads only those of the resources it has. */
 export interface ServiceTable {
   /** By CloudFormation type. */
@@ -40,3 +45,14 @@ export function memberOf(attribute: string): string {
 export const PARAMETER = "AWS::CloudFormation::Parameter";
 export const CONDITION = "AWS::CloudFormation::Condition";
 export const DEFAULT_TAGS = "Chant::Aws::DefaultTags";
+
+export const PSEUDO_PARAMETERS = [
+  "AccountId",
+  "NotificationARNs",
+  "NoValue",
+  "Partition",
+  "Region",
+  "StackId",
+  "StackName",
+  "URLSuffix",
+];

@@ -2,24 +2,19 @@ import { entryOf } from "@chant-host/lib/lexicon/files";
 import type { TableReader } from "@chant-host/lib/lexicon/files";
 import { capitalise } from "@chant-host/lib/lexicon/names";
 import { nameClash, OPEN_RECORD, Renderer } from "@chant-host/lib/lexicon/renderer";
-import type { Records } from "@chant-host/lib/lexicon/shapes";
 import type { LexiconInput, LexiconOutput } from "chant-host/contracts/build";
 import { nodeOf } from "chant-host/contracts/fold";
 import type { Entity, OutputNode, Props, ResourceNode } from "chant-host/contracts/fold";
 import type { Json, JsonObject } from "chant-host/plugin";
-import { AwsDialect, LOGICAL_ID, logicalId } from "./dialect.ts";
-import type { AwsRenderer } from "./dialect.ts";
+import { AwsDialect } from "./dialect.ts";
+import { LOGICAL_ID, logicalId, References } from "./references.ts";
+import type { AwsRenderer, Role } from "./references.ts";
 import { PARAMETER_OPTIONS, RESOURCE_ATTRIBUTES, SHARED_RECORDS } from "./sections.ts";
 import { CONDITION, DEFAULT_TAGS, PARAMETER, serviceOf } from "./tables.ts";
-import type { ResourceSchema, ServiceTable } from "./tables.ts";
+import type { KnownType, ResourceSchema, ServiceTable } from "./tables.ts";
 import { distinctTags, mergeTags, ownershipTags } from "./tags.ts";
 
 type Section = "Parameters" | "Conditions" | "Resources" | "Outputs";
-
-interface KnownType {
-  readonly schema: ResourceSchema;
-  readonly records: Records;
-}
 
 function isResource(entity: Entity): entity is Entity & { node: ResourceNode } {
   return entity.node.kind === "resource";
@@ -51,8 +46,9 @@ class Template {
     const resources = input.entities.filter(isResource);
     const types = [...new Set(resources.map(({ node }) => node.type))];
     this.#transforms = [...new Set(types.flatMap((type) => this.#known(type)?.schema.transform ?? []))];
-    const ids = new Set(resources.map(({ name }) => logicalId(name)));
-    this.#dialect = new AwsDialect(this.#transforms.length > 0 ? null : ids);
+    const typesById = new Map(resources.map(({ name, node }) => [logicalId(name), node.type]));
+    const references = new References(typesById, (type) => this.#known(type), this.#transforms.length > 0);
+    this.#dialect = new AwsDialect(references);
 
     const defaults = resources.filter(({ node }) => node.type === DEFAULT_TAGS);
     const tags = defaults.flatMap(({ name, node }) => {
@@ -123,13 +119,15 @@ class Template {
   }
 
   #attributes({ DependsOn, Condition, ...policies }: Props, renderer: AwsRenderer): JsonObject {
-    const target = (value: unknown): string | undefined => this.#dialect.target(value, renderer);
+    const target = (value: unknown, role: Role): string | undefined =>
+      this.#dialect.references.target(value, [role], renderer);
     const after = renderer.at("DependsOn", () =>
-      [DependsOn ?? []].flat().flatMap((item) => target(item) ?? []),
+      [DependsOn ?? []].flat().flatMap((item) => target(item, "resource") ?? []),
     );
     return {
       DependsOn: after.length > 1 ? after : after[0],
-      Condition: Condition === undefined ? undefined : renderer.at("Condition", () => target(Condition)),
+      Condition:
+        Condition === undefined ? undefined : renderer.at("Condition", () => target(Condition, "condition")),
       ...renderer.record(policies, RESOURCE_ATTRIBUTES),
     };
   }

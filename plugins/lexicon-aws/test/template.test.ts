@@ -3,7 +3,8 @@ import { createProject, sourcesOf } from "../../../test/support/builds.ts";
 
 const { build, problems } = sourcesOf(
   "aws",
-  "AWS, AutoScalingGroup, Base64, Bucket, DbInstance, defaultTags, GetAtt, Join, LambdaNode, output, Parameter, Queue, Ref, Select, ServerlessFunction, Split, SsmParameter, stackOutput, Sub, Topic",
+  `AWS, AutoScalingGroup, Base64, Bucket, Condition, DbInstance, defaultTags, Equals, GetAtt, If, Join, LambdaNode, output,
+   Parameter, Queue, Ref, S3Actions, Select, ServerlessFunction, Split, SsmParameter, Stack, stackOutput, Sub, Topic`,
 );
 const template = async (source, config) => JSON.parse((await build(source, config)).output);
 
@@ -148,4 +149,40 @@ test.each([
   ["export const fn = LambdaNode({ Code: {}, Timeuot: 3 });", "fnFunc.Timeuot: there is no such property"],
 ])("%s", async (source, expected) => {
   expect(await problems(source)).toEqual([expect.stringContaining(expected)]);
+});
+
+test.each([
+  [
+    "GetAtt(t, 'Nope')",
+    'attribute-unknown 3:30 q.QueueName: the schema of AWS::SNS::Topic has no attribute "Nope"',
+  ],
+  ["GetAtt('t', 'TopicAnr')", "attribute-unknown 3:30"],
+  ["GetAtt(t)", "value-invalid 3:30"],
+  ["GetAtt(p, 'Value')", 'reference-invalid 3:30 q.QueueName: "p" is a parameter'],
+  ["Ref(c)", '"c" is a condition'],
+  ["If('t', 'a', 'b')", '"t" is a resource'],
+  ["Ref('AWS::Regoin')", 'nothing called "AWS::Regoin"'],
+  ["'a' }, { DependsOn: c", 'q.DependsOn: "c" is a condition'],
+  ["'a' }, { Condition: p", 'q.Condition: "p" is a parameter'],
+])("a reference is checked against what it names: %s", async (value, expected) => {
+  const source = `export const t = new Topic({}), p = new Parameter("String"), c = new Condition(Equals(p, "a"));
+export const q = new Queue({ QueueName: ${value} });`;
+  expect(await problems(source)).toEqual([expect.stringContaining(expected)]);
+});
+
+test("GetAtt takes a nested stack's outputs, and only warns of a property's name", async () => {
+  const { warnings } = await build(`
+    export const inner = new Stack({ TemplateURL: "u" }), t = new Topic({});
+    export const q = new Queue({ QueueName: GetAtt(inner, "Outputs.Name"), KmsMasterKeyId: GetAtt(t, "DisplayName") });`);
+  expect(warnings).toMatchObject([
+    { ruleId: "attribute-unknown", message: expect.stringContaining("DisplayName") },
+  ]);
+});
+
+test("S3Actions folds as data", async () => {
+  const { Resources } = await template(
+    "export const q = new Queue({ RedrivePolicy: [...S3Actions.ReadOnly] });",
+  );
+  expect(Resources.q.Properties.RedrivePolicy).toContain("s3:GetObject");
+  expect(Resources.q.Properties.RedrivePolicy.join()).not.toMatch(/Put|Delete|\*/);
 });

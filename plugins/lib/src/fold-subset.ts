@@ -8,6 +8,9 @@ export const FUNCTION_AS_VALUE = "a function is not a value";
 export const AMBIENT_PROCESS =
   'ambient "process" read is not foldable: declare a build parameter in chant.config.ts and read params.<name>';
 
+/** The specifiers of the authoring API and the lexicons. */
+export const CHANT_SPECIFIER: RegExp = /^(?:@intentius\/chant(?:$|\/|-lexicon-)|chant-host(?:$|\/))/;
+
 const BINARY_OPERATORS = new Set(["+", "-", "*", "/", "===", "!==", "<", "<=", ">", ">="]);
 const FORBIDDEN_METHOD = /^(constructor|call|apply|bind|localeCompare|toLocale.*|__.*__)$/;
 

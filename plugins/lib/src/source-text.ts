@@ -1,5 +1,8 @@
 import type { Location } from "chant-host/plugin";
 
+/** For one TypeScript source, whose syntax tree takes up to fifty times as much memory. */
+export const MAX_SOURCE_BYTES: number = 4 * 1024 * 1024;
+
 /** A file's text, which turns offsets into lines and columns. */
 export class SourceText {
   readonly file: string;

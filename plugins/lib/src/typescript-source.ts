@@ -10,9 +10,9 @@ const MAX_NESTING = 500;
 const MAX_CHAIN = 3000;
 /** No shorter text can nest deeply enough for that. */
 const SAFE_LENGTH = 2000;
-/** A string or comment, which is passed over, the start of a declaration, or a punctuation mark. */
+/** A string or comment, which is passed over, a keyword that starts or nests something, or a punctuation mark. */
 const TOKEN =
-  /"[^"\n]*"|'[^'\n]*'|`[^`]*`|\/\/.*\n|\/\*[^]*?\*\/|\b(?:const|export|import)\b|[-+*/%&|^!~?<>.,;()[\]{}]/g;
+  /"[^"\n]*"|'[^'\n]*'|`[^`]*`|\/\/.*\n|\/\*[^]*?\*\/|\b(?:const|export|import|else|new|typeof|void)\b|[-+*/%&|^!~?<>=.,;()[\]{}]/g;
 
 const PLAIN = { sourceType: "module", preserveParens: false } as const;
 const RAW = { ...PLAIN, rawTransfer: true };
@@ -20,26 +20,26 @@ const RAW = { ...PLAIN, rawTransfer: true };
 let parsedCharacters = 0;
 let rawTransferWorks = true;
 
-function syntaxError(source: SourceText, offset: number, message: string): ChantError {
-  return new ChantError("source-invalid", message, {
-    location: source.locate(offset),
-    remedy: "Correct the syntax there.",
-  });
-}
-
-/** A rough scan, in which a chain of operators nests as brackets do. */
+/** A rough scan, in which a chain of operators or of `else` nests as brackets do. A token is told by its last character. */
 function refuseDeepNesting(source: SourceText): void {
   const { text } = source;
   let depth = 0;
   let chain = 0;
+  let branches = 0;
   for (TOKEN.lastIndex = 0; TOKEN.test(text);) {
     const last = text.charAt(TOKEN.lastIndex - 1);
     if ("([{".includes(last)) depth++;
     else if (")]}".includes(last)) depth = Math.max(depth - 1, 0);
+    if (last === "e") branches++;
+    else if (last === "t" && depth === 0) branches = 0;
     if ("t,;{}".includes(last)) chain = 0;
     else if (!"\"'`\n)]".includes(last)) chain++;
-    if (depth > MAX_NESTING || chain > MAX_CHAIN)
-      throw syntaxError(source, TOKEN.lastIndex - 1, "this expression is nested too deeply");
+    if (depth > MAX_NESTING || chain > MAX_CHAIN || branches > MAX_CHAIN) {
+      throw new ChantError("source-invalid", "this is nested too deeply", {
+        location: source.locate(TOKEN.lastIndex - 1),
+        remedy: `Split it, to at most ${MAX_NESTING} nested brackets and ${MAX_CHAIN} links in a chain.`,
+      });
+    }
   }
 }
 
@@ -60,14 +60,22 @@ export function parseSource(source: SourceText): ParseResult {
   if (source.text.length > SAFE_LENGTH) refuseDeepNesting(source);
   const result = parse(source);
   const error = result.errors.find(({ severity }) => (severity as string) === "Error");
-  if (error) throw syntaxError(source, error.labels[0]?.start ?? 0, error.message);
-  return result;
+  if (!error) return result;
+  throw new ChantError("source-invalid", error.message, {
+    location: source.locate(error.labels[0]?.start ?? 0),
+    remedy: "Correct the syntax there.",
+  });
 }
 
 export function childrenOf(node: Node): Node[] {
   const fields = node as unknown as Record<string, Node | (Node | null)[] | null | undefined>;
-  const children = (visitorKeys[node.type] ?? []).flatMap((key) => fields[key]);
-  return children.filter((child) => child != null);
+  const children: Node[] = [];
+  // Lint comes here for every node, and `flatMap` would take most of its time.
+  for (const key of visitorKeys[node.type] ?? []) {
+    const field = fields[key];
+    for (const child of Array.isArray(field) ? field : [field]) if (child) children.push(child);
+  }
+  return children;
 }
 
 /** Visits a node and all below it, in source order. Answering false skips a node's children. */

@@ -1,3 +1,4 @@
+import { groupBy } from "@chant-host/lib/collections";
 import type { SourceText } from "@chant-host/lib/source-text";
 import type { Comment } from "oxc-parser";
 
@@ -30,7 +31,9 @@ export function readDirectives(
   source: SourceText,
 ): (ruleId: string, line: number) => string | undefined {
   const directives = comments.flatMap((comment) => directiveOf(comment, source));
-  return (ruleId, at) =>
-    directives.find(({ line, ids }) => (line ?? at) === at && (ids.length === 0 || ids.includes(ruleId)))
-      ?.reason;
+  const byLine = groupBy(directives, ({ line }) => line);
+  return (ruleId, line) => {
+    const covers = ({ ids }: Directive): boolean => ids.length === 0 || ids.includes(ruleId);
+    return (byLine.get(null)?.find(covers) ?? byLine.get(line)?.find(covers))?.reason;
+  };
 }

@@ -1,13 +1,15 @@
 import { resolve } from "node:path";
-import { SourceText } from "@chant-host/lib/source-text";
+import { MAX_SOURCE_BYTES, SourceText } from "@chant-host/lib/source-text";
 import type { RuleDescription } from "chant-host/contracts/reporters";
 import { isChantError, writerService } from "chant-host/plugin";
-import type { CodeManifest, PlannedFile, Plugin } from "chant-host/plugin";
-import type { LintDocument } from "../contract.ts";
+import type { CodeManifest, CommandCall, PlannedFile, Plugin, Terminal } from "chant-host/plugin";
+import type { LintDocument, LintInput } from "../contract.ts";
 import { fixedText, lintSource } from "./lint-source.ts";
 import type { Verdict } from "./lint-source.ts";
 import type { LintProject } from "./project.ts";
 import { RULES } from "./rules/index.ts";
+
+const PROGRESS_EVERY = 100;
 
 interface LintedFile extends Verdict {
   readonly file: string;
@@ -24,7 +26,7 @@ export interface LintOutcome {
 async function lintFile({ tree, severities }: LintProject, file: string): Promise<LintedFile> {
   let text = "";
   try {
-    text = (await tree.readText(file)) ?? "";
+    text = (await tree.readText(file, { maxBytes: MAX_SOURCE_BYTES })) ?? "";
     return { file, text, ...lintSource(new SourceText(file, text), severities) };
   } catch (error) {
     if (!isChantError(error)) throw error;
@@ -41,9 +43,14 @@ async function lintFile({ tree, severities }: LintProject, file: string): Promis
   }
 }
 
-async function lintFiles(project: LintProject): Promise<LintedFile[]> {
+async function lintFiles(project: LintProject, terminal: Terminal): Promise<LintedFile[]> {
   const linted: LintedFile[] = [];
-  for (const file of project.files) linted.push(await lintFile(project, file));
+  for (const file of project.files) {
+    if (linted.length % PROGRESS_EVERY === 0)
+      terminal.progress(`${linted.length}/${project.files.length} ${file}`);
+    linted.push(await lintFile(project, file));
+  }
+  terminal.progress(null);
   return linted;
 }
 
@@ -74,10 +81,13 @@ function describeRules({ manifest }: Plugin): Record<string, RuleDescription> {
   );
 }
 
-export async function lintProject(plugin: Plugin, project: LintProject, fix: boolean): Promise<LintOutcome> {
-  let linted = await lintFiles(project);
-  const fixed = fix ? await applyFixes(plugin, project, linted) : undefined;
-  if (fixed) linted = await lintFiles(project);
+export async function lintProject(
+  { plugin, input, terminal }: CommandCall<LintInput>,
+  project: LintProject,
+): Promise<LintOutcome> {
+  let linted = await lintFiles(project, terminal);
+  const fixed = input.fix ? await applyFixes(plugin, project, linted) : undefined;
+  if (fixed) linted = await lintFiles(project, terminal);
 
   const diagnostics = linted.flatMap((one) => one.diagnostics);
   const document: LintDocument = {

@@ -2,9 +2,10 @@ import type { SourceText } from "@chant-host/lib/source-text";
 import { parseSource } from "@chant-host/lib/typescript-source";
 import type { Diagnostic, SuppressedDiagnostic } from "chant-host/contracts/reporters";
 import type { Severity } from "chant-host/plugin";
-import type { VariableDeclaration } from "oxc-parser";
+import type { Node, VariableDeclaration } from "oxc-parser";
 import { readDirectives } from "./directives.ts";
 import { RULES } from "./rules/index.ts";
+import type { Problem, Rule } from "./rules/rule.ts";
 import { Syntax } from "./syntax.ts";
 
 export type Severities = Readonly<Record<string, Severity | "off">>;
@@ -14,6 +15,16 @@ export interface Verdict {
   readonly suppressed: SuppressedDiagnostic[];
   /** What `--fix` would make `const`. */
   readonly fixes: Set<VariableDeclaration>;
+}
+
+/** One for each node at fault. */
+function problemsOf(check: Rule["check"], syntax: Syntax): Iterable<Problem> {
+  const problems = new Map<Node, Problem>();
+  for (const node of syntax.nodes) {
+    const found = check(node, syntax);
+    if (found) for (const problem of [found].flat()) problems.set(problem.node, problem);
+  }
+  return problems.values();
 }
 
 /** Applies the rules to one file. Fails with `source-invalid`. */
@@ -26,8 +37,7 @@ export function lintSource(source: SourceText, severities: Severities): Verdict 
   for (const { id: ruleId, severity: usual, check } of RULES) {
     const severity = severities[ruleId] ?? usual;
     if (severity === "off") continue;
-    const problems = syntax.nodes.flatMap((node) => check(node, syntax) ?? []);
-    for (const { node, message, makeConstant } of new Map(problems.map((one) => [one.node, one])).values()) {
+    for (const { node, message, makeConstant } of problemsOf(check, syntax)) {
       const start = source.locate(node.start);
       const { line: endLine, column: endColumn } = source.locate(node.end);
       const diagnostic = { ...start, endLine, endColumn, ruleId, severity, message };

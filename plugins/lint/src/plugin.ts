@@ -1,5 +1,5 @@
 import { definePlugin } from "chant-host/plugin";
-import { lint } from "./command.ts";
+import { lint } from "./commands/lint.ts";
 
 export default definePlugin((register) => {
   register.command("lint", lint);

@@ -1,4 +1,4 @@
-import { isFunctionSyntax } from "@chant-host/lib/fold-subset";
+import { CHANT_SPECIFIER, isFunctionSyntax } from "@chant-host/lib/fold-subset";
 import type { FunctionSyntax } from "@chant-host/lib/fold-subset";
 import { childrenOf, namesIn, unwrap, walk } from "@chant-host/lib/typescript-source";
 import type { Node, Program, VariableDeclaration } from "oxc-parser";
@@ -9,8 +9,6 @@ export type Declaration =
   | { readonly kind: "parameter" | "function" | "class" };
 
 type Names = Map<string, Declaration>;
-
-const CHANT = /^(@intentius\/chant($|\/|-lexicon-)|chant-host($|\/))/;
 
 function declare(names: Names, node: Node | null | undefined): void {
   if (node?.type === "ExportNamedDeclaration") return declare(names, node.declaration);
@@ -50,6 +48,10 @@ export class Syntax {
     });
   }
 
+  parentOf(node: Node): Node | undefined {
+    return this.#parents.get(node);
+  }
+
   /** The nearest first. */
   *ancestors(node: Node): Generator<Node> {
     for (let parent = this.#parents.get(node); parent; parent = this.#parents.get(parent)) yield parent;
@@ -70,7 +72,9 @@ export class Syntax {
   /** The name under which chant or a lexicon exports what an identifier stands for. */
   chantName(node: Node): string | undefined {
     const declaration = this.declarationOf(unwrap(node));
-    return declaration?.kind === "import" && CHANT.test(declaration.from) ? declaration.name : undefined;
+    return declaration?.kind === "import" && CHANT_SPECIFIER.test(declaration.from)
+      ? declaration.name
+      : undefined;
   }
 
   /** Whether a node is `new` of something that may be a lexicon's class, unlike `Error` or `Map`. */

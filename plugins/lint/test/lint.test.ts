@@ -139,3 +139,17 @@ describe("the command", () => {
     expect(counts).toEqual([0, 1]);
   });
 });
+
+test.each([
+  ["brackets", `x = ${"[".repeat(5000)}`, "source-invalid"],
+  ["assignments", `${"a = ".repeat(50_000)}1`, "source-invalid"],
+  ["branches", `${"if (a) {} else ".repeat(50_000)}{}`, "source-invalid"],
+  ["constructions", `${"new ".repeat(50_000)}A`, "source-invalid"],
+  ["bytes", " ".repeat(4 * 1024 * 1024), "file-too-large"],
+])("too many %s are refused before the parser sees them", async (_what, source, code) => {
+  expect(await idsIn(source)).toEqual([code]);
+});
+
+test("the longest chain that is allowed is linted to its end", async () => {
+  expect(await idsIn(store(`f() ${"+ 1".repeat(2900)}`))).toEqual(["EVL001"]);
+});

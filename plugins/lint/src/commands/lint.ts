@@ -12,13 +12,10 @@ import { openProject } from "../project.ts";
 
 type LintCall = CommandCall<LintInput & { readonly format?: string; readonly watch?: boolean }>;
 
-async function lintOnce({ plugin, input, terminal }: LintCall): Promise<CommandResult<unknown>> {
+async function lintOnce(call: LintCall): Promise<CommandResult<unknown>> {
+  const { plugin, input, terminal } = call;
   const textOf = await (await plugin.resolve(reportersService)).select(input.format);
-  const { document, sources } = await lintProject(
-    plugin,
-    await openProject(plugin, input),
-    input.fix === true,
-  );
+  const { document, sources } = await lintProject(call, await openProject(plugin, input));
   const { ok, fixed, diagnostics, suppressed, rules } = document;
   const exitCode = ok ? 0 : 1;
   if (fixed) terminal.note(`Fixed ${count(fixed, "declaration")}.`);

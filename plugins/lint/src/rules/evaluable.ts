@@ -34,7 +34,7 @@ function callProblem(node: CallExpression, syntax: Syntax): string | null {
   if (callee.type !== "Identifier") return null;
   const name = syntax.chantName(callee);
   if (name === "env") return "env() depends on the environment: use a build parameter";
-  const [parent] = syntax.ancestors(node);
+  const parent = syntax.parentOf(node);
   if (name !== undefined || (parent?.type === "MemberExpression" && memberName(parent) === "step"))
     return null;
   return `the call to "${callee.name}" is no registered helper or intrinsic`;
@@ -49,16 +49,21 @@ function reasonAgainst(node: Node, syntax: Syntax): string | null {
   return shapeProblem(node) ?? (node.type === "CallExpression" ? callProblem(node, syntax) : null);
 }
 
-function problemsIn(node: Node, syntax: Syntax): Problem[] {
-  const message = reasonAgainst(node, syntax);
-  const problem = message === null ? mutableReference(node, syntax) : { node, message };
-  if (problem) return [problem];
-  // The rule comes to a nested construction by itself.
-  return node.type === "NewExpression" ? [] : operandsOf(node).flatMap((part) => problemsIn(part, syntax));
+function problemsIn(expressions: readonly Node[], syntax: Syntax): Problem[] {
+  const problems: Problem[] = [];
+  const pending = [...expressions];
+  for (const node of pending) {
+    const message = reasonAgainst(node, syntax);
+    const problem = message === null ? mutableReference(node, syntax) : { node, message };
+    if (problem) problems.push(problem);
+    // The rule comes to a nested construction by itself.
+    else if (node.type !== "NewExpression") for (const part of operandsOf(node)) pending.push(part);
+  }
+  return problems;
 }
 
 function statementProblem(node: Node, syntax: Syntax): Problem | undefined {
-  const [parent] = syntax.ancestors(node);
+  const parent = syntax.parentOf(node);
   const isExported = parent?.type === "ExportNamedDeclaration" || parent?.type === "ExportDefaultDeclaration";
   if (node.type === "VariableDeclaration" && isExported && node.kind !== "const" && !node.declare)
     return mutableProblem(node, node, syntax);
@@ -83,6 +88,6 @@ export const notEvaluable: Rule = {
   check(node, syntax) {
     if (node.type !== "NewExpression" || !syntax.isConstruction(node)) return statementProblem(node, syntax);
     const message = shapeProblem(node);
-    return message === null ? node.arguments.flatMap((part) => problemsIn(part, syntax)) : { node, message };
+    return message === null ? problemsIn(node.arguments, syntax) : { node, message };
   },
 };

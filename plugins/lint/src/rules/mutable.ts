@@ -1,3 +1,4 @@
+import { oncePer } from "@chant-host/lib/collections";
 import { namesIn, walk } from "@chant-host/lib/typescript-source";
 import type { Node, VariableDeclaration } from "oxc-parser";
 import type { Syntax } from "../syntax.ts";
@@ -9,21 +10,28 @@ function targetOf(node: Node): Node | undefined {
   return assigns && "left" in node ? node.left : undefined;
 }
 
-/** Only at the top level, where `var` and `const` have the same scope. Names are compared as text, to be safe. */
-function couldBeConstant(statement: VariableDeclaration, syntax: Syntax): boolean {
-  const [parent] = syntax.ancestors(statement);
-  if (parent?.type !== "Program" && parent?.type !== "ExportNamedDeclaration") return false;
-  const names = new Set(statement.declarations.flatMap(({ id }) => namesIn(id)));
-  let isConstant = statement.declarations.every(({ init }) => init !== null);
+/** The names that something assigns, or that `var` declares twice. They are compared as text, to be safe. */
+const changingNames = oncePer((syntax: Syntax): ReadonlySet<string> => {
+  const changing = new Set<string>();
+  const declared = new Set<string>();
   for (const node of syntax.nodes) {
-    const isRedeclared = node.type === "VariableDeclaration" && node.kind === "var" && node !== statement;
-    const targets = isRedeclared ? node.declarations.map(({ id }) => id) : [targetOf(node)];
-    for (const target of targets) {
-      if (target)
-        walk(target, (part) => void (isConstant &&= part.type !== "Identifier" || !names.has(part.name)));
-    }
+    const target = targetOf(node);
+    if (target) walk(target, (part) => void (part.type === "Identifier" && changing.add(part.name)));
+    if (node.type !== "VariableDeclaration" || node.kind !== "var") continue;
+    for (const name of node.declarations.flatMap(({ id }) => namesIn(id)))
+      (declared.has(name) ? changing : declared).add(name);
   }
-  return isConstant;
+  return changing;
+});
+
+/** Only at the top level, where `var` and `const` have the same scope. */
+function couldBeConstant(statement: VariableDeclaration, syntax: Syntax): boolean {
+  const parent = syntax.parentOf(statement);
+  if (parent?.type !== "Program" && parent?.type !== "ExportNamedDeclaration") return false;
+  const changing = changingNames(syntax);
+  return statement.declarations.every(
+    ({ id, init }) => init !== null && !namesIn(id).some((name) => changing.has(name)),
+  );
 }
 
 export function mutableProblem(node: Node, statement: VariableDeclaration, syntax: Syntax): Problem {

@@ -68,7 +68,7 @@ export const attributeInTemplate: Rule = {
   severity: "error",
   check(node, syntax) {
     if (node.type !== "TemplateLiteral") return undefined;
-    const [parent] = syntax.ancestors(node);
+    const parent = syntax.parentOf(node);
     if (parent?.type === "TaggedTemplateExpression") return undefined;
     const attributes = node.expressions.map(unwrap).filter((span) => {
       const declaration =

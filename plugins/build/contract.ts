@@ -117,6 +117,8 @@ export interface BuildDocument {
   readonly output: string;
   /** Further files by name. */
   readonly files: Readonly<Record<string, string>>;
+  /** The JSON files that the sources import. */
+  readonly dataFiles: readonly string[];
   readonly entities: number;
   readonly params: JsonObject;
   readonly fold: {

@@ -86,6 +86,13 @@ export interface FunctionNode {
   readonly kind: "function";
 }
 
+/** Stands for an object of the engine that a running file made, and that is no data. */
+export interface BuiltInNode {
+  readonly kind: "Map" | "Set" | "RegExp" | "Promise";
+  /** The values of a collection. */
+  readonly items: readonly unknown[];
+}
+
 /** Stands for what didn't fold, under `run: "never"` only. */
 export interface UnknownNode {
   readonly kind: "unknown";
@@ -101,6 +108,7 @@ export type ValueNode =
   | OutputNode
   | CompositeNode
   | FunctionNode
+  | BuiltInNode
   | UnknownNode;
 
 /** The node of a symbolic value. Plain data has none. */
@@ -121,6 +129,8 @@ export interface Authoring {
   createProperty(type: string, lexicon: string): PropertyClass;
   /** For one with methods, write a class whose instances set `[NODE]`. Its methods, `toString` too, fold. */
   intrinsic(lexicon: string, name: string, args: readonly unknown[]): Symbolic<IntrinsicNode>;
+  /** Makes reading a member that an object lacks an error, in place of `undefined`. For a class, give its prototype. */
+  closed<Members extends object>(name: string, members: Members): Members;
   /** Its calls fold without being listed. A member is a resource, property, output or composite instance. */
   Composite<Input>(factory: (props: Input) => Props, name?: string): CompositeDefinition<Input>;
   output(value: unknown, name: string): Symbolic<OutputNode>;
@@ -226,6 +236,13 @@ export interface Entity {
   location(): Location;
 }
 
+/** A resource or output that is left out, since an export holds it only inside an object or a nested list. */
+export interface Stray {
+  readonly node: Entity["node"];
+  readonly exportName: string;
+  readonly location: Location;
+}
+
 /** Keys below a resource's props, else below its second argument. */
 export type ValuePath = readonly (string | number)[];
 
@@ -241,6 +258,8 @@ export interface Provenance {
 export interface Project {
   /** By file, then by export name. A resource that has two names is listed twice. */
   readonly entities: readonly Entity[];
+  /** Searches the exports, so ask once. */
+  strays(): readonly Stray[];
   /** One for each discovered file. */
   readonly decisions: readonly FoldDecision[];
   /** Under `never`, the exports, items and members that may be entities. `*` stands for exports that can't be seen. */

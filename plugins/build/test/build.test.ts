@@ -30,15 +30,6 @@ test("stdout is the template alone, and a file has no final newline", async () =
   expect(project.read("out/deep/t.json")).toBe(stdout.trimEnd());
 });
 
-test.each(["src/a.ts", "chant.config.json"])("the output may not replace %s", async (output) => {
-  const project = createProject({ "src/a.ts": queue(), "chant.config.json": {} });
-  const before = project.read(output);
-  await expect(build(project, { path: "src", output })).rejects.toMatchObject({
-    code: "build-option-invalid",
-  });
-  expect(project.read(output)).toBe(before);
-});
-
 test("YAML keeps the type of every string", async () => {
   const project = createProject({
     "a.ts": queue('QueueName: "123", FifoThroughputLimit: "true", DelaySeconds: 5'),

@@ -145,3 +145,18 @@ test("lint reports each project once, and gives SARIF a run for each", async () 
     },
   ]);
 });
+
+test.each([
+  ["workspace build", { output: "data", paramsFile: "data/api.json" }, "data/api.json"],
+  ["workspace build", { output: "data" }, "data/root.json"],
+  ["workspace lint", { output: "cluster/main.ts" }, "cluster/main.ts"],
+  ["workspace lint", { output: "chant.workspace.json" }, "chant.workspace.json"],
+])("%s with %j does not replace an input", async (command, input, file) => {
+  const importer = input.paramsFile
+    ? {}
+    : { "cluster/extra.ts": 'export { default as n } from "../data/root.json";' };
+  const workspace = createWorkspace({ "data/api.json": { delay: 2 }, "data/root.json": [1], ...importer });
+  const before = workspace.read(file);
+  await expect(workspace.host.run(command, input)).rejects.toThrow(`would overwrite ${file}`);
+  expect(workspace.read(file)).toBe(before);
+});

@@ -28,7 +28,7 @@ describe("what folds", () => {
     const entities = await foldedAndRun({
       "a.ts": `${TOY}${API}import { zed } from "./z.js";
         const rule = new Rule({ on: context.actor.not(), by: \`\${context.actor}\` });
-        export const user = new Store({ arn: zed.Arn, self: zed.Ref, none: zed.name, rule, sub: Sub\`a\${Ref(zed)}\` });
+        export const user = new Store({ arn: zed.Arn, self: zed.Ref, rule, sub: Sub\`a\${Ref(zed)}\` });
         export const out = output(zed.Arn, "Arn");`,
       "z.ts": `import { Store } from "chant-host/toy"; export const zed = new Store({ name: "z" });`,
     });
@@ -39,6 +39,14 @@ describe("what folds", () => {
       sub: { Sub: [["a", ""], [{ Ref: [{ ref: "zed" }] }]] },
     });
     expect(entities.out).toEqual({ output: "Arn", value: { attribute: "zed.Arn" } });
+  });
+
+  test("resource() takes its props, or a function that gives them", async () => {
+    const entities = await foldedAndRun({
+      "a.ts": `${TOY}import { resource } from "@intentius/chant";
+        export const a = resource(Store, { size: 1 }), b = resource(Store, () => ({ of: a.Arn }));`,
+    });
+    expect(entities).toEqual({ a: { size: 1 }, b: { of: { attribute: "a.Arn" } } });
   });
 
   test("project functions, in the scope of their own file", async () => {

@@ -1,6 +1,6 @@
 import { camelCase, kebabCase } from "@chant-host/lib/lexicon/names";
 import { NODE } from "chant-host/contracts/fold";
-import type { IntrinsicNode, Props } from "chant-host/contracts/fold";
+import type { Authoring, IntrinsicNode, Props } from "chant-host/contracts/fold";
 
 /** How tightly an expression's outermost operator binds. */
 const BINDING = { or: 1, and: 2, comparison: 3, term: 4 };
@@ -97,15 +97,17 @@ function call(name: string, ...args: unknown[]): Expression {
   return term(`${name}(${args.map((argument) => operand(argument)).join(", ")})`);
 }
 
-function context(name: string, fields: string): Props {
+function context(name: string, fields: string, { closed }: Authoring): Props {
   const entries = fields.split(/\s+/).map((field) => [camelCase(field), term(`${name}.${field}`)]);
-  return Object.freeze(Object.fromEntries(entries)) as Props;
+  return Object.freeze(closed(name, Object.fromEntries(entries) as Props));
 }
 
-export const CONTEXT_OBJECTS: Props = {
-  github: context("github", GITHUB_FIELDS),
-  runner: context("runner", RUNNER_FIELDS),
-};
+export function contextObjects(authoring: Authoring): Props {
+  return {
+    github: context("github", GITHUB_FIELDS, authoring),
+    runner: context("runner", RUNNER_FIELDS, authoring),
+  };
+}
 
 export const MAKERS: Props = {
   ...Object.fromEntries(CONTEXTS.map((owner) => [owner, (name: string) => term(member(owner, name))])),

@@ -41,7 +41,8 @@ export interface JobEntry {
 function neededId(needed: unknown, jobs: readonly JobEntry[], renderer: GithubRenderer): string {
   const node = nodeOf(needed);
   const name = node?.kind === "resource" ? (node.name ?? "") : String(needed);
-  const job = jobs.find((other) => (node ? other.node === node : other.id === kebabCase(name)));
+  const wanted = kebabCase(name);
+  const job = jobs.find((other) => (node ? other.node === node : other.id === wanted));
   if (job) return job.id;
   const remedy = renderer.suggest(
     name,

@@ -2,7 +2,7 @@
 import { kebabCase } from "@chant-host/lib/lexicon/names";
 import type { Authoring, ModuleFactory, Props } from "chant-host/contracts/fold";
 import { PROPERTY_CLASSES, RESOURCE_CLASSES, typeOf } from "./classes.ts";
-import { CONTEXT_OBJECTS, Expression, MAKERS } from "./expressions.ts";
+import { contextObjects, Expression, MAKERS } from "./expressions.ts";
 
 const LEXICON = "github";
 
@@ -28,6 +28,7 @@ function actionComposites({ Composite, createProperty }: Authoring): [string, un
 
 const createModule: ModuleFactory = (authoring) => {
   const { createResource, createProperty } = authoring;
+  authoring.closed("this expression", Expression.prototype);
   const classes = [
     ...Object.keys(RESOURCE_CLASSES).map((name) => [name, createResource(typeOf(name), LEXICON)]),
     ...[...Object.keys(PROPERTY_CLASSES), "WorkflowInput"].map((name) => [
@@ -38,7 +39,7 @@ const createModule: ModuleFactory = (authoring) => {
   return {
     exports: {
       ...Object.fromEntries([...classes, ...actionComposites(authoring)]),
-      ...CONTEXT_OBJECTS,
+      ...contextObjects(authoring),
       ...MAKERS,
       Expression,
     },

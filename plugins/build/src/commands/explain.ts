@@ -85,6 +85,7 @@ export async function explain(
   subject: string,
 ): Promise<CommandResult<ExplainDocument>> {
   const json = await call.plugin.resolve(jsonService);
+  call.terminal.progress("Reading the sources");
   const { project } = await evaluateProject(call.plugin, await requestFor(call, place));
   const [name = "", ...words] = subject.replaceAll(/\["?([^\]"]*)"?\]/g, ".$1").split(".");
   const entity = project.entities.find((candidate) => candidate.name === name);
@@ -98,6 +99,7 @@ export async function explain(
 
   const { path, value } = follow(json, entity, words);
   const { key, origin, exact } = await project.trace(name, path);
+  call.terminal.progress(null);
   const data: ExplainDocument = {
     entity: name,
     type: entity.node.kind === "resource" ? entity.node.type : "output",

@@ -43,5 +43,7 @@ export async function watch(
     },
   });
   if (last) return { data: last, raw: "" };
-  throw new ChantError("build-invalid", "no build succeeded before the interrupt");
+  throw new ChantError("build-invalid", "no build succeeded before the interrupt", {
+    remedy: "Correct the errors above.",
+  });
 }

@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { refuseToOverwriteInput } from "@chant-host/lib/output-guard";
 import { pathFrom } from "@chant-host/lib/paths";
 import { relocating } from "@chant-host/lib/relocate";
 import { count, oneLine } from "@chant-host/lib/text";
@@ -89,6 +90,7 @@ export default async function workspaceBuild(
   const given = await givenParameters(plugin, input);
   const unclaimed = new Set(Object.keys(given));
   const files: PlannedFile[] = [];
+  const read = input.paramsFile === undefined ? [] : [input.paramsFile];
   const data = await runUnits(call, run, async (unit, toolchain) => {
     const place = await placeOf(plugin, run, unit);
     const params = await declaredBy(call, place, given);
@@ -101,6 +103,7 @@ export default async function workspaceBuild(
       if (input.output === undefined) return { diagnostics: built.warnings };
       const own = outputFiles(resolve(plugin.cwd, input.output), unit, built);
       files.push(...own);
+      for (const file of built.dataFiles) read.push(resolve(place.shownFrom, file));
       return { diagnostics: built.warnings, output: pathFrom(plugin.cwd, own[0].path) };
     } catch (error) {
       // Not every project need have the lexicon that was asked for.
@@ -117,6 +120,11 @@ export default async function workspaceBuild(
       remedy: "Check its spelling against buildParams.",
     });
   }
+  refuseToOverwriteInput(
+    plugin.cwd,
+    files.map(({ path }) => path),
+    read,
+  );
   await (await plugin.resolve(writerService)).apply({ action: "workspace build", files });
   return { data, text: (style) => summary(data, style), exitCode: exitCodeOf(data) };
 }

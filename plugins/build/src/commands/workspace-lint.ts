@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
+import { refuseToOverwriteInput } from "@chant-host/lib/output-guard";
 import { pathFrom } from "@chant-host/lib/paths";
 import { oneLine } from "@chant-host/lib/text";
 import { lintCommand } from "chant-host/contracts/lint";
 import { reportersService } from "chant-host/contracts/reporters";
 import type { Diagnostic, Report, Reporters, RuleDescription } from "chant-host/contracts/reporters";
-import { ChantError, commandsService, writerService } from "chant-host/plugin";
+import { commandsService, pluginDisabled, writerService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin, Style, Workspace } from "chant-host/plugin";
 import type {
   Toolchain,
@@ -107,9 +108,7 @@ function sarifByProject(render: Render, reports: readonly [UnitResult, Report][]
 async function selectReporter({ plugin, input }: Call): Promise<Render> {
   const reporters = await plugin.optional(reportersService);
   if (reporters) return reporters.select(input.format);
-  throw new ChantError("plugin-disabled", 'this needs the plugin "reporters"', {
-    remedy: "Run `chant plugins enable reporters`.",
-  });
+  throw pluginDisabled("reporters", 'this needs the plugin "reporters"');
 }
 
 export default async function workspaceLint(
@@ -117,6 +116,8 @@ export default async function workspaceLint(
 ): Promise<CommandResult<WorkspaceDocument | WorkspacePlan>> {
   const { plugin, input } = call;
   const render = await selectReporter(call);
+  if (input.output !== undefined)
+    refuseToOverwriteInput(plugin.cwd, [input.output], [input.paramsFile ?? []].flat());
   const run = await planRun(call, "lint");
   if (input.dryRun) return planResult(run.plan);
 

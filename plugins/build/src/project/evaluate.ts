@@ -13,7 +13,6 @@ export interface BuildRequest {
   readonly params: JsonObject;
   /** Gets what running files print. */
   readonly onOutput: (line: string) => void;
-  readonly signal?: AbortSignal;
 }
 
 export interface Evaluated {
@@ -58,7 +57,7 @@ function checkEnvironment({ settings }: ProjectConfig, environment: string | und
 }
 
 export async function evaluateProject(plugin: Plugin, request: BuildRequest): Promise<Evaluated> {
-  const { place, options, params, onOutput, signal } = request;
+  const { place, options, params, onOutput } = request;
   const fold = await plugin.resolve(foldService);
   const config = await relocating(place, readConfig(fold, place, options));
   checkEnvironment(config, options.env);
@@ -72,7 +71,6 @@ export async function evaluateProject(plugin: Plugin, request: BuildRequest): Pr
     config,
     params,
     onOutput,
-    signal,
   });
   return { config, project: await relocating(place, evaluation) };
 }

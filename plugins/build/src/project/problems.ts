@@ -1,7 +1,7 @@
 import { shownLocation } from "@chant-host/lib/relocate";
 import { count } from "@chant-host/lib/text";
-import type { ValuePath } from "chant-host/contracts/fold";
-import { ChantError } from "chant-host/plugin";
+import type { Stray, ValuePath } from "chant-host/contracts/fold";
+import { ChantError, isChantError } from "chant-host/plugin";
 import type { Location } from "chant-host/plugin";
 import type { LocatedProblem, Problem } from "../../contract.ts";
 import type { Evaluated } from "./evaluate.ts";
@@ -16,27 +16,39 @@ export function positionText({ file, line, column }: Location): string {
   return `${file}:${line}:${column}`;
 }
 
-/** Gives each problem its place in the source, and the severity that `lint.rules` sets. */
+/** Gives each problem its place in the source. */
 export async function locateProblems(
   problems: readonly Problem[],
-  { config, project }: Evaluated,
+  { project }: Evaluated,
   place: Place,
 ): Promise<LocatedProblem[]> {
   const located: LocatedProblem[] = [];
-  for (const { entity, path, code, message, remedy, severity: given = "error" } of problems) {
-    const severity = config.settings.lint?.rules?.[code] ?? given;
-    if (severity === "off") continue;
+  for (const { entity, path, code, message, remedy, severity = "error" } of problems) {
     const location = shownLocation(place, (await project.trace(entity, path)).key);
-    located.push({
-      ...location,
-      ruleId: code,
-      severity,
-      entity,
-      message: `${pathText(entity, path)}: ${message}`,
-      remedy,
-    });
+    const text = `${pathText(entity, path)}: ${message}`;
+    located.push({ ...location, ruleId: code, severity, entity, message: text, remedy });
   }
   return located;
+}
+
+export function strayProblem({ node, exportName, location }: Stray, place: Place): LocatedProblem {
+  const what = node.kind === "resource" ? node.type : node.kind;
+  return {
+    ...shownLocation(place, location),
+    ruleId: "entity-unnamed",
+    severity: "error",
+    message: `the ${what} inside "${exportName}" has no name, so it would be left out`,
+    remedy: "Export it by itself or in a flat list, or return it from a composite.",
+  };
+}
+
+/** Gives an error that a lexicon threw about an entity the place of that entity. */
+export function atEntity(error: unknown, { project }: Evaluated, place: Place): unknown {
+  if (!isChantError(error)) return error;
+  const entity = project.entities.find(({ name }) => name === error.details.entity);
+  if (!entity) return error;
+  const location = shownLocation(place, entity.location());
+  return new ChantError(error.code, error.message, { remedy: error.remedy ?? undefined, location });
 }
 
 /** The failure of a build with these problems. It carries them all as `diagnostics`. */

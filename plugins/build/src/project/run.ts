@@ -1,7 +1,8 @@
-import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { refuseToOverwriteInput } from "@chant-host/lib/output-guard";
+import { count } from "@chant-host/lib/text";
 import { ChantError, isChantError, writerService } from "chant-host/plugin";
-import type { CommandCall, Plugin } from "chant-host/plugin";
+import type { CommandCall } from "chant-host/plugin";
 import type { BuildDocument, BuildInput } from "../../contract.ts";
 import { buildProject } from "./build.ts";
 import { evaluateProject } from "./evaluate.ts";
@@ -22,22 +23,11 @@ export async function requestFor(
   };
 }
 
-function refuseSourceAsOutput(
-  plugin: Plugin,
+async function writeOutput(
+  { plugin, input }: CommandCall<BuildInput>,
   file: string,
-  { tree }: Place,
-  sources: readonly string[],
-): void {
-  const path = resolve(plugin.cwd, file);
-  if (!existsSync(path)) return;
-  const target = realpathSync(path);
-  if (!sources.some((source) => resolve(tree.root, source) === target)) return;
-  throw new ChantError(OPTION_INVALID, `the output would overwrite ${file}, which the build reads`, {
-    remedy: "Give --output another name.",
-  });
-}
-
-async function writeOutput(plugin: Plugin, file: string, { output, files }: BuildDocument): Promise<void> {
+  { output, files, dataFiles }: BuildDocument,
+): Promise<void> {
   const path = resolve(plugin.cwd, file);
   if (Object.hasOwn(files, basename(path))) {
     throw new ChantError(OPTION_INVALID, `the build also writes a further file called ${basename(path)}`, {
@@ -48,9 +38,13 @@ async function writeOutput(plugin: Plugin, file: string, { output, files }: Buil
     path: join(dirname(path), name),
     content,
   }));
-  await (
-    await plugin.resolve(writerService)
-  ).apply({ action: "build", files: [...beside, { path, content: output }] });
+  const planned = [...beside, { path, content: output }];
+  refuseToOverwriteInput(
+    plugin.cwd,
+    planned.map((one) => one.path),
+    dataFiles.concat(input.paramsFile ?? []),
+  );
+  await (await plugin.resolve(writerService)).apply({ action: "build", files: planned });
 }
 
 /** One build as the command does it: with its notes, and its files written. `onRead` hears which sources it has. */
@@ -61,19 +55,20 @@ export async function runBuild(
 ): Promise<BuildDocument> {
   const { plugin, input, terminal } = call;
   const request = await requestFor(call, place);
+  terminal.progress("Reading the sources");
   const evaluated = await evaluateProject(plugin, request);
-  const sources = [...evaluated.project.files, evaluated.config.file ?? []].flat();
-  onRead?.(sources);
-  if (input.output !== undefined) refuseSourceAsOutput(plugin, input.output, place, sources);
+  onRead?.(evaluated.project.files.concat(evaluated.config.file ?? []));
   noteDecisions(terminal, evaluated.project.decisions, place, input.verbose);
 
+  terminal.progress(`Checking ${count(evaluated.project.entities.length, "entity", "entities")}`);
   const built = await buildProject(plugin, evaluated, request).catch((error: unknown) => {
     if (isChantError(error)) noteProblemsBehind(terminal, error);
     throw error;
   });
+  terminal.progress(null);
   noteProblems(terminal, built.warnings);
 
-  if (input.output !== undefined) await writeOutput(plugin, input.output, built);
+  if (input.output !== undefined) await writeOutput(call, input.output, built);
   else if (!input.json) {
     const lines = Object.entries(built.files).flatMap(([name, text]) => [
       `# --- ${name} ---`,

@@ -14,7 +14,7 @@ import { flagsOf, parseOutput, runToolchain, toolchainFailure } from "./run.ts";
 const FILES_WORTH_A_PROCESS = 300;
 const MAIN_OUTPUT = "chant-output";
 
-export type Built = Pick<BuildDocument, "format" | "output" | "files" | "warnings">;
+export type Built = Pick<BuildDocument, "format" | "output" | "files" | "dataFiles" | "warnings">;
 
 export interface UnitBuild {
   readonly call: CommandCall<BuildOptions>;
@@ -47,7 +47,7 @@ async function buildWithOther(build: UnitBuild): Promise<Built> {
       written.map(({ name }) => [name, readFileSync(join(scratch, name), "utf8")]),
     );
     const { [MAIN_OUTPUT]: output = "", ...files } = texts;
-    return { format: output.startsWith("{") ? "json" : "yaml", output, files, warnings: [] };
+    return { format: output.startsWith("{") ? "json" : "yaml", output, files, dataFiles: [], warnings: [] };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -5,7 +5,7 @@ import { joinPath, leadsOutside, pathFrom } from "@chant-host/lib/paths";
 import { count } from "@chant-host/lib/text";
 import { membersService } from "chant-host/contracts/members";
 import type { Members, Reason } from "chant-host/contracts/members";
-import { ChantError, jsonService, workspacesService } from "chant-host/plugin";
+import { ChantError, jsonService, pluginDisabled, workspacesService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Member, Plugin, Workspace } from "chant-host/plugin";
 import { selectUnitsHook } from "../../contract.ts";
 import type { PassedOver, Toolchain, Unit, WorkspaceInput, WorkspacePlan } from "../../contract.ts";
@@ -26,9 +26,7 @@ export interface Run {
 async function requireMembers(plugin: Plugin): Promise<Members> {
   const members = await plugin.optional(membersService);
   if (members) return members;
-  throw new ChantError("plugin-disabled", 'this needs the plugin "members"', {
-    remedy: "Run `chant plugins enable members`.",
-  });
+  throw pluginDisabled("members", 'this needs the plugin "members"');
 }
 
 async function checkNames(plugin: Plugin, workspace: Workspace, names: readonly string[]): Promise<void> {

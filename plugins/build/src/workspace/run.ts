@@ -97,7 +97,9 @@ export function toolchainFailure(
   { exitCode, failure, stderr }: ProcessResult,
 ): ChantError {
   const ending = failure ?? `exit status ${exitCode}`;
-  return new ChantError("command-failed", `${identity} failed (${ending}): ${stderr.trim().slice(-2000)}`);
+  return new ChantError("command-failed", `${identity} failed (${ending}): ${stderr.trim().slice(-2000)}`, {
+    remedy: "Run the command in the project's directory to see all that it says.",
+  });
 }
 
 /** A toolchain's JSON output, or undefined if it printed something else. */

@@ -1,5 +1,6 @@
 import type { Authoring, Props, SourceModule } from "../../contract.ts";
 import { COMPONENT_BUILDERS, OP_BUILDERS } from "./builders.ts";
+import { closed } from "./closed.ts";
 import { Composite, propagate, resource, withDefaults } from "./composites.ts";
 import { output, stackOutput } from "./outputs.ts";
 import { createProperty, createResource, intrinsic } from "./values.ts";
@@ -10,6 +11,7 @@ export const authoring: Authoring = Object.freeze({
   createResource,
   createProperty,
   intrinsic,
+  closed,
   Composite,
   output,
   stackOutput,

@@ -89,6 +89,6 @@ export function withDefaults(
 }
 
 /** Another way to write `new`. */
-export function resource(Class: ResourceClass, props: Props, attributes?: Props): Symbolic {
-  return new Class(props, attributes);
+export function resource(Class: ResourceClass, props: Props | (() => Props), attributes?: Props): Symbolic {
+  return new Class(typeof props === "function" ? props() : props, attributes);
 }

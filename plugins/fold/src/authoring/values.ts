@@ -9,6 +9,7 @@ import type {
   Symbolic,
   ValueNode,
 } from "../../contract.ts";
+import { CLOSED } from "./closed.ts";
 
 const NO_ATTRIBUTES: Props = Object.freeze({});
 
@@ -28,6 +29,11 @@ export class SymbolicValue<Kind extends ValueNode = ValueNode> implements Symbol
 
   get [NODE](): Kind {
     return this.#node;
+  }
+
+  /** A composite may have a member only for some props, so its users may test for one. */
+  get [CLOSED](): string | undefined {
+    return this.#node.kind === "composite" ? undefined : describeNode(this.#node);
   }
 
   /** Otherwise "[object Object]" would be deployed. */

@@ -1,5 +1,6 @@
 import { memberName } from "@chant-host/lib/fold-subset";
 import type { MemberExpression, Node } from "oxc-parser";
+import { missingMember } from "../authoring/closed.ts";
 import { requireKnown } from "./context.ts";
 import type { Context } from "./context.ts";
 import { evaluateAny } from "./expressions.ts";
@@ -22,6 +23,8 @@ export function readMember(from: unknown, key: string, node: Node, scope: Scope,
   const value = receiver[key];
   if ((typeof value === "function" || key === "__proto__") && !Object.hasOwn(receiver, key))
     throw scope.refusal(node, `"${key}" is inherited, and is not data`);
+  const missing = value === undefined && missingMember(receiver, key);
+  if (missing) throw scope.refusal(node, missing.message);
   if (context.tracer) context.tracer.last = context.tracer.slot(from, key)?.origin ?? scope.site(node);
   return value;
 }

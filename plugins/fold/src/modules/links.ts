@@ -1,3 +1,4 @@
+import { oncePer } from "@chant-host/lib/collections";
 import { compareText } from "@chant-host/lib/text";
 import type { Library } from "../authoring/library.ts";
 import { Refusal } from "../evaluate/scope.ts";
@@ -28,14 +29,18 @@ function exportOf(from: Module, module: Module, name: string, site: Site): Bindi
   return binding;
 }
 
-function namespaceOf(from: Module, module: Module, site: Site): Binding {
-  if (!module.loaded) throw cycle(from, module, site);
-  if (module.refusal) return { ...refused(module.refusal), owner: module };
+/** A module has one namespace object, however many files import it. */
+const namespaceObject = oncePer((module: Module, from: Module, site: Site): unknown => {
   const names = [...module.exports.keys()].sort(compareText);
   const bindings = names.map((name) => [name, exportOf(from, module, name, site)] as const);
   const present = bindings.filter(([, { refusal }]) => !refusal);
-  const value: unknown = Object.fromEntries(present.map(([name, binding]) => [name, binding.value]));
-  return { ready: true, value: Object.setPrototypeOf(value, null), owner: module };
+  return Object.setPrototypeOf(Object.fromEntries(present.map(([name, { value }]) => [name, value])), null);
+});
+
+function namespaceOf(from: Module, module: Module, site: Site): Binding {
+  if (!module.loaded) throw cycle(from, module, site);
+  if (module.refusal) return { ...refused(module.refusal), owner: module };
+  return { ready: true, value: namespaceObject(module, from, site), owner: module };
 }
 
 function libraryExport(library: Library, name: ImportedName, site: Site): Binding {

@@ -1,5 +1,5 @@
 import type { SourceText } from "@chant-host/lib/source-text";
-import type { ChantError } from "chant-host/plugin";
+import type { ChantError, Location } from "chant-host/plugin";
 import type { Binding, Link, Owner, Refusal, Site } from "../evaluate/scope.ts";
 
 export interface Export {
@@ -33,6 +33,11 @@ export class Module implements Owner {
 
   get file(): string {
     return this.source.file;
+  }
+
+  /** A file that ran may have exports that fold didn't see. They are placed at its start. */
+  locateExport(name: string): Location {
+    return this.source.locate(this.exports.get(name)?.site.offset ?? 0);
   }
 
   /** Keeps the refusal that comes first in the file. */

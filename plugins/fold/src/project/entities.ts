@@ -1,12 +1,11 @@
 import { posix } from "node:path";
+import { capitalise } from "@chant-host/lib/lexicon/names";
 import { compareAsEnglish } from "@chant-host/lib/locale-order";
 import { ChantError } from "chant-host/plugin";
 import type { Location } from "chant-host/plugin";
 import { nodeOf } from "../../contract.ts";
 import type { Entity, Props } from "../../contract.ts";
 import { mergeShared } from "../authoring/composites.ts";
-import { locationOf } from "../evaluate/scope.ts";
-import type { Site } from "../evaluate/scope.ts";
 import type { Module } from "../modules/module.ts";
 
 /** A file's exports, whether it folded or ran. */
@@ -23,7 +22,7 @@ export class FoundEntity implements Entity {
   readonly composite: Entity["composite"];
   /** The indexes and member names that lead from the export to it. */
   readonly route: readonly string[];
-  readonly #site: Site;
+  readonly #module: Module;
 
   constructor(name: string, node: Entity["node"], { module, exportName, composite, route }: Place) {
     this.name = name;
@@ -32,11 +31,11 @@ export class FoundEntity implements Entity {
     this.exportName = exportName;
     this.composite = composite;
     this.route = route;
-    this.#site = module.exports.get(exportName)?.site ?? { source: module.source, offset: 0 };
+    this.#module = module;
   }
 
   location(): Location {
-    return locationOf(this.#site);
+    return this.#module.locateExport(this.exportName);
   }
 }
 
@@ -50,10 +49,6 @@ interface Place {
 }
 
 const NONE: readonly never[] = [];
-
-function capitalise(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
-}
 
 class Collector {
   readonly found: FoundEntity[] = [];

@@ -14,6 +14,7 @@ import { collectEntities } from "./entities.ts";
 import type { FileExports, FoundEntity } from "./entities.ts";
 import { decisionOf, foldedExports, requireFinite, requireSound, runModules } from "./exports.ts";
 import { resolveParams } from "./params.ts";
+import { findStrays } from "./strays.ts";
 import { Tracing } from "./tracing.ts";
 import { unknownExports } from "./unknown.ts";
 
@@ -114,6 +115,7 @@ export async function evaluateProject(
   session.announce(decisions);
   return {
     entities,
+    strays: () => findStrays(exported, entities),
     decisions,
     unknown: isPartial ? unknownExports(exported) : [],
     lexicons: [...session.libraries.lexicons].sort(),

@@ -46,7 +46,7 @@ export function requireFinite(value: unknown, module: Module, exportName: string
     if (!(thrown instanceof RangeError)) throw thrown;
   }
   throw new ChantError("source-failed", `"${exportName}" is too large to write out, or contains itself`, {
-    location: module.source.locate(module.exports.get(exportName)?.site.offset ?? 0),
+    location: module.locateExport(exportName),
     remedy: "Export a smaller value, with no cycle in it.",
   });
 }

@@ -1,10 +1,8 @@
 import { posix } from "node:path";
 import { pathFrom } from "@chant-host/lib/paths";
-import { SourceText } from "@chant-host/lib/source-text";
+import { MAX_SOURCE_BYTES, SourceText } from "@chant-host/lib/source-text";
 import { workspacesService } from "chant-host/plugin";
 import type { EntryType, Plugin, Tree, Workspaces } from "chant-host/plugin";
-
-const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
 
 /**
  * The files of one fold, by normalised path from the tree's root. A path may lead out of the root.

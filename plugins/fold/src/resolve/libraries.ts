@@ -1,3 +1,4 @@
+import { CHANT_SPECIFIER } from "@chant-host/lib/fold-subset";
 import type { Contribution, ModuleSource } from "chant-host/plugin";
 import { ROOT_SPECIFIER } from "../authoring/api.ts";
 import type { BuildInputs } from "../authoring/api.ts";
@@ -5,7 +6,6 @@ import { Library } from "../authoring/library.ts";
 
 const LEXICON = "lexicon-";
 const LEXICON_PACKAGE = `${ROOT_SPECIFIER}-${LEXICON}`;
-const OWN_NAME = /^(?:@intentius\/chant(?:$|\/|-lexicon-)|chant-host(?:$|\/))/;
 
 function specifierOf(name: string): string {
   return name.startsWith(LEXICON) ? `${ROOT_SPECIFIER}-${name}` : `${ROOT_SPECIFIER}/${name}`;
@@ -34,7 +34,7 @@ export class Libraries {
 
   /** Whether a specifier is ours to answer, and never a file's or a package's. */
   claims(specifier: string): boolean {
-    return OWN_NAME.test(specifier) || this.#loaders.has(specifier);
+    return CHANT_SPECIFIER.test(specifier) || this.#loaders.has(specifier);
   }
 
   open(specifier: string): Promise<Library | null> {

@@ -3,6 +3,8 @@ import { writeSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { messageOf } from "chant-host/plugin";
 import type { Props } from "../../contract.ts";
+import { MissingMember, throwOnMissingMembers } from "../authoring/closed.ts";
+import { SymbolicValue } from "../authoring/values.ts";
 import { Linker } from "./linker.ts";
 import { ANSWER_MARK } from "./protocol.ts";
 import type { Answer, CallOutcome, CallRequest, Job } from "./protocol.ts";
@@ -14,7 +16,9 @@ let answered = false;
 
 function failure(thrown: unknown): Answer {
   const stack = String((thrown as Error | null)?.stack ?? "");
-  return { failure: { entry, message: messageOf(thrown), stack } };
+  const missing =
+    thrown instanceof MissingMember ? { member: thrown.member, known: thrown.known } : undefined;
+  return { failure: { entry, message: messageOf(thrown), stack, missing } };
 }
 
 function answer(content: Answer): void {
@@ -57,6 +61,7 @@ async function perform(job: Job): Promise<unknown[]> {
   return outcomes;
 }
 
+throwOnMissingMembers(SymbolicValue.prototype);
 process.on("uncaughtException", (thrown) => answer(failure(thrown)));
 process.on("exit", () => {
   const cause = new Error("it ended the process, or awaited something that never settles");

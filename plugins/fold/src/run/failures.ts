@@ -1,6 +1,6 @@
 import type { SourceText } from "@chant-host/lib/source-text";
 import { ChantError } from "chant-host/plugin";
-import type { Location } from "chant-host/plugin";
+import type { JsonService, Location } from "chant-host/plugin";
 import { originalLocation } from "./compile.ts";
 import { mentionsIn } from "./program.ts";
 import type { ProgramBuilder } from "./program.ts";
@@ -42,10 +42,21 @@ async function missingExport(
 }
 
 /** What a source threw in the child, as a located error. */
-export async function errorOf(failure: Failure, program: ProgramBuilder): Promise<ChantError> {
+export async function errorOf(
+  failure: Failure,
+  program: ProgramBuilder,
+  json: JsonService,
+): Promise<ChantError> {
   const missing = await missingExport(failure, program);
   if (missing) return missing;
   const location = await whereThrown(failure, program);
+  if (failure.missing) {
+    const { member, known } = failure.missing;
+    const closest = json.closest(member, known);
+    const listing = known.length > 0 ? `It has ${known.join(", ")}.` : "Nothing can be read from it.";
+    const remedy = closest ? `Did you mean "${closest}"?` : listing;
+    return new ChantError("attribute-unknown", failure.message, { location, remedy });
+  }
   if (failure.message.includes(DENIED)) {
     return new ChantError("sandbox-denied", `the sandbox stopped ${location.file}: ${failure.message}`, {
       location,

@@ -51,6 +51,8 @@ export interface Failure {
   readonly entry: string;
   readonly message: string;
   readonly stack: string;
+  /** For a read of a member that a closed object lacks. */
+  readonly missing?: { readonly member: string; readonly known: readonly string[] };
 }
 
 export type Answer = { readonly wire: Json[] } | { readonly failure: Failure };

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { ChantError, processesService } from "chant-host/plugin";
+import { ChantError, jsonService, processesService } from "chant-host/plugin";
 import type { ProcessResult } from "chant-host/plugin";
 import type { Session } from "../session.ts";
 import { errorOf } from "./failures.ts";
@@ -49,9 +49,8 @@ export class Runner {
     const sandboxed = options.run !== "trusted";
     const [command, ...args] = await this.#commandLine(sandboxed);
     const project = files.absolute(options.projectDir);
-    const result = await (
-      await plugin.resolve(processesService)
-    ).run(command, args, {
+    const processes = await plugin.resolve(processesService);
+    const result = await processes.run(command, args, {
       input: JSON.stringify(job),
       cwd: sandboxed && files.tree.commit === null ? project : plugin.cwd,
       inheritEnv: !sandboxed,
@@ -67,7 +66,7 @@ export class Runner {
 
     const answer = this.#answerIn(result);
     if (!answer) throw stopped(entries[0] as string, result);
-    if ("failure" in answer) throw await errorOf(answer.failure, program);
+    if ("failure" in answer) throw await errorOf(answer.failure, program, await plugin.resolve(jsonService));
     return decode(answer.wire) as unknown[];
   }
 

@@ -1,4 +1,5 @@
 /** Carries values out of the child as JSON, keeping identity, `undefined` and the nodes of symbolic values. */
+import { types } from "node:util";
 import type { Json } from "chant-host/plugin";
 import { nodeOf } from "../../contract.ts";
 import type { ValueNode } from "../../contract.ts";
@@ -7,6 +8,15 @@ import { SymbolicValue } from "../authoring/values.ts";
 /** A JSON primitive, `[]` for undefined, `[index]` for an object of the table, or `["NaN"]` for such a number. */
 type Cell = string | number | boolean | null | [] | [number] | [string];
 type Row = ["array", Cell[]] | ["object", [string, Cell][]] | ["symbolic", Cell];
+
+/** These have no keys of their own, so as data each would pass for `{}`. */
+function standInFor(value: object): ValueNode | undefined {
+  if (typeof value === "function") return { kind: "function" };
+  if (types.isMap(value)) return { kind: "Map", items: [...value.values()] };
+  if (types.isSet(value)) return { kind: "Set", items: [...value] };
+  if (types.isRegExp(value)) return { kind: "RegExp", items: [] };
+  return types.isPromise(value) ? { kind: "Promise", items: [] } : undefined;
+}
 
 export function encode(root: unknown): Json[] {
   const indexes = new Map<object, number>();
@@ -23,7 +33,7 @@ export function encode(root: unknown): Json[] {
     return [indexes.get(value) as number];
   };
   const row = (value: object): Row => {
-    const node = typeof value === "function" ? { kind: "function" } : nodeOf(value);
+    const node = nodeOf(value) ?? standInFor(value);
     if (node) return ["symbolic", cell(node)];
     if (Array.isArray(value)) return ["array", Array.from(value, cell)];
     return ["object", Object.entries(value).map(([key, member]) => [key, cell(member)])];

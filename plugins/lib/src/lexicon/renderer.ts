@@ -5,6 +5,8 @@ import type { PlainShape, Respell } from "./fit.ts";
 import type { Records, RecordShape, Shape } from "./shapes.ts";
 
 const MAX_DEPTH = 200;
+/** For one entity. A constant that is used twice at each of twenty levels makes a million. */
+const MAX_VALUES = 500_000;
 const ANYTHING: PlainShape & object = { list: "any" };
 
 export const OPEN_RECORD: RecordShape = { fields: {}, rest: "any" };
@@ -38,6 +40,8 @@ export interface Listener {
 /** Turns one entity's values into data, and checks them against their shapes in the same walk. */
 export class Renderer<Node> {
   readonly #path: Key[] = [];
+  #values = 0;
+  #depth = 0;
 
   constructor(
     readonly entity: string,
@@ -59,11 +63,7 @@ export class Renderer<Node> {
   }
 
   at<Result>(key: Key, work: () => Result): Result {
-    if (this.#path.push(key) > MAX_DEPTH) {
-      throw new ChantError("value-invalid", `"${this.entity}" nests more than ${MAX_DEPTH} levels deep`, {
-        remedy: "Look for a value that contains itself.",
-      });
-    }
+    this.#path.push(key);
     const result = work();
     this.#path.pop();
     return result;
@@ -75,6 +75,14 @@ export class Renderer<Node> {
   }
 
   render(value: unknown, shape: Shape = "any"): Json | undefined {
+    if (++this.#values > MAX_VALUES) throw this.#tooLarge(`holds more than ${MAX_VALUES} values`);
+    if (++this.#depth > MAX_DEPTH) throw this.#tooLarge(`nests more than ${MAX_DEPTH} levels deep`);
+    const rendered = this.#value(value, shape);
+    this.#depth -= 1;
+    return rendered;
+  }
+
+  #value(value: unknown, shape: Shape): Json | undefined {
     if (value === undefined) return undefined;
     if (value === null) return this.#null(shape);
     const node = this.dialect.nodeOf(value);
@@ -104,6 +112,14 @@ export class Renderer<Node> {
       if (!Object.hasOwn(result, field)) this.#missing(field, props);
     }
     return result;
+  }
+
+  /** No setting may make this a warning, so it is thrown. The build locates it by `details.entity`. */
+  #tooLarge(how: string): ChantError {
+    return new ChantError("value-invalid", `"${this.entity}" ${how}`, {
+      remedy: "Make it smaller.",
+      details: { entity: this.entity },
+    });
   }
 
   #plain(value: unknown, shape: PlainShape): Json | undefined {

@@ -1,0 +1,60 @@
+/**
+ * A misspelt member would read as `undefined`, and drop its property from the output in silence.
+ * Fold refuses such a read of a closed object, and in the child it throws.
+ */
+
+/** Holds what messages call a closed object. */
+export const CLOSED: unique symbol = Symbol("closed");
+
+/** `await`, `JSON.stringify` and `console.log` ask any object for these. */
+const PROBES = new Set(["then", "toJSON", "href"]);
+
+export class MissingMember extends TypeError {
+  readonly member: string;
+  readonly known: readonly string[];
+
+  constructor(owner: string, member: string, known: readonly string[]) {
+    super(`${owner} has no "${member}"`);
+    this.member = member;
+    this.known = known;
+  }
+}
+
+function membersOf(object: object | null): string[] {
+  if (object === null || object === Object.prototype) return [];
+  const own = Object.getOwnPropertyNames(object).filter((name) => !(name in Object.prototype));
+  return [...own, ...membersOf(Object.getPrototypeOf(object) as object | null)];
+}
+
+/** What is wrong with a read that gave `undefined`, if anything is. */
+export function missingMember(receiver: unknown, key: string): MissingMember | undefined {
+  const object = Object(receiver) as { [CLOSED]?: string };
+  const owner = object[CLOSED];
+  if (owner === undefined || key in object || PROBES.has(key)) return undefined;
+  return new MissingMember(owner, key, membersOf(object));
+}
+
+/** As a prototype, it sees only the reads that nothing above it answers. */
+const GUARD: object = new Proxy(
+  {},
+  {
+    get(target, key, receiver): unknown {
+      const missing = typeof key === "string" && missingMember(receiver, key);
+      if (missing) throw missing;
+      return Reflect.get(target, key, receiver);
+    },
+  },
+);
+
+let throws = false;
+
+/** For the child alone. In the host, serialisers look into values of any kind. */
+export function throwOnMissingMembers(prototype: object): void {
+  throws = true;
+  Object.setPrototypeOf(prototype, GUARD);
+}
+
+export function closed<Members extends object>(name: string, members: Members): Members {
+  Object.defineProperty(members, CLOSED, { value: name });
+  return throws ? (Object.setPrototypeOf(members, GUARD) as Members) : members;
+}

@@ -78,3 +78,53 @@ app.synth();
   symlinkSync(join(cdk.directory, "node_modules"), join(root, "node_modules"));
   return root;
 }
+
+const QUEUE = 'import { Queue } from "@intentius/chant-lexicon-aws";\n';
+const DEEPEST = 100;
+
+/** The same number of resources in each of several shapes, a directory for each. */
+export function generateShapes(root: string, size: number): string {
+  const indexes = Array.from({ length: size }, (_unset, index) => index);
+  const each = (line: (index: number) => string): string => indexes.map(line).join("\n");
+  const queue = (name: string, value = '"jobs"'): string =>
+    `export const ${name} = new Queue({ QueueName: ${value} });`;
+
+  writeFile(root, "chant.config.json", {});
+  writeFile(root, "single/all.ts", QUEUE + each((index) => queue(`q${index}`)));
+  writeFile(
+    root,
+    "barrel/index.ts",
+    each((index) => `export * from "./q${index}";`),
+  );
+  writeFile(root, "fan-in/hub.ts", QUEUE + each((index) => `export const name${index} = "q${index}";`));
+  for (const index of indexes) {
+    const name = `q${index}`;
+    const next = `import { q${index + 1} } from "./q${index + 1}";\n${queue(name, `q${index + 1}.Arn`)}`;
+    writeFile(root, `chain/${name}.ts`, QUEUE + (index + 1 < size ? next : queue(name)));
+    writeFile(root, `barrel/${name}.ts`, QUEUE + queue(name));
+    writeFile(
+      root,
+      `fan-in/${name}.ts`,
+      `${QUEUE}import * as hub from "./hub";\n${queue(name, `hub.name${index}`)}`,
+    );
+    writeFile(root, `deep/${"d/".repeat(index % DEEPEST)}${name}.ts`, QUEUE + queue(name));
+  }
+
+  const deployment =
+    'new Deployment({ selector: {}, template: { spec: { containers: [{ name: "app" }] } } })';
+  const manifests = each((index) => `export const d${index} = ${deployment};`);
+  writeFile(root, "k8s/all.ts", `import { Deployment } from "chant-host/k8s";\n${manifests}`);
+  return root;
+}
+
+/** A workspace of chant members, with five resources in each. */
+export function generateChantWorkspace(root: string, size: number): string {
+  const members = Array.from({ length: size }, (_unset, index) => ({
+    name: `stack-${index}`,
+    dir: `stacks/s${index}`,
+    kind: "chant",
+  }));
+  writeFile(root, "chant.workspace.json", { name: "stacks", schema: 1, members });
+  for (const { dir } of members) generateChantProject(join(root, dir), 1);
+  return root;
+}

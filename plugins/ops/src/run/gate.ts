@@ -1,7 +1,7 @@
+import { milliseconds } from "@chant-host/lib/duration";
 import { gatesService } from "chant-host/contracts/gates";
 import { ChantError } from "chant-host/plugin";
 import type { GateApproval } from "../../contract.ts";
-import { milliseconds } from "../definition/duration.ts";
 import { withOutputs } from "../definition/references.ts";
 import type { Gate } from "../definition/types.ts";
 import type { Run } from "./state.ts";

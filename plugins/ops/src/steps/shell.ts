@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { finished } from "node:stream/promises";
+import { milliseconds } from "@chant-host/lib/duration";
 import { argumentsOf, stepFailed } from "@chant-host/lib/op-arguments";
 import { processesService } from "chant-host/plugin";
 import type { Plugin, ProcessResult } from "chant-host/plugin";
 import type { StepContext } from "../../contract.ts";
-import { milliseconds } from "../definition/duration.ts";
 
 interface ShellArgs {
   readonly cmd: string;

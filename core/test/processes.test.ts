@@ -19,6 +19,17 @@ test("each way to fail has its name", async () => {
   expect((await run("sh", ["-c", "kill -9 $$"])).failure).toBe("killed");
 });
 
+test("a process that it leaves behind, holding its output, is not waited for", async () => {
+  const leaveOne = `const child = child_process.spawn("sleep", ["600"], { detached: true, stdio: "inherit" });
+    child.unref(); console.log(String(child.pid));`;
+  const results = await Promise.all([
+    run(process.execPath, ["-e", leaveOne], { mayLeaveDaemon: true }),
+    run(process.execPath, ["-e", `${leaveOne} console.error("e".repeat(99))`], { maxOutputBytes: 50 }),
+  ]);
+  for (const { stdout } of results) process.kill(Number.parseInt(stdout));
+  expect(results).toMatchObject([{ exitCode: 0, failure: null }, { failure: "output-too-large" }]);
+});
+
 test("git's silent exit 1 is a failure, empty input ends, and its variables pass", async () => {
   const repository = (await workspace.host.resolve(gitService)).open();
   expect((await failureOf(repository.run(["rev-parse", "--verify", "--quiet", "nope"]))).code).toBe(

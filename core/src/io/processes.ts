@@ -1,9 +1,11 @@
+import type { ChildProcess } from "node:child_process";
 import type { ProcessOptions, ProcessResult, Processes } from "chant-host/plugin";
 import { execa } from "execa";
 import { onExit } from "signal-exit";
 
 const DEFAULT_MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const GRACE_MS = 2000;
+const DRAIN_MS = 500;
 
 type Failure = ProcessResult["failure"];
 
@@ -16,6 +18,12 @@ function sendSignal(pid: number | undefined, leadsGroup: boolean, signal: NodeJS
   }
 }
 
+/** A process outside the group, such as a shared ssh connection, can hold the pipes open for ever. */
+function stopReading({ stdout, stderr }: Pick<ChildProcess, "stdout" | "stderr">): void {
+  // What is in a pipe already is read before an immediate runs.
+  setImmediate(() => [stdout, stderr].forEach((stream) => stream?.destroy()));
+}
+
 export function createProcesses(cwd: string, hostEnv: NodeJS.ProcessEnv): Processes {
   async function run(
     file: string,
@@ -24,6 +32,7 @@ export function createProcesses(cwd: string, hostEnv: NodeJS.ProcessEnv): Proces
   ): Promise<ProcessResult> {
     if (options.signal?.aborted) return { exitCode: null, stdout: "", stderr: "", failure: "aborted" };
     const leadsGroup = process.platform !== "win32" && !options.keepTerminal;
+    const maxBuffer = options.maxOutputBytes ?? DEFAULT_MAX_OUTPUT_BYTES;
     const child = execa(file, args, {
       cwd: options.cwd ?? cwd,
       localDir: options.cwd ?? cwd,
@@ -33,21 +42,30 @@ export function createProcesses(cwd: string, hostEnv: NodeJS.ProcessEnv): Proces
       input: options.input ?? "",
       encoding: "buffer",
       stripFinalNewline: false,
-      maxBuffer: options.maxOutputBytes ?? DEFAULT_MAX_OUTPUT_BYTES,
+      maxBuffer,
       detached: leadsGroup,
       reject: false,
     });
-    for (const stream of ["stdout", "stderr"] as const) {
-      if (options.onOutput) child[stream]?.on("data", (chunk: Buffer) => options.onOutput?.(chunk, stream));
-    }
 
     let stoppedFor: Failure = null;
     let forceTimer: NodeJS.Timeout | undefined;
     const stop = (reason: Failure): void => {
       stoppedFor ??= reason;
       sendSignal(child.pid, leadsGroup, "SIGTERM");
-      forceTimer ??= setTimeout(() => sendSignal(child.pid, leadsGroup, "SIGKILL"), GRACE_MS);
+      forceTimer ??= setTimeout(() => {
+        sendSignal(child.pid, leadsGroup, "SIGKILL");
+        stopReading(child);
+      }, GRACE_MS);
     };
+    for (const stream of ["stdout", "stderr"] as const) {
+      let bytes = 0;
+      child[stream]?.on("data", (chunk: Buffer) => {
+        options.onOutput?.(chunk, stream);
+        bytes += chunk.length;
+        if (bytes > maxBuffer) stop("output-too-large");
+      });
+    }
+    if (options.mayLeaveDaemon) child.once("exit", () => setTimeout(stopReading, DRAIN_MS, child).unref());
     const abort = (): void => stop("aborted");
     const timer =
       options.timeoutMs === undefined ? undefined : setTimeout(stop, options.timeoutMs, "timed-out");
@@ -64,8 +82,7 @@ export function createProcesses(cwd: string, hostEnv: NodeJS.ProcessEnv): Proces
     if (child.pid === undefined) {
       return { exitCode: null, stdout: "", stderr: result.originalMessage ?? "", failure: "not-started" };
     }
-    const ended: Failure = result.isMaxBuffer ? "output-too-large" : result.isTerminated ? "killed" : null;
-    const failure = stoppedFor ?? ended;
+    const failure = stoppedFor ?? (result.isTerminated ? "killed" : null);
     const exitCode = failure ? null : (result.exitCode ?? null);
     return { exitCode, stdout: text(result.stdout), stderr: text(result.stderr), failure };
   }

@@ -13,6 +13,8 @@ export interface ProcessOptions {
   readonly preferLocal?: boolean;
   /** Lets it prompt on the user's terminal, as for a passphrase. Stopping it then stops it alone. */
   readonly keepTerminal?: boolean;
+  /** Stops reading soon after it exits, for a program that may leave behind a process that holds its output open. */
+  readonly mayLeaveDaemon?: boolean;
   readonly timeoutMs?: number;
   /** For each of stdout and stderr. The default is 64 MiB. */
   readonly maxOutputBytes?: number;

@@ -1,5 +1,5 @@
 import { defineExtensionPoint, defineField, defineService } from "chant-host/plugin";
-import type { ExtensionPoint, FieldToken, Member, ServiceToken, Workspace } from "chant-host/plugin";
+import type { ExtensionPoint, FieldToken, ServiceToken } from "chant-host/plugin";
 
 export interface BoxHost {
   readonly name: string;
@@ -13,18 +13,10 @@ export interface Capability {
   readonly scope?: readonly string[];
 }
 
-export interface Listing {
-  readonly published?: boolean;
-  readonly title?: string;
-  readonly line?: string;
-  readonly cover?: string;
-}
-
 /** The keys of a box block that this plugin owns. Other plugins own the rest. */
 export interface Box {
   readonly capabilities?: readonly Capability[];
   readonly intent?: string;
-  readonly listing?: Listing;
   readonly host?: string;
   readonly slot?: number;
   readonly ports?: Readonly<Record<string, number>>;
@@ -46,30 +38,12 @@ export interface Isolation {
   readonly cookies: Readonly<Record<string, string>>;
 }
 
-/** A listing with its defaults filled in. It also holds its `x-` keys. */
-export interface ResolvedListing {
-  readonly published: boolean;
-  readonly title: string;
-  readonly line: string;
-  /** The hash is null if the file can't be read. */
-  readonly cover: { readonly path: string; readonly sha256: string | null } | null;
-}
-
 export interface Plantable {
   readonly plantable: boolean;
   /** The one member whose box declares services. */
   readonly box: string | null;
   readonly reason: { readonly code: "box-none" | "box-several"; readonly message: string } | null;
 }
-
-/** A box block in the form that `workspace status` prints. */
-export interface Boxes {
-  isolation(workspace: Workspace, member: Member): Isolation | null;
-  listing(workspace: Workspace, member: Member): Promise<ResolvedListing | null>;
-  plantable(workspace: Workspace): Plantable;
-}
-
-export const boxesService: ServiceToken<Boxes> = defineService("boxes.service");
 
 /** Where a secret stands, and what it is. It never holds any of the value. */
 export interface SecretSighting {

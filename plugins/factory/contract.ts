@@ -1,5 +1,12 @@
-import { defineField, defineService } from "chant-host/plugin";
-import type { FieldToken, Member, ServiceToken, Workspace } from "chant-host/plugin";
+import { defineCommand, defineField, defineService } from "chant-host/plugin";
+import type {
+  CommandToken,
+  EditedDeclaration,
+  FieldToken,
+  Member,
+  ServiceToken,
+  Workspace,
+} from "chant-host/plugin";
 
 export interface BuilderTier {
   readonly tier: string;
@@ -54,3 +61,22 @@ export interface Factories {
 }
 
 export const factoryService: ServiceToken<Factories> = defineService("factory.service");
+
+export interface SetFactoryInput {
+  readonly member: string;
+  /** A JSON file, or `-` for stdin. */
+  readonly from?: string;
+  readonly by?: string;
+  readonly dryRun?: boolean;
+}
+
+export interface SetFactoryDocument extends Pick<EditedDeclaration, "declaration" | "paths"> {
+  readonly member: string;
+  readonly changed: boolean;
+  readonly dryRun: boolean;
+  readonly previous: ResolvedFactory | null;
+  readonly factory: ResolvedFactory | null;
+}
+
+export const setFactoryCommand: CommandToken<SetFactoryInput, SetFactoryDocument> =
+  defineCommand("workspace box factory set");

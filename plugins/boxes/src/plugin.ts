@@ -2,25 +2,17 @@ import { graphSectionPoint } from "chant-host/contracts/graph";
 import { editReviewHook } from "chant-host/contracts/members";
 import { statusSectionPoint } from "chant-host/contracts/status";
 import { declarationLoadHook, definePlugin, lazy } from "chant-host/plugin";
-import { boxesService, secretScannerService } from "../contract.ts";
+import { secretScannerService } from "../contract.ts";
 import { checkBrokers } from "./checks/brokers.ts";
 import { collisions, machinePaths } from "./isolation/problems.ts";
-import { isolationOf } from "./isolation/resolve.ts";
 import { reviewEdit } from "./isolation/review-edit.ts";
-import { listingOf } from "./listing.ts";
 import { applyLoadRules } from "./load-rules.ts";
-import { plantableOf } from "./plantable.ts";
 import { graphSection, statusSection } from "./sections.ts";
 
 export default definePlugin((register) => {
   register.tap(declarationLoadHook, applyLoadRules);
   register.tap(editReviewHook, reviewEdit);
 
-  register.provide(boxesService, () => ({
-    isolation: isolationOf,
-    listing: listingOf,
-    plantable: plantableOf,
-  }));
   register.provide(
     secretScannerService,
     lazy(() => import("./scan/scanner.ts")),

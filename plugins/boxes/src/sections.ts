@@ -4,15 +4,13 @@ import type { GraphSectionContent } from "chant-host/contracts/graph";
 import type { StatusSectionContent } from "chant-host/contracts/status";
 import type { Member, Workspace } from "chant-host/plugin";
 import { boxField } from "../contract.ts";
-import type { Capability, Isolation, ResolvedListing } from "../contract.ts";
+import type { Capability, Isolation } from "../contract.ts";
 import { isolationOf } from "./isolation/resolve.ts";
-import { listingOf } from "./listing.ts";
 import { plantableOf } from "./plantable.ts";
 
 interface BoxStatus {
   readonly capabilities: readonly { name: string; broker: string | null; scope: readonly string[] }[];
   readonly isolation: Isolation | null;
-  readonly listing: ResolvedListing | null;
 }
 
 function withDefaults(capability: Capability): BoxStatus["capabilities"][number] {
@@ -20,14 +18,13 @@ function withDefaults(capability: Capability): BoxStatus["capabilities"][number]
   return { name, broker, scope, ...extensionsOf(capability) };
 }
 
-async function boxesOf(workspace: Workspace): Promise<Map<Member, BoxStatus>> {
+function boxesOf(workspace: Workspace): Map<Member, BoxStatus> {
   const boxes = new Map<Member, BoxStatus>();
   for (const { value, member } of workspace.values(boxField)) {
     if (!member) continue;
     boxes.set(member, {
       capabilities: (value.capabilities ?? []).map(withDefaults),
       isolation: isolationOf(workspace, member),
-      listing: await listingOf(workspace, member),
     });
   }
   return boxes;
@@ -39,8 +36,8 @@ function rowOf([member, { isolation, capabilities }]: [Member, BoxStatus]): stri
   return [member.name, isolation?.host ?? "-", ports, reach.join(", ") || "-"];
 }
 
-export async function statusSection({ workspace }: { workspace: Workspace }): Promise<StatusSectionContent> {
-  const boxes = await boxesOf(workspace);
+export function statusSection({ workspace }: { workspace: Workspace }): StatusSectionContent {
+  const boxes = boxesOf(workspace);
   return {
     document: { plantable: plantableOf(workspace) },
     box: (member) => boxes.get(member),
@@ -48,13 +45,6 @@ export async function statusSection({ workspace }: { workspace: Workspace }): Pr
   };
 }
 
-export async function graphSection({ workspace }: { workspace: Workspace }): Promise<GraphSectionContent> {
-  const boxes = await boxesOf(workspace);
-  return {
-    document: { plantable: plantableOf(workspace) },
-    member: (member) => {
-      const listing = boxes.get(member)?.listing;
-      return listing ? { box: { factory: null, listing } } : undefined;
-    },
-  };
+export function graphSection({ workspace }: { workspace: Workspace }): GraphSectionContent {
+  return { document: { plantable: plantableOf(workspace) } };
 }

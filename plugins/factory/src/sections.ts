@@ -1,6 +1,6 @@
 import { table } from "@chant-host/lib/table";
-import { boxesService } from "chant-host/contracts/boxes";
 import type { GraphSectionContent } from "chant-host/contracts/graph";
+import { listingService } from "chant-host/contracts/listing";
 import type { StatusSectionContent } from "chant-host/contracts/status";
 import type { Plugin, Style, Workspace } from "chant-host/plugin";
 import type { ResolvedFactory } from "../contract.ts";
@@ -23,11 +23,12 @@ export function statusSection(workspace: Workspace): StatusSectionContent {
   };
 }
 
-/** This replaces the `box` that the boxes plugin gave the member, so it repeats the listing. */
+/** This replaces the `box` that the listing plugin gave the member, so it repeats the listing. */
 export async function graphSection(plugin: Plugin, workspace: Workspace): Promise<GraphSectionContent> {
   const found = findFactory(workspace);
   if (!found) return {};
-  const listing = await (await plugin.resolve(boxesService)).listing(workspace, found.member);
+  const listings = await plugin.optional(listingService);
+  const listing = (await listings?.of(workspace, found.member)) ?? null;
   const box = { factory: found.factory, listing };
   return { member: (member) => (member === found.member ? { box } : undefined) };
 }

@@ -19,11 +19,19 @@ export async function readJsonDocument(
 }
 
 /** The JSON object that an option such as `--from <file|->` gives. Fails with `write-input-invalid`. */
-export async function readJsonInput(call: CommandCall<object>, source: string): Promise<JsonObject> {
+export async function readJsonObject(
+  call: CommandCall<object>,
+  source: string,
+): Promise<JsonDocument<JsonObject>> {
   const document = await readJsonDocument(call, source, CODE);
-  if (isJsonObject(document.value)) return document.value;
+  if (isJsonObject(document.value)) return document as JsonDocument<JsonObject>;
   throw new ChantError(CODE, "the input is not a JSON object", {
     location: document.locate(""),
     remedy: "Give one object of fields.",
   });
+}
+
+/** As `readJsonObject`, for a caller that reports no positions in it. */
+export async function readJsonInput(call: CommandCall<object>, source: string): Promise<JsonObject> {
+  return (await readJsonObject(call, source)).value;
 }

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { extensionsOf } from "@chant-host/lib/objects";
 import type { Member, Tree, Workspace } from "chant-host/plugin";
-import { boxField } from "../contract.ts";
+import { listingField } from "../contract.ts";
 import type { ResolvedListing } from "../contract.ts";
 
 async function coverOf(tree: Tree, path: string): Promise<ResolvedListing["cover"]> {
@@ -10,7 +10,7 @@ async function coverOf(tree: Tree, path: string): Promise<ResolvedListing["cover
 }
 
 export async function listingOf(workspace: Workspace, member: Member): Promise<ResolvedListing | null> {
-  const listing = workspace.value(boxField, member)?.listing;
+  const listing = workspace.value(listingField, member);
   if (!listing) return null;
   const { published = true, title = "", line = "" } = listing;
   const cover = listing.cover === undefined ? null : await coverOf(workspace.tree, listing.cover);

@@ -1,0 +1,70 @@
+import { hash } from "node:crypto";
+import { join } from "node:path";
+import { editsFor } from "@chant-host/lib/box-edit";
+import { boxMember } from "@chant-host/lib/box-member";
+import type { JsonDocument, JsonObject, Member, PlannedEdit, Plugin, Workspace } from "chant-host/plugin";
+import { listingField } from "../contract.ts";
+import type { CopiedCover, ResolvedListing, SetListingInput } from "../contract.ts";
+import { destinationOf, requireCoverPath } from "./cover/destination.ts";
+import { readPicture } from "./cover/picture.ts";
+import type { Picture } from "./cover/picture.ts";
+import { listingOf } from "./resolve.ts";
+
+const CODES = { unknown: "listing-member-unknown", missing: "listing-box-missing" };
+
+export interface ListingRequest extends Pick<SetListingInput, "member" | "coverPath"> {
+  readonly source: JsonDocument<JsonObject> | null;
+  /** The picture to copy in. */
+  readonly picture: Picture | null;
+}
+
+export interface ListingPlan extends PlannedEdit {
+  /** Read before the write, which may replace the cover's file. */
+  readonly previous: ResolvedListing | null;
+  readonly cover: CopiedCover | null;
+}
+
+function describeCopy(
+  workspace: Workspace,
+  member: Member,
+  picture: Picture,
+  asked: string | undefined,
+): CopiedCover {
+  const { content, type } = picture;
+  const path = destinationOf(workspace, member, picture, asked);
+  const former = workspace.value(listingField, member)?.cover ?? null;
+  return {
+    path,
+    sha256: hash("sha256", content),
+    bytes: content.length,
+    type,
+    replaced: former === path ? null : former,
+  };
+}
+
+export async function planListing(
+  plugin: Plugin,
+  workspace: Workspace,
+  request: ListingRequest,
+): Promise<ListingPlan> {
+  const { source, picture, coverPath } = request;
+  const member = await boxMember(plugin, workspace, request.member, CODES);
+  const validate = await plugin.validator("listing");
+  const previous = await listingOf(workspace, member);
+  const editsWith = (fields: JsonObject): PlannedEdit["edits"] =>
+    editsFor(member, { key: "listing", fields, source, validate });
+
+  if (picture) {
+    const cover = describeCopy(workspace, member, picture, coverPath);
+    requireCoverPath(workspace, cover.path, validate);
+    const files = [{ path: join(workspace.root, cover.path), content: picture.content }];
+    return { edits: editsWith({ ...source?.value, cover: cover.path }), files, previous, cover };
+  }
+  const edits = editsWith(source?.value ?? {});
+  const named = source?.value.cover;
+  if (typeof named === "string") {
+    requireCoverPath(workspace, named, validate);
+    await readPicture(plugin, join(workspace.root, named), named);
+  }
+  return { edits, previous, cover: null };
+}

@@ -1,0 +1,68 @@
+import { factoryService } from "chant-host/contracts/factory";
+import { identityService } from "chant-host/contracts/identity";
+import { ChantError } from "chant-host/plugin";
+import type { Plugin, Workspace } from "chant-host/plugin";
+import type { PublishInput, PublishRequest } from "../contract.ts";
+
+const ITEM = /^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$/;
+const REPOSITORY = /^[A-Za-z0-9][A-Za-z0-9-]{0,38}\/[A-Za-z0-9._-]{1,100}$/;
+/** It becomes a trailer, where a line break would start another. */
+const PRINCIPAL = /^\P{Cc}{1,200}$/u;
+
+function misuse({
+  item,
+  records = false,
+  by,
+  head,
+  dryRun,
+}: PublishInput): [message: string, remedy: string] | null {
+  if (records === (item !== undefined))
+    return ["it takes a work item or --records, and not both", "Give one of the two."];
+  if (item !== undefined && !ITEM.test(item)) {
+    const remedy =
+      "Use 1 to 128 letters, digits, dots, underscores or hyphens, starting with a letter or digit.";
+    return [`${JSON.stringify(item)} is not a work item's id`, remedy];
+  }
+  if (by === undefined && !dryRun) return ["nobody is named as publishing", "Give --by <principal>."];
+  if (by !== undefined && !PRINCIPAL.test(by.trim()))
+    return ["--by is not a principal", "Use 1 to 200 characters, with no control characters."];
+  if (head !== undefined && !REPOSITORY.test(head))
+    return [`--head ${head} is not a repository`, "Write it as owner/name."];
+  return null;
+}
+
+export function requireUsage(input: PublishInput): void {
+  const [message, remedy] = misuse(input) ?? [];
+  if (message) throw new ChantError("write-usage-invalid", message, { remedy });
+}
+
+/** A governed command has already refused if base states the rule while the identity plugin is off. */
+async function requireIdentified(plugin: Plugin, by: string): Promise<void> {
+  const trust = await (await plugin.optional(identityService))?.trust();
+  const veto = trust?.refuseUnidentified(by);
+  if (veto) throw new ChantError(veto.code, veto.message, veto);
+}
+
+/** What the publisher is asked, for someone whom the identity rule at base accepts. */
+export async function requestFor(
+  plugin: Plugin,
+  workspace: Workspace,
+  input: PublishInput,
+): Promise<PublishRequest> {
+  const { member, item = null, head = null, dryRun = false } = input;
+  const by = input.by?.trim() ?? null;
+  if (by !== null) await requireIdentified(plugin, by);
+  const factory = (await plugin.optional(factoryService))?.find(workspace)?.factory ?? null;
+  const action = item === null ? "records" : "item";
+  return {
+    contract: 1,
+    action,
+    member,
+    item,
+    by,
+    head,
+    dryRun,
+    workspace: { root: workspace.root },
+    factory,
+  };
+}

@@ -34,9 +34,13 @@ class Checkout implements Repository {
   }
 
   async run(args: readonly string[], options?: GitOptions): Promise<string> {
+    return (await this.runBytes(args, options)).toString();
+  }
+
+  async runBytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
     const { exitCode, stdout, stderr } = await this.attempt(args, options);
     if (exitCode !== 0) throw gitFailed(args, stderr || `exit status ${exitCode}`);
-    return stdout.toString();
+    return stdout;
   }
 
   readObject(name: string): Promise<GitObject | null> {

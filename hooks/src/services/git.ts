@@ -37,6 +37,8 @@ export interface Repository {
   readonly root: string;
   /** Git's stdout. Any exit status but 0 fails with `git-failed`. */
   run(args: readonly string[], options?: GitOptions): Promise<string>;
+  /** As `run`, for output that may not be UTF-8, such as file names. */
+  runBytes(args: readonly string[], options?: GitOptions): Promise<Buffer>;
   /** As `run`, leaving the exit status to the caller. */
   attempt(args: readonly string[], options?: GitOptions): Promise<GitResult>;
   /** Reads an object by any name, such as `main:README.md`, or gives null. All reads share one git process. */

@@ -12,3 +12,9 @@ export function oneLine(text: string): string {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+/** The first few of a list that may be long, as in "a, b, c and 4 more". */
+export function someOf(items: readonly string[], most = 10): string {
+  const rest = items.length > most ? ` and ${items.length - most} more` : "";
+  return items.slice(0, most).join(", ") + rest;
+}

@@ -1,0 +1,18 @@
+import { gitService } from "chant-host/plugin";
+import type { CommandCall, CommandResult } from "chant-host/plugin";
+import type { FetchDocument } from "../../contract.ts";
+import { warn } from "../notes.ts";
+import { fetchReplicas } from "../replication/fetch.ts";
+import { requirePolicy } from "../replication/policy.ts";
+
+export default async function fetch({
+  plugin,
+  terminal,
+}: CommandCall<object>): Promise<CommandResult<FetchDocument>> {
+  const policy = await requirePolicy(plugin);
+  terminal.progress(`Fetching from ${policy.remote}`);
+  const { refs, failed } = await fetchReplicas((await plugin.resolve(gitService)).open(), policy);
+  terminal.progress(null);
+  if (failed !== null) warn(terminal, [`${policy.remote} is unreachable: ${failed}`]);
+  return { data: { action: "fetch", policy, refs, failed }, exitCode: failed === null ? 0 : 1 };
+}

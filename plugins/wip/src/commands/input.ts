@@ -1,0 +1,21 @@
+import { requireIdentified } from "@chant-host/lib/attribution";
+import { identityService } from "chant-host/contracts/identity";
+import { ChantError } from "chant-host/plugin";
+import type { Plugin } from "chant-host/plugin";
+
+const ONE_SHORT_LINE = /^\P{Cc}{1,200}$/u;
+
+/** A flag's value as a trailer will hold it. */
+export function trailerText(flag: string, given: string | undefined): string | null {
+  if (given === undefined) return null;
+  if (ONE_SHORT_LINE.test(given) && given.trim() !== "") return given.trim();
+  throw new ChantError("write-usage-invalid", `${flag} is empty, too long or has a control character`, {
+    remedy: "Give one line of 1 to 200 characters.",
+  });
+}
+
+export async function principalOf(plugin: Plugin, given: string | undefined): Promise<string | null> {
+  const by = trailerText("--by", given);
+  if (by !== null) await requireIdentified(await plugin.optional(identityService), by);
+  return by;
+}

@@ -1,0 +1,17 @@
+import type { CommandCall, CommandResult } from "chant-host/plugin";
+import type { PushDocument } from "../../contract.ts";
+import { pushNotes, warn } from "../notes.ts";
+import { requirePolicy } from "../replication/policy.ts";
+import { replicate } from "../replication/push.ts";
+
+export default async function push({
+  plugin,
+  terminal,
+}: CommandCall<object>): Promise<CommandResult<PushDocument>> {
+  const policy = await requirePolicy(plugin);
+  terminal.progress(`Pushing to ${policy.remote}`);
+  const replication = await replicate(plugin, policy);
+  terminal.progress(null);
+  warn(terminal, pushNotes(replication));
+  return { data: { action: "push", policy, replication }, exitCode: replication.rejected.length > 0 ? 1 : 0 };
+}

@@ -1,0 +1,40 @@
+import type { Repository } from "chant-host/plugin";
+import type { RefClass } from "../contract.ts";
+
+export const SNAPSHOTS = "refs/chant/wip/";
+/** Snapshots that may hold a secret. No class covers them, so they are never pushed. */
+export const LOCAL_ONLY = "refs/chant/wip-local/";
+
+/** What each class's refs start with. The ledger's is its whole name. */
+export const PREFIXES: Readonly<Record<RefClass, string>> = {
+  work: "refs/heads/chant/work/",
+  kept: "refs/chant/kept/",
+  wip: SNAPSHOTS,
+  ledger: "refs/heads/chant/lifecycle",
+};
+
+export function classOf(ref: string, classes: readonly RefClass[]): RefClass | undefined {
+  return classes.find((name) =>
+    name === "ledger" ? ref === PREFIXES.ledger : ref.startsWith(PREFIXES[name]),
+  );
+}
+
+/** Where the remote's last seen value of a ref is kept. */
+export function replicaOf(remote: string, ref: string): string {
+  return `refs/chant/replica/${remote}/${ref.slice("refs/".length)}`;
+}
+
+/** Git's own copy of a remote branch. Any other ref has none. */
+export function trackingOf(remote: string, ref: string): string | null {
+  return ref.startsWith("refs/heads/") ? `refs/remotes/${remote}/${ref.slice("refs/heads/".length)}` : null;
+}
+
+/** Each ref's commit, in order of ref. */
+export async function listRefs(
+  repository: Repository,
+  prefixes: readonly string[],
+): Promise<Map<string, string>> {
+  const listed = await repository.run(["for-each-ref", "--format=%(refname) %(objectname)", ...prefixes]);
+  const lines = listed.split("\n").filter(Boolean);
+  return new Map(lines.map((line) => line.split(" ") as [string, string]));
+}

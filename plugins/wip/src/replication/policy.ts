@@ -1,0 +1,41 @@
+import { remoteNames } from "@chant-host/lib/git/refs";
+import { ChantError, gitService, workspacesService } from "chant-host/plugin";
+import type { Plugin, Workspace } from "chant-host/plugin";
+import { replicateField } from "../../contract.ts";
+import type { Policy } from "../../contract.ts";
+
+export function policyOf(workspace: Workspace): Policy | null {
+  const [declared] = workspace.values(replicateField);
+  if (!declared?.member) return null;
+  const { remote = "origin", refs, on, every = null } = declared.value;
+  return {
+    box: declared.member.name,
+    remote,
+    refs: refs ?? ["work", "kept", "wip", "ledger"],
+    on: on ?? ["save", "release"],
+    every,
+  };
+}
+
+/** The working tree's policy. Null with no declaration too. */
+export async function findPolicy(plugin: Plugin): Promise<Policy | null> {
+  const workspace = await (await plugin.resolve(workspacesService)).find();
+  return workspace && policyOf(workspace);
+}
+
+/** A policy whose remote this clone has. */
+export async function requirePolicy(plugin: Plugin): Promise<Policy> {
+  const repository = (await plugin.resolve(gitService)).open();
+  const workspace = await (await plugin.resolve(workspacesService)).find();
+  const policy = workspace && policyOf(workspace);
+  if (!policy) {
+    throw new ChantError("wip-policy-none", 'no box declares "replicate"', {
+      remedy: 'Add "replicate": { "remote": "<name>" } to a box block.',
+    });
+  }
+  if ((await remoteNames(repository)).includes(policy.remote)) return policy;
+  throw new ChantError("wip-remote-unknown", `this clone has no remote "${policy.remote}"`, {
+    location: workspace.document.locate(`${workspace.member(policy.box)?.pointer}/box/replicate/remote`),
+    remedy: `Run \`git remote add ${policy.remote} <url>\`.`,
+  });
+}

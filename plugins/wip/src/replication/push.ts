@@ -1,0 +1,66 @@
+import { LOST, race, untilWon } from "@chant-host/lib/git/races";
+import { remoteNames } from "@chant-host/lib/git/refs";
+import { pushRefs } from "@chant-host/lib/git/remote";
+import { gitService } from "chant-host/plugin";
+import type { Plugin, Repository } from "chant-host/plugin";
+import type { LeftOut, Policy, PushResult } from "../../contract.ts";
+import { replicaOf } from "../refs.ts";
+import { scrub } from "./scrub.ts";
+import { compareRefs } from "./state.ts";
+
+/** Each ref is an argument of git's, and a command line has a limit. */
+const REFS_PER_PUSH = 1000;
+
+type Update = PushResult["pushed"][number];
+
+/** Gives why each ref that did not arrive failed. */
+async function send(
+  repository: Repository,
+  remote: string,
+  updates: readonly Update[],
+): Promise<Map<string, string>> {
+  // Git would take the name of a missing remote for a path.
+  if (!(await remoteNames(repository)).includes(remote))
+    return new Map(updates.map(({ ref }) => [ref, "this clone has no such remote"]));
+
+  const reasons = new Map<string, string>();
+  for (let start = 0; start < updates.length; start += REFS_PER_PUSH) {
+    const batch = updates
+      .slice(start, start + REFS_PER_PUSH)
+      .map(({ ref, commit }) => ({ ref, object: commit }));
+    for (const [ref, { reason }] of await pushRefs(repository, remote, batch)) reasons.set(ref, reason);
+  }
+  return reasons;
+}
+
+async function remember(repository: Repository, remote: string, pushed: readonly Update[]): Promise<void> {
+  if (pushed.length === 0) return;
+  const commands = pushed.map(({ ref, commit }) => `update ${replicaOf(remote, ref)} ${commit}\n`).join("");
+  await untilWon(
+    async () => (await race(repository, ["update-ref", "--stdin"], Buffer.from(commands))) ?? LOST,
+  );
+}
+
+/** Sends each ref that the remote lacks, under its own name and unforced. It pushes commit ids, so only what was judged. */
+export async function replicate(plugin: Plugin, policy: Policy): Promise<PushResult> {
+  const { remote } = policy;
+  const repository = (await plugin.resolve(gitService)).open();
+  const { refs, unsent } = await compareRefs(repository, policy);
+
+  const updates: Update[] = [];
+  const leftOut: LeftOut[][] = [];
+  for (const state of refs.filter(({ replicated }) => !replicated)) {
+    const scrubbed = state.class === "wip" ? await scrub(plugin, state, unsent) : null;
+    updates.push({ ref: state.ref, commit: scrubbed?.commit ?? state.commit });
+    leftOut.push(scrubbed?.leftOut ?? []);
+  }
+
+  const reasons = await send(repository, remote, updates);
+  const pushed = updates.filter(({ ref }) => !reasons.has(ref));
+  await remember(repository, remote, pushed);
+  const rejected = updates.flatMap((update) => {
+    const reason = reasons.get(update.ref);
+    return reason === undefined ? [] : [{ ...update, reason }];
+  });
+  return { remote, pushed, rejected, upToDate: refs.length - updates.length, leftOut: leftOut.flat() };
+}

@@ -1,0 +1,20 @@
+import type { StatusContext, StatusSectionContent } from "chant-host/contracts/status";
+import { gitService } from "chant-host/plugin";
+import type { Plugin } from "chant-host/plugin";
+import { policyOf } from "./policy.ts";
+import { readState, stateText } from "./state.ts";
+
+export default async function statusSection(
+  plugin: Plugin,
+  { workspace }: StatusContext,
+): Promise<StatusSectionContent> {
+  const policy = policyOf(workspace);
+  if (!policy) return {};
+  const replication = await readState((await plugin.resolve(gitService)).open(workspace.root), policy);
+  const { box, ...replicate } = policy;
+  return {
+    document: { replication },
+    box: ({ name }) => (name === box ? { replicate } : undefined),
+    text: (style) => stateText(replication, style),
+  };
+}

@@ -1,0 +1,57 @@
+import { readCommit } from "@chant-host/lib/git/commits";
+import type { Commit } from "@chant-host/lib/git/commits";
+import { parseTrailers, trailerValues } from "@chant-host/lib/trailers";
+import type { Repository } from "chant-host/plugin";
+import type { Snapshot } from "../../contract.ts";
+
+/** What a snapshot says of itself, besides its tree. */
+export type Description = Pick<Snapshot, "branch" | "head" | "kind" | "label" | "by">;
+
+export function messageOf({ branch, head, kind, label, by }: Description): string {
+  const trailers = Object.entries({ Branch: branch, Head: head, Kind: kind, Label: label, By: by })
+    .filter(([, value]) => value !== null)
+    .map(([key, value]) => `Chant-Wip-${key}: ${value}\n`);
+  return `chant wip: ${branch}${label === null ? "" : ` (${label})`}\n\n${trailers.join("")}`;
+}
+
+/** Any commit with the Branch and Head trailers is a snapshot. */
+export function asSnapshot(commit: Commit | null): Snapshot | null {
+  if (!commit) return null;
+  const trailers = parseTrailers(commit.message.trimEnd().split("\n\n").at(-1) ?? "");
+  const trailer = (key: string): string | null => trailerValues({ trailers }, `Chant-Wip-${key}`)[0] ?? null;
+  const [branch, head] = [trailer("Branch"), trailer("Head")];
+  if (branch === null || head === null) return null;
+  return {
+    commit: commit.id,
+    tree: commit.tree,
+    branch,
+    head,
+    kind: trailer("Kind") === "pre-restore" ? "pre-restore" : "save",
+    label: trailer("Label"),
+    by: trailer("By"),
+    at: new Date(Number(/(\d+) [+-]\d+$/.exec(commit.committer)?.[1] ?? 0) * 1000).toISOString(),
+  };
+}
+
+export interface Link {
+  readonly commit: Commit;
+  readonly snapshot: Snapshot;
+}
+
+/** The first-parent chain, newest first, down to the first commit that is no snapshot or is not wanted. */
+export async function chainFrom(
+  repository: Repository,
+  tip: string,
+  isWanted: (commit: string) => boolean = () => true,
+): Promise<Link[]> {
+  const chain: Link[] = [];
+  let next: string | undefined = tip;
+  while (next !== undefined && isWanted(next)) {
+    const commit: Commit | null = await readCommit(repository, next);
+    const snapshot = asSnapshot(commit);
+    if (!commit || !snapshot) break;
+    chain.push({ commit, snapshot });
+    next = commit.parents[0];
+  }
+  return chain;
+}

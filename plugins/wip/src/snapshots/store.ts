@@ -1,0 +1,78 @@
+import { onBranch } from "@chant-host/lib/git/capture";
+import type { OnBranch } from "@chant-host/lib/git/capture";
+import { readCommit, writeCommit } from "@chant-host/lib/git/commits";
+import { committerIdent } from "@chant-host/lib/git/identity";
+import { LOST, swapRef, untilWon } from "@chant-host/lib/git/races";
+import { tipOf } from "@chant-host/lib/git/refs";
+import { ChantError, gitService } from "chant-host/plugin";
+import type { Plugin, Repository } from "chant-host/plugin";
+import type { Snapshot } from "../../contract.ts";
+import { LOCAL_ONLY, SNAPSHOTS } from "../refs.ts";
+import { asSnapshot, messageOf } from "./format.ts";
+import type { Description } from "./format.ts";
+
+export type NewSnapshot = Pick<Snapshot, "tree" | "kind" | "label" | "by">;
+
+/** The snapshots of the branch that is checked out, as they stood when it was opened. */
+export interface SnapshotStore {
+  readonly checkout: OnBranch;
+  readonly ref: string;
+  readonly latest: Snapshot | null;
+  /** Makes it the branch's latest. Fails with `wip-race`. */
+  append(snapshot: NewSnapshot): Promise<Snapshot>;
+  /** Keeps it outside the branch's history, where no push reaches. */
+  keepLocally(snapshot: NewSnapshot): Promise<Snapshot>;
+}
+
+/** A lock that a killed git left behind is waited out. Only a ref that has really moved is a race. */
+export async function moveSnapshots(
+  repository: Repository,
+  ref: string,
+  from: string | null,
+  to: string,
+): Promise<void> {
+  await untilWon(async () => {
+    if (await swapRef(repository, ref, from, to)) return null;
+    if ((await tipOf(repository, ref)) === from) return LOST;
+    throw new ChantError("wip-race", `${ref} moved meanwhile`, { remedy: "Run the command again." });
+  });
+}
+
+export async function holdLocally(repository: Repository, commit: string): Promise<void> {
+  await repository.run(["update-ref", LOCAL_ONLY + commit, commit]);
+}
+
+export async function openStore(plugin: Plugin): Promise<SnapshotStore> {
+  const repository = (await plugin.resolve(gitService)).open();
+  const [checkout, ident] = await Promise.all([onBranch(repository), committerIdent(repository)]);
+  if (!checkout) {
+    throw new ChantError("wip-no-branch", "HEAD is detached, or its branch has no commit yet", {
+      remedy: "Run `git switch -c <branch>`, or make the first commit.",
+    });
+  }
+  const { branch, head } = checkout;
+  const ref = SNAPSHOTS + branch;
+  const tip = await readCommit(repository, ref);
+
+  async function write({ tree, ...rest }: NewSnapshot, parents: string[]): Promise<Snapshot> {
+    const description: Description = { branch, head, ...rest };
+    const content = { tree, parents, author: ident, committer: ident, message: messageOf(description) };
+    return asSnapshot(await writeCommit(repository, content)) as Snapshot;
+  }
+
+  return {
+    checkout,
+    ref,
+    latest: asSnapshot(tip),
+    async append(given) {
+      const snapshot = await write(given, [...new Set([tip?.id ?? head, head])]);
+      await moveSnapshots(repository, ref, tip?.id ?? null, snapshot.commit);
+      return snapshot;
+    },
+    async keepLocally(given) {
+      const snapshot = await write(given, [head]);
+      await holdLocally(repository, snapshot.commit);
+      return snapshot;
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import type { Capture } from "@chant-host/lib/git/capture";
+import { diffTrees, GITLINK, sameOnDisk } from "@chant-host/lib/git/changes";
+import type { Change } from "@chant-host/lib/git/changes";
+import { obstaclesTo } from "@chant-host/lib/obstacles";
+import { compareText, someOf } from "@chant-host/lib/text";
+import { ChantError } from "chant-host/plugin";
+import type { Repository } from "chant-host/plugin";
+
+export interface Switch {
+  readonly paths: readonly string[];
+  /** Writes and deletes the files. */
+  apply(): Promise<void>;
+}
+
+export function unsaved(message: string, remedy: string): ChantError {
+  return new ChantError("wip-unsaved", message, { remedy: `No file was changed. ${remedy}` });
+}
+
+/**
+ * Git takes an ignored file for expendable, so what is in the way is found here. A file that already has the
+ * snapshot's content loses nothing, and is given back.
+ */
+async function refuseObstacles(repository: Repository, changes: readonly Change[]): Promise<Change[]> {
+  const captured = changes.filter(({ status, before }) => status !== "A" && before.mode !== GITLINK);
+  const capturedPaths = new Set(captured.map(({ path }) => path));
+  const written = changes.filter(({ status, after }) => status !== "D" && after.mode !== GITLINK);
+  const obstacles = new Set(
+    obstaclesTo(
+      repository.root,
+      written.map(({ path }) => path),
+    ).filter((path) => !capturedPaths.has(path)),
+  );
+
+  const blocked = written.filter(({ path }) => obstacles.has(path));
+  const same = await sameOnDisk(repository, new Map(blocked.map(({ path, after }) => [path, after.id])));
+  const lost = [...obstacles].filter((path) => !same.has(path)).sort(compareText);
+  if (lost.length === 0) return blocked;
+  throw unsaved(
+    `the snapshot would overwrite ${someOf(lost)}, which can't be saved first`,
+    "Move away what is ignored or holds a secret, and restore again.",
+  );
+}
+
+/** Plans the way from the captured working tree to another tree. Fails with `wip-unsaved` if it would lose anything. */
+export async function planSwitch(
+  repository: Repository,
+  { tree, index }: Capture,
+  target: string,
+): Promise<Switch> {
+  const changes = await diffTrees(repository, tree, target);
+  const inPlace = await refuseObstacles(repository, changes);
+  if (inPlace.length > 0) await index.set(inPlace, "after");
+
+  return {
+    paths: changes.map(({ path }) => path).sort(compareText),
+    async apply() {
+      // As a two-way merge, it first makes sure that no file it will touch has changed since the capture.
+      const args = ["read-tree", "-m", "-u", "--no-recurse-submodules", tree, target];
+      const { exitCode, stderr } = await repository.attempt(args, { env: { ...index.env, LC_ALL: "C" } });
+      if (exitCode === 0) return;
+      const complaint = stderr.trim().replace(/^(error|fatal): /, "");
+      if (/not uptodate|would be (overwritten|removed)|would lose/.test(complaint))
+        throw unsaved(complaint, "Git is told to overlook that file, or it changed just now.");
+      throw new ChantError("git-failed", `the snapshot was not restored in full: ${complaint}`, {
+        remedy:
+          "Fix what git reports, and restore that snapshot again. The earlier files are in the latest one.",
+      });
+    },
+  };
+}

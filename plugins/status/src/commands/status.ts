@@ -1,12 +1,14 @@
 import { liveUnsupported } from "@chant-host/lib/live";
 import { extensionsOf } from "@chant-host/lib/objects";
+import { loadSections } from "@chant-host/lib/sections";
+import type { Sections } from "@chant-host/lib/sections";
 import { boxField } from "chant-host/contracts/boxes";
 import { membersService } from "chant-host/contracts/members";
 import { ChantError, gitService, workspacesService } from "chant-host/plugin";
-import type { CommandCall, CommandResult, JsonObject, Member, Workspace } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Member, Plugin, Workspace } from "chant-host/plugin";
+import { statusSectionPoint } from "../../contract.ts";
 import type { MemberStatus, StatusDocument, StatusInput, StatusSectionContent } from "../../contract.ts";
 import { readCheckout } from "../checkout.ts";
-import { loadSections } from "../sections.ts";
 import { statusText } from "./status-text.ts";
 
 const ENVIRONMENT_NAME = /^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$/;
@@ -18,21 +20,22 @@ function requireEnvironment(name: string | null): void {
   });
 }
 
-function merge(parts: readonly (object | undefined)[]): Record<string, unknown> {
-  return Object.assign({}, ...parts) as Record<string, unknown>;
-}
-
-function memberStatus(
+async function readMembers(
+  plugin: Plugin,
   workspace: Workspace,
-  member: Member,
-  fields: JsonObject | null,
-  sections: readonly StatusSectionContent[],
-): MemberStatus {
-  const { name, dir, kind } = member;
-  const block = workspace.value(boxField, member);
-  const box = block && merge([...sections.map((section) => section.box?.(member)), extensionsOf(block)]);
-  const added = merge(sections.map((section) => section.member?.(member)));
-  return { name, dir, kind, fields, readable: true, ...added, box: box ?? null, ...extensionsOf(member.raw) };
+  sections: Sections<StatusSectionContent>,
+): Promise<MemberStatus[]> {
+  const kinds = await plugin.resolve(membersService);
+  const [addedTo, boxOf] = [sections.mergedFor<Member>("member"), sections.mergedFor<Member>("box")];
+  const members: MemberStatus[] = [];
+  for (const member of workspace.members) {
+    const { name, dir, kind, raw } = member;
+    const fields = await kinds.fields(workspace, member);
+    const block = workspace.value(boxField, member);
+    const box = block ? { ...boxOf(member), ...extensionsOf(block) } : null;
+    members.push({ name, dir, kind, fields, readable: true, ...addedTo(member), box, ...extensionsOf(raw) });
+  }
+  return members;
 }
 
 export async function status({
@@ -44,15 +47,12 @@ export async function status({
   [env, compareTo].forEach(requireEnvironment);
   const workspace = await (await plugin.resolve(workspacesService)).read();
   const repository = (await plugin.resolve(gitService)).open(workspace.root);
-  const [checkout, sections, kinds] = await Promise.all([
+  const contributions = plugin.contributions(statusSectionPoint, { workspace, input: { env, compareTo } });
+  const [checkout, sections] = await Promise.all([
     readCheckout(repository),
-    loadSections(plugin, { workspace, env, compareTo }),
-    plugin.resolve(membersService),
+    loadSections(contributions, (section) => section({ workspace, env, compareTo })),
   ]);
-
-  const members: MemberStatus[] = [];
-  for (const member of workspace.members)
-    members.push(memberStatus(workspace, member, await kinds.fields(workspace, member), sections));
+  const members = await readMembers(plugin, workspace, sections);
 
   const { name, displayRoot: root, file } = workspace;
   const data: StatusDocument = {
@@ -60,13 +60,13 @@ export async function status({
     compareTo,
     workspace: { name, root, file, ...extensionsOf(workspace.document.value) },
     checkout,
-    ...merge(sections.map((section) => section.document)),
+    ...sections.merged("document"),
     members,
     summary: {
       members: members.length,
       unreadable: members.filter(({ readable }) => !readable).length,
-      ...merge(sections.map((section) => section.summary)),
+      ...sections.merged("summary"),
     },
   };
-  return { data, text: (style) => statusText(data, sections, style) };
+  return { data, text: (style) => statusText(data, sections.contents, style) };
 }

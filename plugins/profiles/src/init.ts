@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { LOCK_FILE } from "@chant-host/lib/lineage";
 import { count } from "@chant-host/lib/text";
 import {
   ChantError,
@@ -10,7 +11,7 @@ import {
 } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin, Style, Tree } from "chant-host/plugin";
 import type { ProfileDocument, ProfileInput } from "../contract.ts";
-import { LOCK_FILE, lockText } from "./lock.ts";
+import { lockText } from "./lock.ts";
 import { parameterValues } from "./parameters.ts";
 import { renderProfile } from "./profile.ts";
 import type { Profile } from "./profile.ts";

@@ -1,8 +1,6 @@
 import { createHash } from "node:crypto";
 import type { ProfileFile } from "./profile.ts";
 
-export const LOCK_FILE = ".chant/workspace.lock.json";
-
 export interface Lineage {
   readonly profile: string;
   /** The version of the host that shipped the profile. */
@@ -20,6 +18,8 @@ export function lockText({ profile, version, parameters, files }: Lineage): stri
   const hashes = Object.fromEntries(
     files.map((file) => [file.path, { class: file.class, sha256: sha256(file.content) }]),
   );
+  const hostBound: Record<string, string[]> = {};
+  for (const file of files) for (const name of file.hostBound) (hostBound[name] ??= []).push(file.path);
   const scope = {
     kind: "template",
     template: profile,
@@ -27,6 +27,7 @@ export function lockText({ profile, version, parameters, files }: Lineage): stri
     ref: version,
     address: `sha256:${sha256(JSON.stringify(hashes))}`,
     parameters,
+    hostBound,
     migrations: [],
     files: hashes,
     manualSteps: [],

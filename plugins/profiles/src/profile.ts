@@ -8,6 +8,8 @@ export interface Parameter {
   readonly pattern: string;
   /** The pattern, in words. */
   readonly expects: string;
+  /** The value suits one machine only, so an export may switch it. */
+  readonly hostBound?: boolean;
 }
 
 /** A `profile.json`. */
@@ -20,6 +22,8 @@ export interface Profile {
 export interface ProfileFile {
   readonly path: string;
   readonly content: string;
+  /** The host-bound parameters whose values it holds. */
+  readonly hostBound: readonly string[];
   /** A seed is the user's from the start, and gives way to a file that is already there. */
   readonly class: "owned" | "seed";
 }
@@ -46,8 +50,12 @@ export async function renderProfile(
         /\{\{(\w+)\}\}/g,
         (placeholder, name: string) => values[name] ?? placeholder,
       );
-      const path = joinPath(target, file);
-      files.push({ path, content, class: path === "README.md" ? "seed" : "owned" });
+      const hostBound = Object.entries(profile.parameters)
+        .filter(([name, parameter]) => parameter.hostBound && template.includes(`{{${name}}}`))
+        .map(([name]) => name);
+      // npm leaves a .gitignore out of a package, so a profile's has no dot.
+      const path = joinPath(target, file.replace(/(^|\/)gitignore$/, "$1.gitignore"));
+      files.push({ path, content, hostBound, class: path === "README.md" ? "seed" : "owned" });
     }
   }
   return files.sort((a, b) => compareText(a.path, b.path));

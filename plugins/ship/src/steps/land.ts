@@ -1,0 +1,20 @@
+import { readCommit } from "@chant-host/lib/git/commits";
+import { argumentsOf, stepFailed } from "@chant-host/lib/op-arguments";
+import type { StepContext } from "chant-host/contracts/ops";
+import type { Plugin } from "chant-host/plugin";
+import { settingOf } from "./setting.ts";
+
+/** Puts the commit on the branch, as `git commit --all` would have. No file on disk changes. */
+export default async function shipLand(plugin: Plugin, context: StepContext): Promise<object> {
+  const { commit } = await argumentsOf<{ commit: string }>(plugin, "land", context);
+  const { repository, workspace, branch, head, waitingRef } = await settingOf(plugin, context);
+  if (commit === head) return { commit };
+  if ((await readCommit(repository, commit))?.parents[0] !== head)
+    throw stepFailed(`${branch} has moved since ${commit.slice(0, 12)} was made`, "Run the Op again.");
+
+  // The index goes first: if this is cut short, the work looks staged and not undone.
+  await repository.run(["reset", "--quiet", commit, "--", "."], { cwd: workspace.root });
+  const input = `update refs/heads/${branch} ${commit} ${head}\ndelete ${waitingRef}\n`;
+  await repository.run(["update-ref", "-m", "chant ship", "--stdin"], { input });
+  return { commit };
+}

@@ -203,6 +203,25 @@ test("--explain follows a value to the line that wrote it", async () => {
   });
 });
 
+test("an imported JSON file is strict JSON, and keeps its own lines", async () => {
+  const escaped = Array(600).fill('say "[" once');
+  const project = createProject({
+    "a.ts": `import data from "./data.json" with { type: "json" };\n${queue("DelaySeconds: data.a")}`,
+    "data.json": `{ "a": 1,\n"b": 2,\n"c": ${JSON.stringify(escaped)} }`,
+  });
+  expect((await build(project, { explain: "jobs.DelaySeconds" })).origin).toMatchObject({
+    file: "data.json",
+    line: 1,
+    column: 8,
+  });
+  expect((await build(project, { fold: false })).output).toBe((await build(project)).output);
+
+  project.write({ "data.json": '{ "a": 1 + 1 }' });
+  await expect(build(project)).rejects.toMatchObject({
+    location: { file: "data.json", line: 1, column: 10 },
+  });
+});
+
 test("--watch builds after each change, and outlives a broken source", async () => {
   const project = createProject({
     "src/a.ts": `import { n } from "../n";\n${queue("DelaySeconds: n")}`,

@@ -50,13 +50,21 @@ export class Session {
   }
 
   graph(): ModuleGraph {
-    return new ModuleGraph(this.files, this.resolver, new Context(this.options.run === "never", null));
+    return new ModuleGraph(
+      this.plugin,
+      this.files,
+      this.resolver,
+      new Context(this.options.run === "never", null),
+    );
   }
 
   /** A graph that folds what it can of every file, and records where each value is written. */
   tracingGraph(): { graph: ModuleGraph; tracer: Tracer } {
     const tracer = new Tracer();
-    return { graph: new ModuleGraph(this.files, this.resolver, new Context(true, tracer)), tracer };
+    return {
+      graph: new ModuleGraph(this.plugin, this.files, this.resolver, new Context(true, tracer)),
+      tracer,
+    };
   }
 
   async runner(): Promise<Runner> {

@@ -17,7 +17,7 @@ export class SourceText {
   locate(offset: number): Location {
     const starts = (this.#lineStarts ??= [
       0,
-      ...[...this.text.matchAll(/\n/g)].map(({ index }) => index + 1),
+      ...[...this.text.matchAll(/\n|\r(?!\n)/g)].map(({ index }) => index + 1),
     ]);
     let low = 0;
     let high = starts.length;

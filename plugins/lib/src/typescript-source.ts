@@ -10,9 +10,12 @@ const MAX_NESTING = 500;
 const MAX_CHAIN = 3000;
 /** No shorter text can nest deeply enough for that. */
 const SAFE_LENGTH = 2000;
-/** A string or comment, which is passed over, a keyword that starts or nests something, or a punctuation mark. */
-const TOKEN =
-  /"[^"\n]*"|'[^'\n]*'|`[^`]*`|\/\/.*\n|\/\*[^]*?\*\/|\b(?:const|export|import|else|new|typeof|void)\b|[-+*/%&|^!~?<>=.,;()[\]{}]/g;
+const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|`[^`]*`/;
+const COMMENT = /\/\/.*[\r\n]|\/\*[^]*?\*\//;
+/** Each starts a declaration, or nests what follows it. */
+const KEYWORD = /\b(?:const|export|import|else|new|typeof|void)\b/;
+const PUNCTUATION = /[-+*/%&|^!~?<>=.,;()[\]{}]/;
+const TOKEN = new RegExp([STRING, COMMENT, KEYWORD, PUNCTUATION].map(({ source }) => source).join("|"), "g");
 
 const PLAIN = { sourceType: "module", preserveParens: false } as const;
 const RAW = { ...PLAIN, rawTransfer: true };
@@ -33,7 +36,7 @@ function refuseDeepNesting(source: SourceText): void {
     if (last === "e") branches++;
     else if (last === "t" && depth === 0) branches = 0;
     if ("t,;{}".includes(last)) chain = 0;
-    else if (!"\"'`\n)]".includes(last)) chain++;
+    else if (!"\"'`\r\n)]".includes(last)) chain++;
     if (depth > MAX_NESTING || chain > MAX_CHAIN || branches > MAX_CHAIN) {
       throw new ChantError("source-invalid", "this is nested too deeply", {
         location: source.locate(TOKEN.lastIndex - 1),

@@ -153,3 +153,16 @@ test.each([
 test("the longest chain that is allowed is linted to its end", async () => {
   expect(await idsIn(store(`f() ${"+ 1".repeat(2900)}`))).toEqual(["EVL001"]);
 });
+
+test.each(["\r\n", "\r"])(
+  "lines that end in %j are counted, and long comments passed over",
+  async (ending) => {
+    const lines = [
+      ...Array(600).fill("// 1) ( a note ("),
+      "// chant-disable-next-line",
+      store("f()"),
+      "x[y];",
+    ];
+    expect(await idsIn(lines.join(ending))).toEqual(["EVL003"]);
+  },
+);

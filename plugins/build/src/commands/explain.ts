@@ -63,7 +63,7 @@ function notation(value: unknown, depth = 0): string {
 }
 
 async function sourceLine(place: Place, location: Location): Promise<SourceLine> {
-  const lines = (await place.tree.readText(location.file))?.split(/\r?\n/);
+  const lines = (await place.tree.readText(location.file))?.split(/\r\n?|\n/);
   return { ...shownLocation(place, location), text: lines?.[location.line - 1]?.trim() ?? "" };
 }
 

@@ -1,7 +1,7 @@
 import { SourceText } from "@chant-host/lib/source-text";
 import { parseSource } from "@chant-host/lib/typescript-source";
 import { ChantError, isChantError } from "chant-host/plugin";
-import type { Program } from "oxc-parser";
+import type { Plugin } from "chant-host/plugin";
 import type { Context } from "../evaluate/context.ts";
 import { MAX_RESOLUTION_DEPTH } from "../evaluate/limits.ts";
 import { Refusal } from "../evaluate/scope.ts";
@@ -11,28 +11,24 @@ import type { Resolver } from "../resolve/resolver.ts";
 import { outline } from "./declarations.ts";
 import type { Request } from "./declarations.ts";
 import { bindRequest } from "./imports.ts";
+import { parseJsonModule } from "./json.ts";
 import type { Imported } from "./links.ts";
 import { Module } from "./module.ts";
 import { evaluateTopLevel } from "./top-level.ts";
 import { bringsOnlyTypes, namesUsedAsValues } from "./type-imports.ts";
 
-/** A JSON file is the default export of itself. */
-function programOf(source: SourceText): Program {
-  if (!source.file.endsWith(".json")) return parseSource(source).program;
-  const { program } = parseSource(new SourceText(`${source.file}.ts`, `export default ${source.text}`));
-  return program;
-}
-
 /** Folds modules in the order that Node would run them, each once. */
 export class ModuleGraph {
   readonly modules = new Map<string, Module>();
   readonly context: Context;
+  readonly #plugin: Plugin;
   readonly #files: Files;
   readonly #resolver: Resolver;
   #depth = 0;
   #dropsTypeImports = false;
 
-  constructor(files: Files, resolver: Resolver, context: Context) {
+  constructor(plugin: Plugin, files: Files, resolver: Resolver, context: Context) {
+    this.#plugin = plugin;
     this.#files = files;
     this.#resolver = resolver;
     this.context = context;
@@ -81,7 +77,10 @@ export class ModuleGraph {
   }
 
   async #fold(module: Module): Promise<void> {
-    const program = programOf(module.source);
+    const { source } = module;
+    const program = source.file.endsWith(".json")
+      ? await parseJsonModule(this.#plugin, source)
+      : parseSource(source).program;
     const top = outline(module, program);
     const used = this.#dropsTypeImports && /\.[cm]?tsx?$/.test(module.file) && namesUsedAsValues(program);
     const packageNames = new Set<string>();

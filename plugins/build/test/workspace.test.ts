@@ -65,7 +65,7 @@ test("each project is written under its name, with the parameters that it declar
 
 test("a misspelt member or parameter is refused", async () => {
   const { host } = createWorkspace();
-  await expect(host.run("workspace build", { member: ["apy"] })).rejects.toMatchObject({
+  await expect(host.run("workspace build", { member: ["demos,apy"] })).rejects.toMatchObject({
     remedy: 'Did you mean "api"?',
   });
   await expect(host.run("workspace build", { param: ["dely=9"] })).rejects.toMatchObject({

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { parseJson } from "@chant-host/lib/json-text";
 import { refuseToOverwriteInput } from "@chant-host/lib/output-guard";
 import { pathFrom } from "@chant-host/lib/paths";
 import { oneLine } from "@chant-host/lib/text";
@@ -16,14 +17,7 @@ import type {
 } from "../../contract.ts";
 import { withFinalNewline } from "../project/format.ts";
 import { planResult, planRun } from "../workspace/plan.ts";
-import {
-  exitCodeOf,
-  flagsOf,
-  parseOutput,
-  runToolchain,
-  runUnits,
-  toolchainFailure,
-} from "../workspace/run.ts";
+import { exitCodeOf, flagsOf, runToolchain, runUnits, toolchainFailure } from "../workspace/run.ts";
 import type { Outcome } from "../workspace/run.ts";
 
 type Call = CommandCall<WorkspaceLintInput>;
@@ -53,7 +47,7 @@ async function lintWithOther(
   const file = paramsFile && resolve(call.plugin.cwd, paramsFile);
   const flags = flagsOf({ format: "json", fix, param, "params-file": file, "root-only": atRoot });
   const result = await runToolchain(call, toolchain, directory, ["lint", ".", ...flags]);
-  const printed = parseOutput(result);
+  const printed = parseJson(result.stdout);
   if (!Array.isArray(printed) || result.exitCode === null) throw toolchainFailure(toolchain, result);
   return { exitCode: result.exitCode, diagnostics: printed as Diagnostic[] };
 }

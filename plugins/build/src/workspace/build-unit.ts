@@ -1,6 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseJson } from "@chant-host/lib/json-text";
 import { foldService } from "chant-host/contracts/fold";
 import { ChantError } from "chant-host/plugin";
 import type { CommandCall, JsonObject, Location } from "chant-host/plugin";
@@ -8,7 +9,7 @@ import type { BuildDocument, BuildOptions, Toolchain } from "../../contract.ts";
 import { buildProject } from "../project/build.ts";
 import { evaluateProject } from "../project/evaluate.ts";
 import type { Place } from "../project/place.ts";
-import { flagsOf, parseOutput, runToolchain, toolchainFailure } from "./run.ts";
+import { flagsOf, runToolchain, toolchainFailure } from "./run.ts";
 
 /** A project with this many files takes longer to build than a process takes to start, so it gets a core of its own. */
 const FILES_WORTH_A_PROCESS = 300;
@@ -58,7 +59,7 @@ async function buildInChild(build: UnitBuild): Promise<Built> {
     ...buildArguments(build),
     "--json",
   ]);
-  const printed = parseOutput(result) as Built | PrintedFailure | undefined;
+  const printed = parseJson(result.stdout) as Built | PrintedFailure | undefined;
   if (!printed) throw toolchainFailure(build.toolchain, result);
   if (!("error" in printed)) return printed;
   const { error, diagnostics } = printed;

@@ -1,11 +1,12 @@
 import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { groupBy } from "@chant-host/lib/collections";
+import { unknownMember } from "@chant-host/lib/member-option";
 import { joinPath, leadsOutside, pathFrom } from "@chant-host/lib/paths";
 import { count } from "@chant-host/lib/text";
 import { membersService } from "chant-host/contracts/members";
 import type { Members, Reason } from "chant-host/contracts/members";
-import { ChantError, jsonService, pluginDisabled, workspacesService } from "chant-host/plugin";
+import { pluginDisabled, workspacesService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Member, Plugin, Workspace } from "chant-host/plugin";
 import { selectUnitsHook } from "../../contract.ts";
 import type { PassedOver, Toolchain, Unit, WorkspaceInput, WorkspacePlan } from "../../contract.ts";
@@ -29,14 +30,16 @@ async function requireMembers(plugin: Plugin): Promise<Members> {
   throw pluginDisabled("members", 'this needs the plugin "members"');
 }
 
-async function checkNames(plugin: Plugin, workspace: Workspace, names: readonly string[]): Promise<void> {
+/** The members and example groups that `--member` names. It may repeat, and a comma separates names. */
+async function chosenNames(
+  plugin: Plugin,
+  workspace: Workspace,
+  option: readonly string[] = [],
+): Promise<string[]> {
+  const names = option.flatMap((list) => list.split(",")).map((name) => name.trim());
   const unknown = names.find((name) => !workspace.entry(name));
-  if (unknown === undefined) return;
-  const known = [...workspace.members, ...workspace.groups].map(({ name }) => name);
-  const match = (await plugin.resolve(jsonService)).closest(unknown, known);
-  throw new ChantError("member-unknown", `there is no member or example group "${unknown}"`, {
-    remedy: match === undefined ? "`chant workspace ls` lists them." : `Did you mean "${match}"?`,
-  });
+  if (unknown === undefined) return names;
+  throw await unknownMember(plugin, unknown, [...workspace.members, ...workspace.groups]);
 }
 
 /** The nearest installed `chant` up to the workspace root, unless that is the one that is running. */
@@ -70,8 +73,7 @@ export async function planRun(
 ): Promise<Run> {
   const workspace = await (await plugin.resolve(workspacesService)).read();
   const members = await requireMembers(plugin);
-  const names = input.member ?? [];
-  await checkNames(plugin, workspace, names);
+  const names = await chosenNames(plugin, workspace, input.member);
   const isChosen = (name: string): boolean => names.length === 0 || names.includes(name);
 
   const everyUnit: Unit[] = [

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { pathFrom } from "@chant-host/lib/paths";
+import { describeEnding, lastWords } from "@chant-host/lib/process-ending";
 import type { Diagnostic } from "chant-host/contracts/reporters";
 import { ChantError, isChantError, processesService } from "chant-host/plugin";
 import type { CommandCall, ProcessResult } from "chant-host/plugin";
@@ -92,21 +93,9 @@ export async function runToolchain(
   return processes.run(file, [...head, ...args], { cwd: directory, maxOutputBytes: 2 ** 29 });
 }
 
-export function toolchainFailure(
-  { identity }: Toolchain,
-  { exitCode, failure, stderr }: ProcessResult,
-): ChantError {
-  const ending = failure ?? `exit status ${exitCode}`;
-  return new ChantError("command-failed", `${identity} failed (${ending}): ${stderr.trim().slice(-2000)}`, {
+export function toolchainFailure({ identity }: Toolchain, result: ProcessResult): ChantError {
+  const message = `${identity} ${describeEnding(result, {})}: ${lastWords(result.stderr)}`;
+  return new ChantError("command-failed", message, {
     remedy: "Run the command in the project's directory to see all that it says.",
   });
-}
-
-/** A toolchain's JSON output, or undefined if it printed something else. */
-export function parseOutput({ stdout }: ProcessResult): unknown {
-  try {
-    return JSON.parse(stdout);
-  } catch {
-    return undefined;
-  }
 }

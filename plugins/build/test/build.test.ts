@@ -78,7 +78,7 @@ test("--param beats --params-file", async () => {
 test("a file that has to run sees --env, and --verbose says why it ran", async () => {
   const { stdout, stderr } = await createProject({ "a.ts": RUNS }).chant("build --env prod -v");
   expect(propertiesOf({ output: stdout })).toEqual({ QueueName: "prod" });
-  expect(stderr).toMatch(/^\[fold:run\] a.ts — a.ts:2:44: .*process/);
+  expect(stderr).toMatch(/^\[fold:run\] a.ts — "jobs" is not foldable: 2:44 - .*process/);
 });
 
 test("the config chooses whether to fold, and either flag overrides it", async () => {

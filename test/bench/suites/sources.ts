@@ -16,7 +16,6 @@ export default async function* sources(scratch: string): AsyncGenerator<Row> {
     [
       { line: "build src", label: "`build`" },
       { line: "build src --no-fold", label: "`build --no-fold`" },
-      { line: "build src --no-fold --sandbox", label: "`build --no-fold --sandbox`" },
       { line: "build src --explain queue0.RedrivePolicy", label: "`build --explain`" },
       { line: "lint src", label: "`lint`" },
       { line: "update", prepare: removing(".chant") },
@@ -26,7 +25,7 @@ export default async function* sources(scratch: string): AsyncGenerator<Row> {
 
   yield* survey(
     { label: "10 resources", root: generateShapes(join(scratch, "few"), 10) },
-    { label: "2,000 resources", root: generateShapes(join(scratch, "many"), 2000) },
+    { label: "1,000 resources", root: generateShapes(join(scratch, "many"), 1000) },
     [
       { line: "build single", label: "`build`, one file" },
       { line: "build chain", label: "`build`, a chain of imports" },

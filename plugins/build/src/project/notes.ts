@@ -13,7 +13,10 @@ function decisionLine(decision: FoldDecision, place: Place): string {
   const file = shownPath(place, decision.file);
   if (decision.outcome === "folded")
     return `[fold:fold] ${file} — ${decision.entities} resource(s), no module execution`;
-  return `[fold:run] ${file} — ${positionText(shownLocation(place, decision.location))}: ${decision.reason}`;
+  const { location, reason } = decision;
+  const isLocated = reason.includes(` ${location.line}:${location.column} - `);
+  const position = isLocated ? "" : `${positionText(shownLocation(place, location))}: `;
+  return `[fold:run] ${file} — ${position}${reason}`;
 }
 
 export function noteDecisions(

@@ -1,0 +1,273 @@
+import { defineCommand, defineExtensionPoint } from "chant-host/plugin";
+import type {
+  Awaitable,
+  CommandToken,
+  Envelope,
+  ExtensionPoint,
+  Json,
+  JsonObject,
+  Location,
+} from "chant-host/plugin";
+
+export type ContentClass = "agent" | "skill" | "rule" | "command";
+export type MaturityTier = "solo" | "team" | "scaleup" | "enterprise";
+export type Precedence = "critical" | "high" | "normal" | "low";
+
+/** A file beside a skill's `SKILL.md`. */
+export interface SupportFile {
+  /** From the skill's folder. */
+  readonly path: string;
+  readonly content: Buffer;
+  readonly executable: boolean;
+}
+
+/** A rule, agent, command or skill. */
+export interface Artifact {
+  readonly type: ContentClass;
+  /** A slug. A command's starts with `cmd-`. */
+  readonly id: string;
+  /** What to call its file, such as `stamity-testing` or `st-review`. */
+  readonly name: string;
+  readonly description: string;
+  /** Markdown, trimmed, with `\n` line endings. */
+  readonly body: string;
+  readonly globs: readonly string[];
+  readonly precedence: Precedence;
+  /** It is tagged `floor:*`, so nothing can deselect it. */
+  readonly floor: boolean;
+  readonly readonly: boolean;
+  readonly files: readonly SupportFile[];
+  /** All of it. By convention, a key named after a target holds further settings for that target. */
+  readonly frontmatter: JsonObject;
+}
+
+/** A local MCP server. It holds the names of its secrets, never their values. */
+export interface McpServer {
+  readonly id: string;
+  readonly command: string;
+  /** `${NAME}` stands for a secret. */
+  readonly args: readonly string[];
+  /** A secret's value is `${NAME}`, under its own name. */
+  readonly env: Readonly<Record<string, string>>;
+  readonly secrets: readonly string[];
+}
+
+/** What one tool is to be given. Members that resolve to the same policy share one rendering. */
+export interface TargetPolicy {
+  /** The text of the member's `AGENTS.md`, or null where that file is not ours to copy. */
+  readonly instructions: string | null;
+  readonly artifacts: readonly Artifact[];
+  readonly servers: readonly McpServer[];
+  readonly protocolVersion: string | undefined;
+  readonly ruleDelivery: "on-demand" | "always-on";
+  /** By rule id, the directory of the member that holds everything its globs can match. */
+  readonly anchors: ReadonlyMap<string, string>;
+}
+
+interface OutputBase {
+  /** From the member's root, with `/` separators. */
+  readonly path: string;
+  /** The artifact it comes from, or a fixed name for anything else. */
+  readonly source: Artifact | string;
+}
+
+/** A file that is ours as a whole. Two targets may give the same one. */
+export interface FileOutput extends OutputBase {
+  readonly kind: "file";
+  readonly content: string | Uint8Array;
+  readonly executable?: boolean;
+}
+
+/** Text between markers, in a file whose other text is the user's. */
+export interface BlockOutput extends OutputBase {
+  readonly kind: "block";
+  readonly content: string;
+}
+
+export interface SettingsEntry {
+  /** Such as `["mcpServers", "github"]`. */
+  readonly key: readonly string[];
+  readonly value: Json;
+  /** Its parent is a list, in which the last part of the key is an item's `id`. */
+  readonly listed?: boolean;
+}
+
+/** Entries in a file whose other entries are the user's. It is TOML if named `.toml`, lines if `.env`, else JSON. */
+export interface SettingsOutput extends OutputBase {
+  readonly kind: "settings";
+  readonly entries: readonly SettingsEntry[];
+}
+
+export type Output = FileOutput | BlockOutput | SettingsOutput;
+
+/** Turns a policy into one tool's files. It must depend on nothing else, and must not write. */
+export type PolicyTarget = (policy: TargetPolicy) => Awaitable<readonly Output[]>;
+
+/** A contribution's name is the tool's name in `tools`. */
+export const targetsPoint: ExtensionPoint<PolicyTarget> = defineExtensionPoint("policy.targets");
+
+export interface PolicyInput {
+  readonly dryRun?: boolean;
+  readonly force?: boolean;
+  readonly yes?: boolean;
+  /** Names separated by commas. */
+  readonly tools?: string;
+}
+
+export interface Failure {
+  readonly code: string;
+  readonly message: string;
+}
+
+/** Which layer had the last word on a setting or an item. */
+export interface Decision {
+  readonly subject: "tools" | "maturityTier" | "mcp" | ContentClass;
+  /** An item's id, or a setting's value. */
+  readonly value: string;
+  readonly selected: boolean;
+  /** `content`, `defaults`, `group:<name>`, `overrides`, `lock`, `floor` or `member`. */
+  readonly decidedBy: string;
+  /** The layer whose removal was refused. */
+  readonly refused?: string;
+}
+
+export interface StatusRow {
+  readonly path: string;
+  readonly state: "ok" | "unconfigured" | "absent" | "escaped" | "unresolved";
+  readonly tools?: readonly string[];
+  readonly groups?: readonly string[];
+  readonly lockedApplied?: readonly string[];
+  readonly error?: Failure;
+  readonly decisions?: readonly Decision[];
+}
+
+export interface InFlight {
+  readonly repo: string;
+  readonly run: string;
+  readonly ts: string;
+}
+
+export interface StatusDocument {
+  readonly root: { readonly path: string; readonly hasSetupManifest: boolean };
+  readonly members: readonly StatusRow[];
+  readonly journal: readonly InFlight[];
+  readonly warnings: readonly string[];
+}
+
+export interface InitDocument {
+  readonly path: string;
+  readonly created: boolean;
+  readonly dryRun: boolean;
+  readonly members: readonly string[];
+  readonly defaults: { readonly tools: readonly string[] } | null;
+  readonly manifest: JsonObject | null;
+}
+
+export type CollisionKind = "unmanaged-name" | "shared-name" | "linked-source" | "import-decision";
+
+/** What happens to one path of a member. */
+export interface PlanEntry {
+  readonly path: string;
+  readonly action: "create" | "update" | "unchanged" | "collision";
+  readonly adapter: string;
+  readonly artifactId: string;
+  readonly collisionKind?: CollisionKind;
+  readonly detail?: string;
+  /** Where the earlier content is kept. */
+  readonly backup?: string;
+}
+
+/** A path in the ledger that is no longer planned. */
+export interface ReclaimEntry {
+  readonly path: string;
+  readonly action: "remove" | "keep";
+  readonly detail?: string;
+}
+
+export interface ApplyDocument {
+  readonly dryRun: boolean;
+  readonly manifestPath: string;
+  readonly counts: Readonly<Record<PlanEntry["action"], number>>;
+  readonly entries: readonly PlanEntry[];
+  readonly reclaim: readonly ReclaimEntry[];
+  readonly wrote: readonly string[];
+  readonly refused: readonly string[];
+  readonly warnings: readonly string[];
+  readonly gitignoreAdded?: readonly string[];
+}
+
+export interface SetupDocument extends ApplyDocument {
+  readonly notes: readonly string[];
+  readonly decisions: {
+    readonly tools: readonly string[];
+    readonly workspaceCandidates?: readonly string[];
+    readonly workspaceCreated?: boolean;
+  };
+}
+
+export type PatchedField = "tools" | "maturityTier" | "mcp";
+
+export interface SyncRow {
+  readonly repoPath: string;
+  readonly ok: boolean;
+  readonly state: "synced" | "failed" | "skipped";
+  readonly error?: Failure & { readonly repoPath: string };
+  readonly skipReason?: string;
+  readonly patched?: readonly PatchedField[];
+  readonly lockedApplied?: readonly string[];
+  readonly gitignoreAdded?: readonly string[];
+  /** The entries that are not `unchanged`. */
+  readonly changes?: readonly PlanEntry[];
+  readonly reclaim?: readonly ReclaimEntry[];
+  readonly warnings?: readonly string[];
+}
+
+export interface SyncDocument {
+  readonly root: string;
+  readonly dryRun: boolean;
+  readonly outcome: "passed" | "partial" | "failed";
+  readonly counts: Readonly<Record<"total" | "succeeded" | "failed" | "skipped", number>>;
+  readonly repos: readonly SyncRow[];
+  readonly journalWarnings: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+export interface CheckRow {
+  readonly repoPath: string;
+  readonly state: "current" | "drifted" | "failed";
+  readonly drift: readonly { readonly path: string; readonly reason: string }[];
+  readonly error?: Failure;
+}
+
+export interface CheckDocument {
+  readonly root: string;
+  readonly repos: readonly CheckRow[];
+}
+
+export interface ValidationFinding extends Failure {
+  readonly severity: "error" | "warning";
+  readonly location: Location | null;
+  readonly remedy: string | null;
+}
+
+export interface ValidateDocument {
+  /** The files and folders that were read. */
+  readonly checked: readonly string[];
+  readonly findings: readonly ValidationFinding[];
+}
+
+export type InitInput = PolicyInput & { readonly starter?: boolean };
+export type StatusInput = PolicyInput & { readonly explain?: boolean };
+export type SetupInput = PolicyInput & { readonly existing?: "supplement" | "replace" | "skip" };
+export type CheckInput = { readonly here?: boolean };
+
+export const initCommand: CommandToken<InitInput, Envelope & InitDocument> = defineCommand("policy init");
+export const statusCommand: CommandToken<StatusInput, Envelope & StatusDocument> =
+  defineCommand("policy status");
+export const syncCommand: CommandToken<PolicyInput, Envelope & SyncDocument> = defineCommand("policy sync");
+export const checkCommand: CommandToken<CheckInput, Envelope & CheckDocument> = defineCommand("policy check");
+export const setupCommand: CommandToken<SetupInput, Envelope & SetupDocument> = defineCommand("policy setup");
+export const applyCommand: CommandToken<PolicyInput, Envelope & ApplyDocument> =
+  defineCommand("policy apply");
+export const validateCommand: CommandToken<object, Envelope & ValidateDocument> =
+  defineCommand("policy validate");

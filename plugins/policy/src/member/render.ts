@@ -1,0 +1,129 @@
+import { ChantError } from "chant-host/plugin";
+import { targetsPoint } from "../../contract.ts";
+import type { Artifact, Output, TargetPolicy } from "../../contract.ts";
+import type { Library } from "../content/library.ts";
+import { sha256 } from "../files/bytes.ts";
+import { isSafePath } from "../files/disk.ts";
+import type { Disk } from "../files/disk.ts";
+import { memo } from "../memo.ts";
+import type { WholeFile } from "../merge/whole.ts";
+import { CHARTER_FILE, MANIFEST_FILE, OVERRIDES_FOLDER, SNAPSHOT_FILE } from "../names.ts";
+import type { Session } from "../session.ts";
+import type { Member } from "./manifest.ts";
+
+const RESERVED = [CHARTER_FILE, MANIFEST_FILE, SNAPSHOT_FILE, ".gitignore"];
+
+/** An output, ready to be compared with any number of members. */
+export interface Rendered {
+  readonly output: Output;
+  readonly adapters: readonly string[];
+  readonly artifactId: string;
+  readonly artifactType: string;
+  /** Only for an output of kind `file`. */
+  readonly whole?: WholeFile;
+}
+
+export function rendered(output: Output, adapters: readonly string[]): Rendered {
+  const { id, type } =
+    typeof output.source === "string" ? { id: output.source, type: "infra" } : output.source;
+  const base = { output, adapters, artifactId: id, artifactType: type };
+  if (output.kind !== "file") return base;
+  const bytes = Buffer.from(output.content);
+  return { ...base, whole: { bytes, hash: sha256(bytes), executable: output.executable } };
+}
+
+/** The deepest directory that every glob stays inside. */
+function anchorOf({ globs }: Artifact): string {
+  const [first = [], ...others] = globs.map((glob) => glob.replace(/^\.\//, "").split("/").slice(0, -1));
+  const end = first.findIndex(
+    (segment, index) => /^\.|[*?[{(!]/.test(segment) || others.some((other) => other[index] !== segment),
+  );
+  return (end < 0 ? first : first.slice(0, end)).join("/");
+}
+
+const candidateAnchors = memo<[id: string, directory: string][]>();
+
+/** Only directories that the member has count, so that none is made for the sake of a rule. */
+function anchorsIn(disk: Disk, library: Library): [string, string][] {
+  const candidates = candidateAnchors(library, "", () => {
+    return library.artifacts.filter(({ type }) => type === "rule").map((rule) => [rule.id, anchorOf(rule)]);
+  });
+  return candidates.filter(([, directory]) => isSafePath(directory) && disk.isDirectory(directory));
+}
+
+function adapterError(tool: string, path: string, why: string, remedy: string): ChantError {
+  return new ChantError("ADAPTER_ERROR", `the target ${tool} can't write ${JSON.stringify(path)}: ${why}`, {
+    remedy,
+  });
+}
+
+function add(all: Map<string, Rendered>, tool: string, output: Output): void {
+  const { path } = output;
+  if (
+    typeof path !== "string" ||
+    !isSafePath(path) ||
+    RESERVED.includes(path) ||
+    path.startsWith(OVERRIDES_FOLDER)
+  )
+    throw adapterError(
+      tool,
+      path,
+      "it is outside the member, or reserved",
+      "Report it to the target's authors.",
+    );
+  const next = rendered(output, [tool]);
+  const earlier = all.get(path);
+  if (!earlier) return void all.set(path, next);
+  if (!next.whole || earlier.whole?.hash !== next.whole.hash)
+    throw adapterError(
+      tool,
+      path,
+      `"${earlier.artifactId}" and "${next.artifactId}" both need that path`,
+      "Rename one of them.",
+    );
+  all.set(path, { ...earlier, adapters: [...new Set([...earlier.adapters, tool])] });
+}
+
+async function renderAll(
+  session: Session,
+  library: Library,
+  tools: readonly string[],
+  policy: Omit<TargetPolicy, "artifacts">,
+): Promise<Rendered[]> {
+  const all = new Map<string, Rendered>();
+  for (const target of session.plugin
+    .contributions(targetsPoint)
+    .filter(({ name }) => tools.includes(name))) {
+    const artifacts = library.artifacts.filter((artifact) => artifact.tools?.includes(target.name) ?? true);
+    const render = await target.load();
+    for (const output of await render({ ...policy, artifacts })) add(all, target.name, output);
+  }
+  return [...all.values()];
+}
+
+const renderings = memo<Promise<Rendered[]>>();
+
+/** The outputs of a member's tools. Each distinct policy is rendered once. */
+export function renderTargets(
+  session: Session,
+  { disk, manifest }: Member,
+  library: Library,
+  instructions: string | null,
+): Promise<Rendered[]> {
+  const { tools, mcp, ruleDelivery = "on-demand" } = manifest;
+  const anchors = anchorsIn(disk, library);
+  const key = JSON.stringify([tools, mcp, ruleDelivery, anchors, instructions]);
+  return renderings(library, key, () => {
+    const servers = [...new Set(mcp?.servers)].flatMap(
+      (id) => library.servers.find((server) => server.id === id) ?? [],
+    );
+    const policy = {
+      instructions,
+      servers,
+      protocolVersion: mcp?.protocolVersion,
+      ruleDelivery,
+      anchors: new Map(anchors),
+    };
+    return renderAll(session, library, tools, policy);
+  });
+}

@@ -1,0 +1,64 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { parseLibrary, sourceError } from "../content/library.ts";
+import type { Library } from "../content/library.ts";
+import type { Inheritance } from "../content/snapshot.ts";
+import { readSources } from "../content/sources.ts";
+import { Disk } from "../files/disk.ts";
+import { memo } from "../memo.ts";
+import { CONTENT_FOLDER, itemsIn, keyOf, lockOn, OVERRIDES_FOLDER } from "../names.ts";
+import type { Session } from "../session.ts";
+import type { PolicyWorkspace } from "./manifest.ts";
+import type { Resolution } from "./resolve.ts";
+
+/** Null if the workspace has no content folder. The folder itself may be a link, to a checkout elsewhere. */
+export async function readContent(session: Session, { root }: PolicyWorkspace): Promise<Library | null> {
+  if (!existsSync(join(root, CONTENT_FOLDER))) return null;
+  const folder = realpathSync(join(root, CONTENT_FOLDER));
+  const library = await parseLibrary(session, readSources(new Disk(dirname(folder)), basename(folder)) ?? []);
+  const [overlay] = library.overlays;
+  if (!overlay) return library;
+  throw sourceError(
+    overlay.source,
+    "an overlay belongs to a member",
+    `Move it to a member's ${OVERRIDES_FOLDER}, or edit the artifact.`,
+  );
+}
+
+/** The ids that `workspace.json` names and the content lacks. They change no file. */
+export function unknownIdWarnings({ manifest }: PolicyWorkspace, content: Library | null): string[] {
+  const { defaults, groups = [], repos, lockedContent = [] } = manifest;
+  const artifacts = content?.artifacts ?? [];
+  const known = new Set(artifacts.map(keyOf));
+  const deltas = [...groups, ...repos.map(({ overrides }) => overrides)].flatMap((delta) => [
+    delta?.addItems,
+    delta?.removeItems,
+  ]);
+  const unknown = new Set([
+    ...[defaults.selection?.items, ...deltas]
+      .flatMap(itemsIn)
+      .map(keyOf)
+      .filter((key) => !known.has(key)),
+    ...lockedContent.filter((id) => !artifacts.some((artifact) => lockOn(artifact, [id]))),
+  ]);
+  return unknown.size === 0
+    ? []
+    : [`these change no file, since ${CONTENT_FOLDER}/ does not have them: ${[...unknown].join(", ")}`];
+}
+
+const inheritances = memo<Inheritance>();
+
+/** The part of the content that a member gets. Members that get the same part get the same object. */
+export function inheritanceOf(
+  { manifest }: PolicyWorkspace,
+  content: Library,
+  { rulings }: Resolution,
+  serverIds: readonly string[],
+): Inheritance {
+  const unselected = content.artifacts.map(keyOf).filter((key) => !rulings.get(key)?.selected);
+  return inheritances(content, JSON.stringify([unselected, serverIds]), () => {
+    const artifacts = content.artifacts.filter((artifact) => rulings.get(keyOf(artifact))?.selected);
+    const servers = content.servers.filter(({ id }) => serverIds.includes(id));
+    return { library: { ...content, artifacts, servers }, unselected, locked: manifest.lockedContent ?? [] };
+  });
+}

@@ -101,7 +101,7 @@ function putAll(steps: readonly Step[]): void {
 }
 
 export function createWriter(runtime: Runtime, plugin: string): Writer {
-  async function guard({ action, by, dryRun }: WritePlan, changes: readonly FileChange[]): Promise<void> {
+  const guard: Writer["guard"] = async ({ action, by, dryRun }, changes) => {
     const { rules } = runtime;
     if (!rules) return;
     const write = Object.freeze({ action, by, dryRun, plugin, changes, rules });
@@ -110,16 +110,16 @@ export function createWriter(runtime: Runtime, plugin: string): Writer {
     })) {
       if (veto) throw new ChantError(veto.code, veto.message, veto);
     }
-    // Guards take time, and what they approved must still be what is replaced.
-    const moved = changes.find((change) => !same(change.before, currentBytes(change.path)));
-    if (moved) throw conflict(moved.path);
-  }
+  };
 
   async function apply(plan: WritePlan): Promise<readonly FileChange[]> {
     const changed = plan.files.map(planStep).filter(changesFile);
     const steps = Object.freeze(changed.map((step) => Object.freeze(step)));
     if (steps.length === 0) return steps;
     await guard(plan, steps);
+    // Guards take time, and what they approved must still be what is replaced.
+    const moved = runtime.rules && steps.find((step) => !same(step.before, currentBytes(step.path)));
+    if (moved) throw conflict(moved.path);
     if (plan.dryRun) return steps;
     putAll(steps);
     await runtime.bus.emit(filesWrittenEvent, {
@@ -130,5 +130,5 @@ export function createWriter(runtime: Runtime, plugin: string): Writer {
     return steps;
   }
 
-  return { apply, withLock: async (path, work) => (await import("./lock.ts")).withLock(path, work) };
+  return { apply, guard, withLock: async (path, work) => (await import("./lock.ts")).withLock(path, work) };
 }

@@ -11,6 +11,8 @@ export interface LedgerChange {
   /** `append` adds the record as a line. `put` makes it the whole file. */
   readonly mode: "append" | "put";
   readonly record: JsonObject;
+  /** For a `put` of a file that is not JSON: its text, which states `record`. Annotations don't reach it. */
+  readonly text?: string;
 }
 
 export interface LedgerWrite {

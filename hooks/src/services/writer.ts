@@ -43,6 +43,8 @@ export interface Writer {
    * not change is left alone. For a governed plugin, the plan first passes `writeGuardHook`.
    */
   apply(plan: WritePlan): Promise<readonly FileChange[]>;
+  /** Only asks the guards, about files that the caller keeps somewhere else. Fails with the first veto. */
+  guard(plan: Omit<WritePlan, "files">, changes: readonly FileChange[]): Promise<void>;
   /** Runs `work` while no other process holds the lock named by this absolute path. Fails with `write-lock-timeout`. */
   withLock<Result>(path: string, work: () => Promise<Result>): Promise<Result>;
 }

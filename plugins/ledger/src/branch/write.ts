@@ -36,7 +36,8 @@ function completed(change: LedgerChange): LedgerChange {
   return change.mode === "append" ? { ...change, record: { version: 1, ...change.record } } : change;
 }
 
-function serialise({ path, record }: LedgerChange): Buffer {
+function serialise({ path, mode, record, text: given }: LedgerChange): Buffer {
+  if (mode === "put" && given !== undefined) return Buffer.from(given);
   const text = sortedJson(record);
   if (parseRecord(text)) return Buffer.from(text);
   const message = `a record for ${path} is over 16 MiB, or nests more than ${MAX_RECORD_DEPTH} deep`;

@@ -4,7 +4,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { createTestWorkspace } from "chant-host/testing";
 import { CLI } from "../../../test/support/project.ts";
 import { createArchive, run } from "../../../test/support/records.ts";
-import { createStudio, DECIDED, PROPOSAL } from "../../../test/support/studio.ts";
+import { createStudio, DECIDED, decision, PROPOSAL, STUDIO } from "../../../test/support/studio.ts";
 
 const clients = [];
 afterEach(() => Promise.all(clients.splice(0).map((client) => client.close())));
@@ -74,6 +74,58 @@ test.each([
     "write-scope-kind",
   );
   expect(workspace.git("diff")).toBe("");
+});
+
+test("a warm server sees each change to files, refs, rules and the host config", async () => {
+  const workspace = createStudio({ env: { CHANT_AGENT: "app" } });
+  const { call } = await connect(workspace);
+  const read = async (name, given) => (await call(name, given)).structuredContent;
+  const record = async (given) =>
+    (await read("workspace-records", { kind: "decision", ...given })).records[0];
+  const may = async () => (await read("workspace-can", { paths: ["lib/a.js"] })).ok;
+  const changed = async () => (await read("workspace-check", { changes: "main..HEAD" })).summary.paths;
+  const edit = (path, from, to) => ({ [path]: workspace.read(path).replace(from, to) });
+
+  expect([(await record({ at: "HEAD" })).data.title, await may(), await changed()]).toEqual([
+    "Pick a queue",
+    false,
+    0,
+  ]);
+  workspace.write(decision("d-001", { title: "Pick a stack" }));
+  expect((await record()).data.title).toBe("Pick a stack");
+  workspace.commit("Widen", {
+    "chant.workspace.json": { ...STUDIO, agents: [{ name: "app", member: "lib" }] },
+  });
+  expect([(await record({ at: "HEAD" })).data.title, await may(), await changed()]).toEqual([
+    "Pick a stack",
+    false,
+    2,
+  ]);
+
+  workspace.git("branch", "--force", "main", "HEAD");
+  workspace.git("gc", "--quiet");
+  expect([await may(), await changed()]).toEqual([true, 0]);
+  workspace.commit("Demote", { ".chant/trust.json": { schema: 1, roles: { agent: ["kim"] } } });
+  expect((await read("workspace-can", { paths: ["x"], as: "kim" })).writer.class).toBe("human");
+  workspace.git("branch", "--force", "main", "HEAD");
+  expect((await read("workspace-can", { paths: ["x"], as: "kim" })).writer.class).toBe("agent");
+
+  workspace.write(edit("decisions/decision.schema.json", '"required": [', '"required": ["cost", '));
+  expect((await record()).valid).toBe(false);
+  workspace.write(edit("decisions/decision.kind.mjs", 'stateField: "state"', 'stateField: "area"'));
+  expect((await record()).state).toBe("app");
+  workspace.write({ "chant.host.json": { plugins: { records: false } } });
+  expect((await read("workspace-records")).error.code).toBe("plugin-needed");
+});
+
+test("a result too large for a client is refused, and the connection lives", async () => {
+  const big = (_, index) => decision(`d-${100 + index}`, { question: '"'.repeat(450_000) });
+  const workspace = createStudio({ files: Object.assign({}, ...Array.from({ length: 5 }, big)) });
+  const { call } = await connect(workspace);
+  expect((await call("workspace-records", { kind: "decision" })).structuredContent.summary.total).toBe(6);
+  workspace.write(Object.assign({}, ...Array.from({ length: 12 }, big)));
+  expect((await call("workspace-records")).structuredContent.error.code).toBe("mcp-result-too-large");
+  expect((await call("workspace-records", { kind: "decision", id: "d-001" })).isError).toBe(false);
 });
 
 test("records-amend sets the decider from by", async () => {

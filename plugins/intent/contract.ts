@@ -29,6 +29,7 @@ export interface IntentNode {
     | "member"
     | "link"
     | "commit"
+    | "run"
     | "decision"
     | "work"
     | "artifact"
@@ -45,6 +46,19 @@ export interface IntentEdge {
   readonly from: string;
   readonly to: string;
   readonly [field: string]: unknown;
+}
+
+/** Lines that one commit wrote last. The other fields hold ids of nodes. */
+export interface WhySpan extends LineRange {
+  /** Null for uncommitted lines. */
+  readonly commit: string | null;
+  readonly runs: readonly string[];
+  readonly decisions: readonly string[];
+}
+
+export interface Why {
+  readonly spans: readonly WhySpan[];
+  readonly gaps: readonly Reason[];
 }
 
 export interface IntentDocument {
@@ -66,6 +80,8 @@ export interface IntentDocument {
   }[];
   readonly nodes: readonly IntentNode[];
   readonly edges: readonly IntentEdge[];
+  /** Null unless the region is a committed file, or lines of one. */
+  readonly why: Why | null;
   /** Why the graph may be incomplete. */
   readonly reasons: readonly Reason[];
   readonly summary: Readonly<Record<"commits" | "decisions" | "artifacts" | "findings", number>>;
@@ -73,7 +89,10 @@ export interface IntentDocument {
 
 export interface IntentInput {
   /** A path, `path:line`, `path:start-end`, `path#symbol`, a member's name or a graph node's id. */
-  readonly intent: string;
+  readonly intent?: string | true;
+  /** In place of a region: a record's id, or `<kind>/<id>`. */
+  readonly record?: string;
+  readonly followSquash?: boolean;
   readonly at?: string;
   readonly kind?: readonly string[];
   /** Only `json` suits an intent graph. */

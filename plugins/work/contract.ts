@@ -108,8 +108,9 @@ export interface PointsDocument {
   readonly verb: "ask" | "answer";
   readonly kind: KindSummary;
   readonly id: string;
-  /** From the git root. */
+  /** From the git root, or from the top of the ledger branch. */
   readonly path: string;
+  readonly onLedger: boolean;
   /** The same question had been asked before. */
   readonly reused: boolean;
   readonly written: boolean;

@@ -30,6 +30,7 @@ export async function checkChanges(call: CommandCall<ChangesInput>): Promise<Com
       },
     );
   }
+  terminal.progress(`Judging ${input.changes ?? "the staged changes"}`);
   const subject = await openSubject(call.plugin, input);
   const result = async (plugin: Plugin, data: ChangesDocument): Promise<CommandResult<ChangesDocument>> => {
     const text = await textOf(plugin, subject.repository.root, data, input.format);

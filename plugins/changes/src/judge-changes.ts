@@ -2,8 +2,8 @@ import { governingWorkspace } from "@chant-host/lib/governing";
 import { identityService } from "chant-host/contracts/identity";
 import { agentsField, writeScopeField, writeScopeService } from "chant-host/contracts/write-scope";
 import type { Judge } from "chant-host/contracts/write-scope";
-import { ChantError } from "chant-host/plugin";
-import type { GovernedPlugin, Plugin, Rules } from "chant-host/plugin";
+import { pluginDisabled } from "chant-host/plugin";
+import type { ChantError, GovernedPlugin, Plugin, Rules } from "chant-host/plugin";
 import type { ChangesDocument, ChangesInput, ScopeReport } from "../contract.ts";
 import { judgeCoverage } from "./coverage/coverage.ts";
 import { describeRange } from "./git/range.ts";
@@ -12,9 +12,7 @@ import { requireAttested, withinScope } from "./scope/tests.ts";
 import type { Subject } from "./subject.ts";
 
 function disabledAtBase(option: string, id: string): ChantError {
-  return new ChantError("plugin-disabled", `${option} needs plugin "${id}", which is disabled at base`, {
-    remedy: `Run \`chant plugins enable ${id}\`, and merge that change.`,
-  });
+  return pluginDisabled(id, `${option} needs plugin "${id}", which is disabled at base`, { atBase: true });
 }
 
 /** Null when the declaration limits nobody, and no session was asked for. */

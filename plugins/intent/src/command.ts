@@ -1,6 +1,6 @@
 import type { Reason } from "chant-host/contracts/records";
 import { ChantError, gitService, workspacesService } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Plugin, Workspace } from "chant-host/plugin";
 import type { IntentDocument, IntentInput, IntentNode } from "../contract.ts";
 import { addStory } from "./graph/assemble.ts";
 import { GraphBuilder } from "./graph/builder.ts";
@@ -9,7 +9,11 @@ import type { Inquiry } from "./graph/gather.ts";
 import { addPlace } from "./graph/place-nodes.ts";
 import { readSources } from "./graph/sources.ts";
 import type { Source } from "./graph/sources.ts";
+import { standingOf } from "./graph/standing.ts";
 import { regionNodeId } from "./graph/story.ts";
+import { whyOf } from "./graph/why.ts";
+import { blame } from "./history/blame.ts";
+import { regionOfRecord } from "./region/record.ts";
 import { resolveRegion } from "./region/region.ts";
 import type { Region } from "./region/region.ts";
 import { intentText } from "./text.ts";
@@ -19,14 +23,42 @@ const SHALLOW: Reason = {
   message: "the clone is shallow, so its oldest commit stands for all before it; run `git fetch --unshallow`",
 };
 
+async function regionOf(
+  plugin: Plugin,
+  workspace: Workspace,
+  sources: readonly Source[],
+  input: IntentInput,
+): Promise<Region> {
+  const { intent: named, record } = input;
+  const isNamed = typeof named === "string";
+  if (isNamed && record === undefined) return resolveRegion(plugin, workspace, named);
+  if (!isNamed && record !== undefined)
+    return regionOfRecord(
+      workspace,
+      sources.flatMap(({ set }) => set ?? []),
+      record,
+    );
+  throw new ChantError("usage-invalid", "an intent graph is of one region, or of one record", {
+    remedy: "Give --intent <region>, or --record <id>.",
+  });
+}
+
 async function openInquiry(plugin: Plugin, input: IntentInput): Promise<Inquiry> {
   const repository = (await plugin.resolve(gitService)).open();
   const workspace = await (await plugin.resolve(workspacesService)).read({ at: input.at });
-  const region = await resolveRegion(plugin, workspace, input.intent);
   const sources = await readSources(plugin, workspace, input.kind);
+  const region = await regionOf(plugin, workspace, sources, input);
   const rev = workspace.at ?? (await repository.readObject("HEAD"))?.id;
   const history = rev === undefined ? null : { repository, workspace, rev };
-  return { plugin, workspace, repository, history, region, sources };
+  return {
+    plugin,
+    workspace,
+    repository,
+    history,
+    region,
+    sources,
+    followsSquashes: input.followSquash ?? false,
+  };
 }
 
 function followed({ lines, type }: Region): IntentDocument["history"]["follows"] {
@@ -56,20 +88,24 @@ function summaryOf(nodes: readonly IntentNode[]): IntentDocument["summary"] {
 export default async function intent({
   plugin,
   input,
+  terminal,
 }: CommandCall<IntentInput>): Promise<CommandResult<IntentDocument>> {
   if (input.format !== undefined && input.format !== "json")
     throw new ChantError("usage-invalid", `--intent has no ${input.format} form`, {
       remedy: "Use --json, or neither.",
     });
+  terminal.progress("Reading records and history");
   const inquiry = await openInquiry(plugin, input);
   const { workspace, repository, history, region, sources } = inquiry;
   const graph = new GraphBuilder();
-  const [{ story, failures }, shallow] = await Promise.all([
+  const [{ story, reasons, failures }, shallow, blamed] = await Promise.all([
     gatherStory(inquiry),
     repository.isShallow(),
+    history && blame(history, region),
     addPlace(graph, inquiry),
   ]);
-  addStory(graph, story);
+  const standings = story.changes.map((change) => standingOf(story, change));
+  addStory(graph, story, standings);
 
   const { nodes, edges } = graph.build();
   const data: IntentDocument = {
@@ -80,7 +116,8 @@ export default async function intent({
     kinds: sources.map(describeSource),
     nodes,
     edges,
-    reasons: shallow ? [SHALLOW, ...failures] : failures,
+    why: blamed && whyOf(story, standings, blamed),
+    reasons: [...(shallow ? [SHALLOW] : []), ...reasons, ...failures],
     summary: summaryOf(nodes),
   };
   return { data, text: (style) => intentText(data, style), exitCode: failures.length > 0 ? 1 : 0 };

@@ -25,11 +25,14 @@ function cellsOf(node: IntentNode, style: Style): unknown[] {
   }
 }
 
-export function intentText({ nodes, reasons, summary }: IntentDocument, style: Style): string {
+export function intentText({ nodes, why, reasons, summary }: IntentDocument, style: Style): string {
   const lines = nodes.map((node) =>
     [style.dim(node.kind.padEnd(KIND_WIDTH)), ...cellsOf(node, style).filter(Boolean)].join("  "),
   );
+  const gaps = (why?.gaps ?? []).map(
+    ({ code, message }) => `${style.dim("why".padEnd(KIND_WIDTH))}  ${code}  ${message}`,
+  );
   const notes = reasons.map(({ code, message }) => `${style.red(code)}: ${message}`);
   const totals = Object.entries(summary).map(([plural, amount]) => count(amount, plural.slice(0, -1)));
-  return [...lines, ...notes, "", totals.join(", ")].map(oneLine).join("\n");
+  return [...lines, ...gaps, ...notes, "", totals.join(", ")].map(oneLine).join("\n");
 }

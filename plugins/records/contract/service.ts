@@ -13,6 +13,12 @@ import type { Asset, RecordSet, StoredRecord } from "./records.ts";
 
 export type RecordVerb = "new" | "amend" | "review" | "close" | "delete";
 
+/** A record that is kept outside the working tree. It is judged as the file `<id>.md` of its kind would be. */
+export interface RecordCopy {
+  readonly content: Buffer;
+  store(text: string, fields: JsonObject): Promise<void>;
+}
+
 /** A change that another plugin makes to one record. */
 export interface FieldUpdate {
   /** What is being done, such as `points answer`. */
@@ -26,6 +32,8 @@ export interface FieldUpdate {
   /** Everyone whom the change names, for guards. */
   readonly principals?: readonly string[];
   readonly dryRun?: boolean;
+  /** It stands in for the working tree's record of that id. */
+  readonly copy?: RecordCopy;
   /** Given the record as it stands while the lock is held. Each key replaces a whole field. */
   fields(record: StoredRecord, kind: RecordKind): Promise<JsonObject>;
 }
@@ -33,8 +41,6 @@ export interface FieldUpdate {
 export interface Records {
   /** The declared kinds, the workspace's own first. They are read from the workspace's own tree. */
   kinds(workspace: Workspace): Promise<readonly KindEntry[]>;
-  /** The declared kind that a path from the workspace root is a record file of. */
-  kindAt(kinds: readonly KindEntry[], path: string): KindEntry | undefined;
   /** Loads a kind file by its path in a tree. Fails with `kind-unreadable`, `kind-invalid` or a `schema-` code. */
   load(tree: Tree, file: string): Promise<RecordKind>;
   /** The kind that a `--kind` names: a file from the current directory, a declared name or a file's stem. */

@@ -17,7 +17,6 @@ export default async function createRecords(plugin: Plugin): Promise<Records> {
   const grammarOnce = oncePer((kind: RecordKind) => grammarOf(plugin, kind));
   return {
     kinds: (workspace) => kindsOfWorkspace(plugin, workspace).declared(),
-    kindAt: (kinds, path) => kinds.find(({ kind }) => kind?.holds(path)),
     load: (tree, file) => loadKind(plugin, tree, file),
     select: (workspace, name) => selectKind(kindsOfWorkspace(plugin, workspace), name),
     related: (kind, path) => loadKind(plugin, kind.tree, besideKind(kind.file, path)),

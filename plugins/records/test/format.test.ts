@@ -188,7 +188,7 @@ describe("the quick reader", () => {
         expect(outcomeOf(() => parseFrontMatter({ head }))).toEqual(expected);
         quick += Number(readSimpleYaml(head, 4) !== null);
       }),
-      { ...SEEDED, numRuns: Number(process.env.RUNS ?? 3000) },
+      { ...SEEDED, numRuns: 3000 },
     );
     expect(quick).toBeGreaterThan(300);
   });
@@ -208,6 +208,28 @@ describe("the block editor", () => {
           .filter((key) => !keys.includes(key))
           .map((key) => blockOf(changes, key));
         expect(editFields(fileOf(start, ""), changes)).toBe(fileOf({ ...start, ...changes }, tail.join("")));
+      }),
+      SEEDED,
+    );
+  });
+
+  test("edits front matter in any block layout, and the other fields mean what they did", () => {
+    const layouts = fc.record({
+      noArrayIndent: fc.boolean(),
+      lineWidth: fc.constantFrom(10, -1),
+      flowLevel: fc.constantFrom(-1, 1),
+    });
+    const named = fc
+      .dictionary(fc.constantFrom("a", "ab", "a-b", "é"), fc.oneof(value, fc.lorem()), { minKeys: 1 })
+      .map(plain);
+    fc.assert(
+      fc.property(named, layouts, named, (start, layout, changes) => {
+        const before = `---\n${dump(start, { ...layout, schema: CORE_SCHEMA })}---\nBody\n`;
+        const after = decode(editFields(before, changes));
+        expect([plain(after.data), after.body]).toEqual([
+          { ...plain(decode(before).data), ...changes },
+          "Body\n",
+        ]);
       }),
       SEEDED,
     );

@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { ledgerService } from "chant-host/contracts/ledger";
 import { assertMatchesSchema, testCheck } from "chant-host/testing";
 import { amend, createArchive, run, withKinds } from "../../../test/support/records.ts";
 
@@ -71,6 +72,32 @@ test("a model stays the decider only if people confirm its proposal", async () =
     decider: quorum,
     escalations: [{ ...model, answer: true }],
   });
+});
+
+test("a question on the ledger outranks the tree's, and is answered there under the same rules", async () => {
+  const workspace = createArchive(["answers"], {
+    files: {
+      ...files,
+      ".chant/trust.json": { schema: 1, roles: { lead: ["kim", "lee", "ci"], runner: ["ci"] } },
+    },
+    declaration: { writeScope: { runner: { records: { answer: ["new"] } } } },
+  });
+  const { id, path } = await ask(workspace, "W-001");
+  const [asked, kept] = [workspace.read(path), `_answers/answer/${id}.md`];
+  const ledger = await workspace.host.resolve(ledgerService);
+  await ledger.write({ message: "Ask", changes: [{ path: kept, mode: "put", record: {}, text: asked }] });
+
+  await expect(answer(workspace, id, "yes", ["kim", "ci"])).rejects.toMatchObject({
+    code: "write-scope-kind",
+  });
+  await answer(workspace, id, "no", undefined, { dryRun: true });
+  expect(await answer(workspace, id, "yes")).toMatchObject({ path: kept, onLedger: true, written: true });
+  expect(workspace.git("show", `chant/lifecycle:${kept}`)).toContain("answer: true");
+  expect(workspace.read(path)).toBe(asked);
+
+  workspace.write({ [path]: null });
+  expect(await ask(workspace, "W-001")).toMatchObject({ reused: true, question: { state: "answered" } });
+  await expect(answer(workspace, id, "no")).rejects.toMatchObject({ code: "record-closed" });
 });
 
 test("with no answer kind there is nothing to answer", async () => {

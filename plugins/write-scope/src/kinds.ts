@@ -1,7 +1,7 @@
 import { declaresRecordKinds, unloadableKind } from "@chant-host/lib/governing";
 import { recordsService } from "chant-host/contracts/records";
 import type { KindEntry, Records } from "chant-host/contracts/records";
-import { ChantError } from "chant-host/plugin";
+import { pluginDisabled } from "chant-host/plugin";
 import type { Plugin, Workspace } from "chant-host/plugin";
 import type { RecordVerb } from "../contract.ts";
 import type { ScopedKind } from "./judge/facts.ts";
@@ -26,11 +26,9 @@ export async function scopedKinds(plugin: Plugin, workspace: Workspace): Promise
   if (!declaresRecordKinds(workspace)) return [];
   const records = await plugin.optional(recordsService);
   if (records) return (await records.kinds(workspace)).map((entry) => scoped(records, entry));
-  throw new ChantError(
-    "plugin-disabled",
-    'write scope judges records by their kind, but plugin "records" is disabled',
-    {
-      remedy: "Run `chant plugins enable records`, or remove the record kinds.",
-    },
-  );
+  const message = 'write scope judges records by their kind, but plugin "records" is disabled';
+  throw pluginDisabled("records", message, {
+    atBase: workspace.at !== null,
+    otherwise: "remove the record kinds",
+  });
 }

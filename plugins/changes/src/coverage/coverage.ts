@@ -1,5 +1,4 @@
-import { itemsOf } from "@chant-host/lib/load-rules";
-import { joinPath } from "@chant-host/lib/paths";
+import { generatedPaths } from "@chant-host/lib/generated-paths";
 import { generatedField } from "chant-host/contracts/generated";
 import { isChantError, workspacesService } from "chant-host/plugin";
 import type { Plugin, Tree, Workspace } from "chant-host/plugin";
@@ -31,11 +30,6 @@ function ownership(base: Workspace, head: Workspace | null): Landscape["memberOf
   };
 }
 
-function generatedPaths(workspace: Workspace): Set<string> {
-  const files = itemsOf(workspace, generatedField).filter(({ value }) => !value.handWritten);
-  return new Set(files.map(({ value, member }) => joinPath(member?.dir ?? ".", value.path)));
-}
-
 /** Says which record covers each changed path. The settings and kinds are base's, and the records the head's. */
 export async function judgeCoverage(
   plugin: Plugin,
@@ -57,7 +51,7 @@ export async function judgeCoverage(
 
   const { severity: declared = "warn", ignore = [] } = workspace.value(changesField) ?? {};
   const severity = input.severity ?? declared;
-  const generated = generatedPaths(head ?? workspace);
+  const generated = generatedPaths(head ?? workspace, generatedField);
   const paths = classify(differences, { records, ignore, generated, memberOf: ownership(workspace, head) });
   const [item] = records.inHand ?? [];
   return {

@@ -1,7 +1,8 @@
 import { declaresRecordKinds, unloadableKind } from "@chant-host/lib/governing";
+import { textsIn, triageOf } from "@chant-host/lib/record-fields";
 import { recordsService } from "chant-host/contracts/records";
 import type { RecordKind, Records, RecordSet } from "chant-host/contracts/records";
-import { ChantError, isChantError, isJsonObject } from "chant-host/plugin";
+import { ChantError, isChantError, pluginDisabled } from "chant-host/plugin";
 import type { Plugin, Tree, Workspace } from "chant-host/plugin";
 import type { NamedRecord } from "./claims.ts";
 
@@ -34,13 +35,8 @@ export interface RecordQuery {
 async function requireRecords(plugin: Plugin): Promise<Records> {
   const records = await plugin.optional(recordsService);
   if (records) return records;
-  throw new ChantError(
-    "plugin-disabled",
-    'coverage is judged from records, but plugin "records" is disabled at base',
-    {
-      remedy: "Enable it, or remove the record kinds from the declaration.",
-    },
-  );
+  const message = 'coverage is judged from records, but plugin "records" is disabled at base';
+  throw pluginDisabled("records", message, { atBase: true, otherwise: "remove the record kinds" });
 }
 
 export async function declaredKinds(plugin: Plugin, workspace: Workspace): Promise<RecordKind[]> {
@@ -75,10 +71,8 @@ function namedRecords({ kind, records }: RecordSet): NamedRecord[] {
 
 function triageIn(set: RecordSet): Triage[] {
   return namedRecords(set).flatMap((by) => {
-    const source = by.stored.data?.[set.kind.definition.source?.field ?? "source"];
-    if (!isJsonObject(source) || typeof source.finding !== "string" || typeof source.region !== "string")
-      return [];
-    return [{ by, finding: source.finding, region: source.region }];
+    const source = triageOf(by.stored.data, set.kind.definition.source?.field);
+    return source ? [{ by, ...source }] : [];
   });
 }
 
@@ -87,9 +81,9 @@ function recordsInHand(sets: readonly RecordSet[], id: string): NamedRecord[] {
     const { work } = set.kind.definition;
     const item = work && namedRecords(set).find(({ stored }) => stored.id === id);
     if (!item) continue;
-    const implemented: unknown[] = [item.stored.data?.[work.implements]].flat();
+    const implemented = textsIn(item.stored.data, work.implements);
     const decisions = sets.filter(({ kind }) => kind.role === "decision").flatMap(namedRecords);
-    return [item, ...decisions.filter(({ stored }) => implemented.includes(stored.id))];
+    return [item, ...decisions.filter(({ stored }) => implemented.includes(stored.id ?? ""))];
   }
   throw new ChantError(
     "work-item-unknown",

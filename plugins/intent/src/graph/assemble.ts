@@ -1,13 +1,13 @@
 import { groupBy } from "@chant-host/lib/collections";
 import { isWithin } from "@chant-host/lib/paths";
-import { objectIn, textIn } from "@chant-host/lib/record-fields";
+import { triageOf } from "@chant-host/lib/record-fields";
 import type { Reason, RecordSet, StoredRecord } from "chant-host/contracts/records";
 import type { GraphBuilder } from "./builder.ts";
 import { addCommit } from "./commit-nodes.ts";
 import { gapsIn } from "./findings.ts";
 import type { Gap } from "./findings.ts";
 import { addDecisions, addItem } from "./record-nodes.ts";
-import { standingOf } from "./standing.ts";
+import type { Standing } from "./standing.ts";
 import { hasRead, recordNodeId } from "./story.ts";
 import type { Bearing, Story } from "./story.ts";
 
@@ -15,7 +15,7 @@ import type { Bearing, Story } from "./story.ts";
 interface Response {
   readonly set: RecordSet;
   readonly record: StoredRecord;
-  readonly code: string | null;
+  readonly code: string;
 }
 
 function responsesIn({ sets, region }: Story): Response[] {
@@ -23,18 +23,16 @@ function responsesIn({ sets, region }: Story): Response[] {
     .filter(({ kind }) => kind.role === "work")
     .flatMap((set) =>
       set.records.flatMap((record) => {
-        const source = objectIn(record.data, set.kind.definition.source?.field ?? "source");
-        const path = textIn(source, "region")?.replace(/:\d+(-\d+)?$/, "");
-        return path !== undefined && isWithin(region.path, path)
-          ? [{ set, record, code: textIn(source, "finding") }]
-          : [];
+        const triage = triageOf(record.data, set.kind.definition.source?.field);
+        return triage && isWithin(region.path, triage.region) ? [{ set, record, code: triage.finding }] : [];
       }),
     );
 }
 
 function stillOpen({ set, record }: Bearing, responses: readonly Response[], gaps: readonly Gap[]): Reason[] {
+  if (record.state !== set.kind.definition.work?.done) return [];
   const code = responses.find((response) => response.record === record)?.code;
-  if (record.state !== set.kind.definition.work?.done || !gaps.some((gap) => gap.code === code)) return [];
+  if (code === undefined || !gaps.some((gap) => gap.code === code)) return [];
   return [{ code: "work-done-gap-open", message: `it is ${record.state}, but ${code} is still found` }];
 }
 
@@ -56,8 +54,7 @@ function addFindings(
 }
 
 /** Adds the records, commits and findings. */
-export function addStory(graph: GraphBuilder, story: Story): void {
-  const standings = story.changes.map((change) => standingOf(story, change));
+export function addStory(graph: GraphBuilder, story: Story, standings: readonly Standing[]): void {
   const gaps = [...gapsIn(story, standings)];
   const responses = responsesIn(story);
 

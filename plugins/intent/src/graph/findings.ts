@@ -76,11 +76,17 @@ const decisionsInWork = oncePer(({ sets }: Story) => {
   return new Set<string | null>(ids);
 });
 
+/** The records that some commit stands under, and the decisions that one carries out. */
+const workIn = oncePer((standings: readonly Standing[]) => {
+  const windows = standings.flatMap(({ decisions }) => [...decisions]);
+  return {
+    governed: new Set([...windows.map(([decision]) => decision), ...standings.flatMap(({ items }) => items)]),
+    carriedOut: new Set(windows.filter(([, state]) => state === "decided").map(([decision]) => decision)),
+  };
+});
+
 function isImplemented(story: Story, decision: Bearing, standings: readonly Standing[]): boolean {
-  return (
-    decisionsInWork(story).has(decision.record.id) ||
-    standings.some(({ decisions }) => decisions.has(decision))
-  );
+  return decisionsInWork(story).has(decision.record.id) || workIn(standings).governed.has(decision);
 }
 
 function* decisionGaps(story: Story, decision: Bearing, standings: readonly Standing[]): Generator<Gap> {
@@ -101,7 +107,7 @@ function* decisionGaps(story: Story, decision: Bearing, standings: readonly Stan
   )
     yield gap("decision-unimplemented", `no work item or commit implements ${record.id}`, id);
 
-  if (!standings.some(({ decisions }) => decisions.get(decision) === "decided")) return;
+  if (!workIn(standings).carriedOut.has(decision)) return;
   for (const item of implementersOf(story, decision).filter(
     ({ set, record: { state } }) => state === set.kind.definition.work?.open,
   ))
@@ -157,7 +163,7 @@ function* regionGaps(story: Story): Generator<Gap> {
 
 function* itemGaps(item: Bearing, standings: readonly Standing[]): Generator<Gap> {
   const blockers = item.readiness?.blockedBy.map(({ id }) => id) ?? [];
-  if (blockers.length > 0 && !item.record.closed && standings.some(({ items }) => items.includes(item)))
+  if (blockers.length > 0 && !item.record.closed && workIn(standings).governed.has(item))
     yield gap(
       "work-blocked",
       `commits were made under ${item.record.id}, which waits for ${blockers.join(", ")}`,

@@ -8,6 +8,7 @@ import type { Backlog } from "chant-host/contracts/work";
 import type { Plugin, Repository, Workspace } from "chant-host/plugin";
 import { describeCommits, issuesIn, originName } from "../history/commits.ts";
 import type { History } from "../history/git.ts";
+import { followSquashes } from "../history/squashes.ts";
 import { touchesOf } from "../history/touches.ts";
 import { NEVER, Windows } from "../history/windows.ts";
 import type { Region } from "../region/region.ts";
@@ -26,16 +27,26 @@ export interface Inquiry {
   readonly history: History | null;
   readonly region: Region;
   readonly sources: readonly Source[];
+  readonly followsSquashes: boolean;
+}
+
+/** What keeps a graph from being whole. A failure also fails the command. */
+export interface Shortfalls {
+  readonly reasons: readonly Reason[];
+  readonly failures: readonly Reason[];
 }
 
 const UNJUDGED: Provenance = { level: "unattested", commit: null, reason: "no trust policy was applied" };
 
 async function readChanges(
-  { plugin, workspace, history, region, sources }: Inquiry,
+  { plugin, workspace, history, region, sources, followsSquashes }: Inquiry,
   trust: Trust | undefined,
-): Promise<{ changes: Change[]; failures: readonly Reason[] }> {
-  if (!history) return { changes: [], failures: [] };
-  const commits = await describeCommits(history, await touchesOf(history, region));
+): Promise<Shortfalls & { changes: Change[] }> {
+  if (!history) return { changes: [], reasons: [], failures: [] };
+  const own = await describeCommits(history, await touchesOf(history, region));
+  const { commits, reasons } = followsSquashes
+    ? await followSquashes(history, own)
+    : { commits: own, reasons: [] };
   const [origin, signatures, { byCommit, failures }] = await Promise.all([
     originName(history),
     trust?.attest(commits.map(({ sha }) => sha)),
@@ -53,7 +64,7 @@ async function readChanges(
       signature: signatures?.get(commit.sha) ?? UNJUDGED,
     };
   });
-  return { changes, failures };
+  return { changes, reasons, failures };
 }
 
 async function readBacklogs(
@@ -69,16 +80,9 @@ async function readBearings(
   { plugin, workspace, history }: Inquiry,
   trust: Trust | undefined,
   found: readonly Found[],
-  changes: readonly Change[],
 ): Promise<Bearing[]> {
   const records = await plugin.resolve(recordsService);
-  const windows =
-    history &&
-    new Windows(
-      history,
-      records,
-      changes.map(({ commit }) => commit.sha),
-    );
+  const windows = history && new Windows(history, records);
   const fromGitRoot = ({ record }: Found): string => joinPath(workspace.displayRoot, record.path);
   const [provenance, backlogs] = await Promise.all([
     trust?.provenance(found.map(fromGitRoot), workspace.at),
@@ -101,15 +105,15 @@ async function readBearings(
   );
 }
 
-export async function gatherStory(inquiry: Inquiry): Promise<{ story: Story; failures: readonly Reason[] }> {
+export async function gatherStory(inquiry: Inquiry): Promise<Shortfalls & { story: Story }> {
   const { plugin, workspace, repository, region, sources } = inquiry;
   const identity = await plugin.optional(identityService);
   const trust = await identity?.trust({ base: await repository.base(), workspace: null });
-  const { changes, failures } = await readChanges(inquiry, trust);
+  const { changes, ...shortfalls } = await readChanges(inquiry, trust);
   const sets = sources.flatMap(({ set }) => set ?? []);
   const found = relevantRecords({ workspace, region, changes, sets });
-  const bearings = await readBearings(inquiry, trust, found, changes);
+  const bearings = await readBearings(inquiry, trust, found);
   const decisions = bearings.filter(({ set }) => set.kind.role === "decision");
   const items = bearings.filter(({ set }) => set.kind.role === "work");
-  return { story: { workspace, region, changes, decisions, items, sets }, failures };
+  return { story: { workspace, region, changes, decisions, items, sets }, ...shortfalls };
 }

@@ -1,16 +1,10 @@
-import { itemsOf } from "@chant-host/lib/load-rules";
-import { joinPath } from "@chant-host/lib/paths";
+import { generatedPaths } from "@chant-host/lib/generated-paths";
 import { generatedField } from "chant-host/contracts/generated";
 import { linksService } from "chant-host/contracts/links";
-import type { Member, Workspace } from "chant-host/plugin";
+import type { Member } from "chant-host/plugin";
 import type { GraphBuilder } from "./builder.ts";
 import type { Inquiry } from "./gather.ts";
 import { regionNodeId } from "./story.ts";
-
-function generatedPaths(workspace: Workspace): Set<string> {
-  const entries = itemsOf(workspace, generatedField).filter(({ value }) => !value.handWritten);
-  return new Set(entries.map(({ value, member }) => joinPath(member?.dir ?? ".", value.path)));
-}
 
 /** Ignored files are left out. */
 async function filesIn({ workspace, repository, region }: Inquiry): Promise<string[]> {
@@ -18,7 +12,7 @@ async function filesIn({ workspace, repository, region }: Inquiry): Promise<stri
     workspace.at === null
       ? ["ls-files", "--cached", "--others", "--exclude-standard"]
       : ["ls-tree", "-r", "--name-only", workspace.at];
-  const paths = await repository.run(["--literal-pathspecs", ...list, "-z", "--", region.path], {
+  const paths = await repository.run(["--literal-pathspecs", ...list, "-z", "--", ...region.parts], {
     cwd: workspace.root,
   });
   return paths
@@ -41,10 +35,10 @@ async function addLinks(graph: GraphBuilder, { plugin, workspace }: Inquiry, mem
   }
 }
 
-/** The region, its files, its member and that member's links. */
+/** The region, its files, its members and their links. */
 export async function addPlace(graph: GraphBuilder, inquiry: Inquiry): Promise<void> {
   const { workspace, region } = inquiry;
-  const generated = generatedPaths(workspace);
+  const generated = generatedPaths(workspace, generatedField);
   const describe = (path: string): object => ({
     path,
     member: workspace.ownerOf(path)?.name ?? null,
@@ -62,8 +56,8 @@ export async function addPlace(graph: GraphBuilder, inquiry: Inquiry): Promise<v
   for (const path of type === "dir" ? await filesIn(inquiry) : [])
     graph.node("file", `file:${path}`, describe(path));
 
-  const member = workspace.ownerOf(region.path);
-  if (!member) return;
-  addMember(graph, member);
-  await addLinks(graph, inquiry, member);
+  for (const member of new Set(region.parts.flatMap((part) => workspace.ownerOf(part) ?? []))) {
+    addMember(graph, member);
+    await addLinks(graph, inquiry, member);
+  }
 }

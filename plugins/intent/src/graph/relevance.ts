@@ -35,15 +35,16 @@ export function implementedBy({ set, record }: Pick<Found, "set" | "record">): s
 
 function reachOf({ workspace, region }: Target, mentions: ReadonlySet<string>, entry: string): Reach[] {
   const { type, target } = parseConstraint(entry);
-  if (type === "path")
-    return isWithin(region.path, target) || isWithin(target, region.path)
-      ? [{ entry, granularity: type }]
-      : [];
+  if (type === "path") {
+    const overlaps = region.parts.some((part) => isWithin(part, target) || isWithin(target, part));
+    return overlaps ? [{ entry, granularity: type }] : [];
+  }
   if (type !== "member")
     return mentions.has(entry) ? [{ entry, granularity: type === "issue" ? type : "contract" }] : [];
 
   const member = workspace.member(target);
-  const overlaps = member && (member === workspace.ownerOf(region.path) || isWithin(member.dir, region.path));
+  const overlaps =
+    member && region.parts.some((part) => member === workspace.ownerOf(part) || isWithin(member.dir, part));
   return overlaps ? [{ entry, granularity: type }] : [];
 }
 

@@ -1,5 +1,6 @@
+import { groupBy, oncePer } from "@chant-host/lib/collections";
 import { parseConstraint } from "@chant-host/lib/constraints";
-import { isWithin } from "@chant-host/lib/paths";
+import { downThePath } from "@chant-host/lib/path-glob";
 import { carriedBy, implementedBy, trailerFor } from "./relevance.ts";
 import { hasRead } from "./story.ts";
 import type { Bearing, Change, Story } from "./story.ts";
@@ -15,20 +16,37 @@ export interface Standing {
   readonly items: readonly Bearing[];
 }
 
-/** A path inside a directory region governs only the commits that changed something under it. */
-function governs({ region }: Story, { reaches, window }: Bearing, { commit }: Change): boolean {
-  const covers = (entry: string): boolean => {
-    const { target } = parseConstraint(entry);
-    return isWithin(region.path, target) || commit.files.some(({ path }) => isWithin(path, target));
-  };
-  return (
-    window.holds(commit.sha) &&
-    reaches.some(({ entry, granularity }) => granularity === "path" && covers(entry))
-  );
+function pathsReachedBy({ reaches }: Bearing): string[] {
+  return reaches
+    .filter(({ granularity }) => granularity === "path")
+    .map(({ entry }) => parseConstraint(entry).target);
 }
 
-export function implementersOf({ items }: Story, { record }: Bearing): Bearing[] {
-  return items.filter((item) => implementedBy(item).includes(record.id ?? ""));
+/** Finds the records that constrain a path, or a directory above it. */
+const governorsIn = oncePer((bearings: readonly Bearing[]) => {
+  const claims = bearings.flatMap((bearing) => pathsReachedBy(bearing).map((path) => ({ path, bearing })));
+  const byPath = groupBy(claims, ({ path }) => path);
+  const at = (path: string): Bearing[] => (byPath.get(path) ?? []).map(({ bearing }) => bearing);
+  return downThePath<readonly Bearing[]>(at("."), (above, path) =>
+    byPath.has(path) ? [...above, ...at(path)] : above,
+  );
+});
+
+/** A path inside a directory region governs only the commits that changed something under it. */
+function governing({ region }: Story, bearings: readonly Bearing[], { commit }: Change): Bearing[] {
+  const lists = new Set([region, ...commit.files].map(({ path }) => governorsIn(bearings)(path)));
+  return [...new Set([...lists].flat())].filter(({ window }) => window.holds(commit.sha));
+}
+
+const itemsByDecision = oncePer(({ items }: Story) =>
+  groupBy(
+    items.flatMap((item) => implementedBy(item).map((decision) => ({ decision, item }))),
+    ({ decision }) => decision,
+  ),
+);
+
+export function implementersOf(story: Story, { record }: Bearing): Bearing[] {
+  return (itemsByDecision(story).get(record.id ?? "") ?? []).map(({ item }) => item);
 }
 
 /** By a trailer that names the decision or an item implementing it, or by a contract or issue that it constrains. */
@@ -43,11 +61,11 @@ function isOwnWork(story: Story, decision: Bearing, change: Change): boolean {
 
 export function standingOf(story: Story, change: Change): Standing {
   const decisions = new Map<Bearing, CommitState>();
-  for (const decision of story.decisions.filter((candidate) => governs(story, candidate, change)))
+  for (const decision of governing(story, story.decisions, change))
     decisions.set(decision, isOwnWork(story, decision, change) ? "decided" : "decided-by-window");
 
   const [first = "undecided"] = decisions.values();
   const state = [...decisions.values()].includes("decided") ? "decided" : first;
-  const items = story.items.filter((item) => governs(story, item, change));
+  const items = governing(story, story.items, change);
   return { change, state: hasRead(story, "decision") ? state : null, decisions, items };
 }

@@ -11,6 +11,8 @@ export interface Commit extends Touch {
   readonly date: string;
   readonly trailers: Trailers;
   readonly pullRequest: number | null;
+  /** The commits of its pull request, where a squash was followed. */
+  readonly squashed?: readonly { readonly sha: string; readonly subject: string }[];
 }
 
 /** A commit can't hold a NUL, so that separates both fields and commits. */

@@ -67,11 +67,11 @@ async function touchesOfLines(history: History, path: string, lines: LineRange):
   }));
 }
 
-/** For each commit that changed a path, the files below it that changed. Newest first. */
-export async function changesUnder(history: History, path: string): Promise<Touch[]> {
+/** For each commit that changed one of the paths, the files there that changed. Newest first. */
+export async function changesUnder(history: History, paths: readonly string[]): Promise<Touch[]> {
   const format = ["--format=%x00%H", "-z", "--raw", "--no-abbrev", "--no-renames", "--relative"];
   const walk = ["--topo-order", "--root", "--no-follow", history.rev];
-  const log = await git(history, [...LOG, ...format, ...walk, "--", path]);
+  const log = await git(history, [...LOG, ...format, ...walk, "--", ...paths]);
   const [, ...entries] = `\0${log}`.split("\0\0");
   return entries.map((entry) => {
     const [sha = ""] = entry.split("\0", 1);
@@ -85,9 +85,9 @@ export async function changesUnder(history: History, path: string): Promise<Touc
 }
 
 /** The commits that made a region what it is, newest first. A file is followed through renames. */
-export async function touchesOf(history: History, { path, type, lines }: Region): Promise<Touch[]> {
+export async function touchesOf(history: History, { path, parts, type, lines }: Region): Promise<Touch[]> {
   if (lines) return touchesOfLines(history, path, lines);
-  if (type === "dir") return changesUnder(history, path);
+  if (type === "dir") return changesUnder(history, parts);
   const log = await git(history, [...LOG, "--format=%H", "--follow", history.rev, "--", path]);
   return log
     .split("\n")

@@ -1,7 +1,8 @@
-import { posix } from "node:path";
 import { groupBy, oncePer } from "@chant-host/lib/collections";
+import { idInFileName } from "@chant-host/lib/record-fields";
 import type { RecordKind, Records, RecordSet, StoredRecord } from "chant-host/contracts/records";
-import { git } from "./git.ts";
+import { descentFrom, readAncestry } from "./ancestry.ts";
+import type { Ancestry, Descent } from "./ancestry.ts";
 import type { History } from "./git.ts";
 import { changesUnder } from "./touches.ts";
 import type { FileVersion } from "./touches.ts";
@@ -21,87 +22,73 @@ export const NEVER: Window = { decidedIn: null, holds: () => false };
 
 /** A record's file keeps the id that its name starts with when it is renamed. */
 function keyOf(path: string): string {
-  return /^[A-Za-z][A-Za-z0-9]*-[0-9]+(?=[-.])/.exec(posix.basename(path))?.[0] ?? path;
+  return idInFileName(path) ?? path;
 }
 
-/** Places a region's commits in records' windows, from one listing of the commit graph and one log for each kind. */
+/** The history of a kind's directory. */
+interface Archive {
+  /** By `keyOf`, oldest first. */
+  readonly files: ReadonlyMap<string, readonly FileVersion[]>;
+  readonly descends: Descent;
+}
+
+/** Places commits in records' windows, from one listing of the commit graph and one log for each kind. */
 export class Windows {
   readonly #history: History;
   readonly #records: Records;
-  readonly #commits: readonly string[];
-  readonly #descendants = new Map<string, ReadonlySet<string>>();
-  #ancestry: Promise<string[][]> | undefined;
-  readonly #filesOf = oncePer((kind: RecordKind) => this.#readFiles(kind));
+  #ancestry: Promise<Ancestry> | undefined;
+  readonly #archiveOf = oncePer((kind: RecordKind) => this.#readArchive(kind));
+  readonly #versionsOf = oncePer((record: StoredRecord, kind: RecordKind) =>
+    this.#readVersions(kind, record),
+  );
 
-  constructor(history: History, records: Records, commits: readonly string[]) {
+  constructor(history: History, records: Records) {
     this.#history = history;
     this.#records = records;
-    this.#commits = commits;
   }
 
   /** A decision's opens when it is approved, or else added, and closes when its successor's opens. */
-  async ofDecision(set: RecordSet, record: StoredRecord): Promise<Window> {
-    const versions = await this.#versionsOf(set.kind, record);
-    const approval = versions.find(({ approved }) => approved);
-    const successor = set.get(record.supersededBy ?? "");
-    const later = successor ? await this.#versionsOf(set.kind, successor) : [];
-    const opened = await this.#since(approval ?? versions[0]);
-    const ended = await this.#since(later.find(({ approved }) => approved));
-    return { decidedIn: approval?.sha ?? null, holds: (sha) => opened.has(sha) && !ended.has(sha) };
+  async ofDecision({ kind, get }: RecordSet, record: StoredRecord): Promise<Window> {
+    const { descends } = await this.#archiveOf(kind);
+    const versions = await this.#versionsOf(record, kind);
+    const approval = versions.find(({ approved }) => approved)?.sha;
+    const start = approval ?? versions[0]?.sha;
+    const successor = get(record.supersededBy ?? "");
+    const end = successor && (await this.#versionsOf(successor, kind)).find(({ approved }) => approved)?.sha;
+    return { decidedIn: approval ?? null, holds: (sha) => descends(sha, start) && !descends(sha, end) };
   }
 
   /** A work item's runs from the commit that adds it to the one that closes it, both included. */
   async ofWork({ kind }: RecordSet, record: StoredRecord): Promise<Window> {
-    const versions = await this.#versionsOf(kind, record);
-    const end = versions.find(({ closed }) => closed);
-    const opened = await this.#since(versions[0]);
-    const ended = await this.#since(end);
-    return { decidedIn: null, holds: (sha) => opened.has(sha) && (sha === end?.sha || !ended.has(sha)) };
+    const { descends } = await this.#archiveOf(kind);
+    const versions = await this.#versionsOf(record, kind);
+    const [start, end] = [versions[0]?.sha, versions.find(({ closed }) => closed)?.sha];
+    return { decidedIn: null, holds: (sha) => descends(sha, start) && (sha === end || !descends(sha, end)) };
   }
 
-  async #readFiles(kind: RecordKind): Promise<Map<string, FileVersion[]>> {
-    const files = (await changesUnder(this.#history, kind.dir)).flatMap((touch) => touch.files).reverse();
-    return groupBy(
-      files.filter(({ path }) => kind.holds(path)),
-      ({ path }) => keyOf(path),
-    );
+  async #readArchive(kind: RecordKind): Promise<Archive> {
+    const [touches, ancestry] = await Promise.all([
+      changesUnder(this.#history, [kind.dir]),
+      (this.#ancestry ??= readAncestry(this.#history)),
+    ]);
+    const files = touches.flatMap((touch) => touch.files).filter(({ path }) => kind.holds(path));
+    return {
+      files: groupBy(files.reverse(), ({ path }) => keyOf(path)),
+      descends: descentFrom(
+        ancestry,
+        files.map(({ sha }) => sha),
+      ),
+    };
   }
 
   /** Oldest first. */
-  async #versionsOf(kind: RecordKind, { id, path }: StoredRecord): Promise<Version[]> {
-    const files = (await this.#filesOf(kind)).get(keyOf(path)) ?? [];
+  async #readVersions(kind: RecordKind, { id, path }: StoredRecord): Promise<Version[]> {
+    const files = (await this.#archiveOf(kind)).files.get(keyOf(path)) ?? [];
     const versions = files.map(async ({ sha, blob }) => {
       const object = await this.#history.repository.readObject(blob);
       const version = object && (await this.#records.parse(kind, object.content));
       return version?.id === id ? [{ sha, approved: version.approved, closed: version.closed }] : [];
     });
     return (await Promise.all(versions)).flat();
-  }
-
-  /** Each commit followed by its parents, oldest first. */
-  async #readAncestry(): Promise<string[][]> {
-    const list = await git(this.#history, [
-      "rev-list",
-      "--parents",
-      "--topo-order",
-      "--reverse",
-      this.#history.rev,
-      "--",
-    ]);
-    return list.split("\n").map((line) => line.split(" "));
-  }
-
-  /** The region's commits that are a version's own, or descend from it. Dates play no part. */
-  async #since(version: Version | undefined): Promise<ReadonlySet<string>> {
-    if (!version) return new Set();
-    const ancestry = await (this.#ancestry ??= this.#readAncestry());
-    const known = this.#descendants.get(version.sha);
-    if (known) return known;
-
-    const reached = new Set([version.sha]);
-    for (const line of ancestry) if (line.some((sha) => reached.has(sha))) reached.add(line[0] ?? "");
-    const descendants = new Set(this.#commits.filter((sha) => reached.has(sha)));
-    this.#descendants.set(version.sha, descendants);
-    return descendants;
   }
 }

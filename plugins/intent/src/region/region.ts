@@ -9,9 +9,11 @@ import type { LineRange } from "../../contract.ts";
 export interface Region {
   /** From the workspace root. */
   readonly path: string;
+  /** The path, or for a record those below it that the record constrains. */
+  readonly parts: readonly string[];
   readonly type: "file" | "dir";
   readonly lines: LineRange | null;
-  /** The graph node that it was named by. */
+  /** The graph node or record that it was named by. */
   readonly node: string | null;
 }
 
@@ -29,7 +31,8 @@ function wholePath(plugin: Plugin, workspace: Workspace, given: string): Region 
   for (const start of [plugin.cwd, workspace.root]) {
     const path = pathFrom(workspace.root, resolve(start, given));
     const type = leadsOutside(path) ? null : workspace.tree.typeOf(path);
-    if (type) return { path, type: type === "directory" ? "dir" : "file", lines: null, node: null };
+    if (type)
+      return { path, parts: [path], type: type === "directory" ? "dir" : "file", lines: null, node: null };
   }
   return null;
 }
@@ -57,7 +60,8 @@ async function graphNode(plugin: Plugin, workspace: Workspace, id: string): Prom
   const source = data.nodes.find((node) => node.id === id)?.sourceLoc;
   if (!source) return null;
   const lines = source.line === undefined ? null : { start: source.line, end: source.line };
-  return { path: posix.normalize(joinPath(member.dir, source.file)), type: "file", lines, node: id };
+  const path = posix.normalize(joinPath(member.dir, source.file));
+  return { path, parts: [path], type: "file", lines, node: id };
 }
 
 async function findRegion(plugin: Plugin, workspace: Workspace, given: string): Promise<Region | null> {

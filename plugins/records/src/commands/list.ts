@@ -58,6 +58,7 @@ export default async function list({
   input,
   terminal,
 }: CommandCall<ListRecordsInput>): Promise<CommandResult<KindDocument | AllKindsDocument>> {
+  terminal.progress("Reading records");
   const [home, trust] = await Promise.all([findHome(plugin, input.at), openTrust(plugin, input.base)]);
   const listing: Listing = { plugin, input, home, trust, notes: new Map() };
   const one =

@@ -7,16 +7,12 @@ import { verdictStatement } from "../reviews/statements.ts";
 import { signStatement } from "../reviews/trust.ts";
 import { refuseIfClosed } from "../rules/amendment.ts";
 import { atDesk, openDesk, openRecord } from "../write/desk.ts";
-import type { Desk, Draft } from "../write/desk.ts";
+import type { Desk, Draft, OpenRecord } from "../write/desk.ts";
 import { withFields } from "../write/draft.ts";
 import { requireName } from "../write/input.ts";
 import { save } from "../write/save.ts";
 
-function appended(
-  { record, draft }: { record: StoredRecord; draft: Draft },
-  field: string,
-  entry: JsonObject,
-): Draft {
+function appended({ record, draft }: OpenRecord, field: string, entry: JsonObject): Draft {
   return withFields(draft, { [field]: [...listIn(record.data, field), entry] });
 }
 

@@ -2,7 +2,14 @@ import { posix } from "node:path";
 import { leadsOutside } from "@chant-host/lib/paths";
 import { foldService } from "chant-host/contracts/fold";
 import type { ModuleData } from "chant-host/contracts/fold";
-import { ChantError, isChantError, isJsonObject, jsonService, pointerTokens } from "chant-host/plugin";
+import {
+  ChantError,
+  isChantError,
+  isJsonObject,
+  jsonService,
+  pluginDisabled,
+  pointerTokens,
+} from "chant-host/plugin";
 import type { JsonObject, Location, Plugin, Tree } from "chant-host/plugin";
 import type { RecordKind, RecordKindDefinition, SchemaFile } from "../../contract.ts";
 import { definitionProblems, roleOf } from "./definition.ts";
@@ -29,9 +36,11 @@ async function readKindModule(plugin: Plugin, tree: Tree, file: string): Promise
   }
   const fold = await plugin.optional(foldService);
   if (!fold) {
-    throw new ChantError("kind-unreadable", `${file} can't be read while the plugin "fold" is off`, {
-      remedy: "Run `chant plugins enable fold`.",
-    });
+    const { message, remedy } = pluginDisabled(
+      "fold",
+      `${file} can't be read while the plugin "fold" is off`,
+    );
+    throw new ChantError("kind-unreadable", message, { remedy: remedy ?? undefined });
   }
   return fold.readModule(tree, file).catch((error: unknown) => {
     if (!isChantError(error)) throw error;

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { ChantError, isChantError, jsonService } from "chant-host/plugin";
 import type { Plugin, Validator } from "chant-host/plugin";
 import type { RecordKind } from "../../contract.ts";
+import { besideKind } from "./load.ts";
 
 /** By the schema's text. Compiling one costs as much as reading a thousand records. */
 const validators = new Map<string, Validator>();
@@ -17,12 +18,16 @@ async function stockValidator(plugin: Plugin, { name, schema }: RecordKind): Pro
   return isDeepStrictEqual(stock, schema) ? plugin.validator(slot) : null;
 }
 
-async function compile(plugin: Plugin, { schema, file }: RecordKind): Promise<Validator> {
+async function compile(plugin: Plugin, { schema, file, definition }: RecordKind): Promise<Validator> {
   try {
     return await (await plugin.resolve(jsonService)).compile(schema);
   } catch (error) {
     if (!isChantError(error)) throw error;
-    throw new ChantError(error.code, `${file}: ${error.message}`, { remedy: error.remedy ?? undefined });
+    const location = { file: besideKind(file, definition.schema.path), line: 1, column: 1 };
+    throw new ChantError(error.code, `${file}: ${error.message}`, {
+      location,
+      remedy: error.remedy ?? undefined,
+    });
   }
 }
 

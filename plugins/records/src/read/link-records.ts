@@ -1,4 +1,5 @@
 import { objectsIn, textIn } from "@chant-host/lib/record-fields";
+import { compareText } from "@chant-host/lib/text";
 import type { Tree } from "chant-host/plugin";
 import type { Reason, RecordKind, RecordKindDefinition, RecordSet, StoredRecord } from "../../contract.ts";
 import { rankOf } from "../kinds/definition.ts";
@@ -13,6 +14,12 @@ export interface Shelf {
   readonly parsed: readonly ParsedRecord[];
   /** For a session kind, the ids that its verdicts may be about. */
   readonly subjects: ReadonlySet<string | null>;
+}
+
+/** The shelf with one file added or replaced. */
+export function withRecord(shelf: Shelf, record: ParsedRecord): Shelf {
+  const others = shelf.parsed.filter(({ path }) => path !== record.path);
+  return { ...shelf, parsed: [...others, record].sort((a, b) => compareText(a.path, b.path)) };
 }
 
 interface Linked extends StoredRecord {

@@ -80,6 +80,7 @@ export async function openShelf(plugin: Plugin, kind: RecordKind, tree: Tree): P
 export async function readRecords(plugin: Plugin, kind: RecordKind, tree: Tree): Promise<RecordSet> {
   if (tree.typeOf(kind.dir) === "directory") return linkRecords(await openShelf(plugin, kind, tree));
   throw new ChantError("location-missing", `${kind.file} keeps its records in ${kind.dir}, which is absent`, {
+    location: { file: kind.file, line: 1, column: 1 },
     remedy: "Create the directory, or correct location.dir.",
   });
 }

@@ -1,7 +1,7 @@
 import { joinPath, pathFrom } from "@chant-host/lib/paths";
 import { identityService } from "chant-host/contracts/identity";
 import type { Statement, Trust as IdentityTrust } from "chant-host/contracts/identity";
-import { ChantError, gitService, isChantError } from "chant-host/plugin";
+import { ChantError, gitService, isChantError, pluginDisabled } from "chant-host/plugin";
 import type { JsonObject, Plugin, Repository, Tree } from "chant-host/plugin";
 import type { RecordProvenance, SealReport, TrustSummary } from "../../contract.ts";
 
@@ -71,8 +71,8 @@ export async function signStatement(
   code: string,
 ): Promise<JsonObject> {
   const identity = await plugin.optional(identityService);
-  if (!identity) throw new ChantError(code, IDENTITY_OFF, { remedy: "Run `chant plugins enable identity`." });
   try {
+    if (!identity) throw pluginDisabled("identity", IDENTITY_OFF, { otherwise: "leave out --sign" });
     return { ...(await identity.seal(statement, key)) };
   } catch (error) {
     if (!isChantError(error)) throw error;

@@ -1,10 +1,10 @@
 import type { JsonObject, Plugin } from "chant-host/plugin";
-import type { AmendDocument, FieldUpdate, Records, SignInput, StoredRecord } from "../../contract.ts";
+import type { AmendDocument, FieldUpdate, Records, SignInput } from "../../contract.ts";
 import { AUTHOR_SEAL_FIELD } from "../kinds/definition.ts";
 import { refuseForbidden, refuseIfClosed } from "../rules/amendment.ts";
 import { changedFields } from "../rules/verbs.ts";
-import { atDesk, openRecord } from "./desk.ts";
-import type { Draft } from "./desk.ts";
+import { atDesk, openCopy, openRecord } from "./desk.ts";
+import type { OpenRecord } from "./desk.ts";
 import { asStored, recordIn, withFields } from "./draft.ts";
 import { refuseDerivedFields } from "./input.ts";
 import { save } from "./save.ts";
@@ -13,7 +13,7 @@ import { settle } from "./settle.ts";
 
 /** Replaces whole fields of a record, as far as its state allows. */
 export async function amendRecord(
-  { record, draft }: { record: StoredRecord; draft: Draft },
+  { record, draft }: OpenRecord,
   fields: JsonObject,
   request: Attribution & SignInput,
 ): Promise<{ document: AmendDocument; data: JsonObject }> {
@@ -40,7 +40,7 @@ export async function amendRecord(
 
 export function updateRecord(plugin: Plugin, update: FieldUpdate): ReturnType<Records["update"]> {
   return atDesk(plugin, update, async (desk) => {
-    const opened = await openRecord(desk, update);
+    const opened = await (update.copy ? openCopy(desk, update.id, update.copy) : openRecord(desk, update));
     refuseIfClosed(opened.record);
     const { document, data } = await amendRecord(
       opened,

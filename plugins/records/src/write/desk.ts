@@ -1,10 +1,12 @@
 import { lstatSync } from "node:fs";
-import { join } from "node:path";
-import { pathFrom } from "@chant-host/lib/paths";
+import { basename, join } from "node:path";
+import { joinPath } from "@chant-host/lib/paths";
+import { idInFileName } from "@chant-host/lib/record-fields";
 import { ChantError, jsonService, writerService } from "chant-host/plugin";
 import type { GovernedPlugin, Plugin } from "chant-host/plugin";
 import type {
   EditInput,
+  RecordCopy,
   RecordKind,
   RecordKindDefinition,
   RecordSet,
@@ -18,8 +20,9 @@ import type { Home } from "../home.ts";
 import { governedKinds } from "../kinds/choices.ts";
 import { onlyKind, selectKind } from "../kinds/select.ts";
 import type { KindChoice } from "../kinds/select.ts";
-import { linkRecords } from "../read/link-records.ts";
+import { linkRecords, withRecord } from "../read/link-records.ts";
 import type { Shelf } from "../read/link-records.ts";
+import { parseRecord } from "../read/parse-record.ts";
 import type { Grammar } from "../read/parse-record.ts";
 import { grammarOf, openShelf } from "../read/shelf.ts";
 
@@ -46,6 +49,8 @@ export interface Draft {
   /** The bytes that it replaces. */
   readonly before: Buffer | null;
   readonly text: string;
+  /** Where it goes, if not to the working tree. */
+  readonly store?: RecordCopy["store"];
 }
 
 /** Through a link, a write could land among another kind's records, or outside the workspace. */
@@ -112,11 +117,22 @@ export async function atDesk<Result>(
   return (await plugin.resolve(writerService)).withLock(await lockPath(home), run);
 }
 
+/** A record as it stands, and a draft of it with nothing changed yet. */
+export interface OpenRecord {
+  readonly record: StoredRecord;
+  readonly draft: Draft;
+}
+
 async function notFound({ plugin, kind, set, home }: Desk, id: string): Promise<ChantError> {
-  const broken = set.records.find(({ data, path }) => !data && pathFrom(kind.dir, path).startsWith(id));
+  const broken = set.records.find(
+    ({ data, path }) => !data && [idInFileName(path), basename(path, ".md")].includes(id),
+  );
   if (broken) {
     const message = `${home.shown(broken.path)} can't be read: ${broken.reasons[0]?.message}`;
-    return new ChantError("record-unparseable", message, { remedy: "Correct the file by hand." });
+    return new ChantError("record-unparseable", message, {
+      location: { file: broken.path, line: 1, column: 1 },
+      remedy: "Correct the file by hand.",
+    });
   }
   const ids = set.records.flatMap((record) => record.id ?? []);
   const closest = (await plugin.resolve(jsonService)).closest(id, ids);
@@ -125,11 +141,10 @@ async function notFound({ plugin, kind, set, home }: Desk, id: string): Promise<
   });
 }
 
-/** The record that a command names, and a draft of it with nothing changed yet. */
 export async function openRecord(
   desk: Desk,
   { id, expect }: Pick<EditInput, "id" | "expect">,
-): Promise<{ record: StoredRecord; draft: Draft }> {
+): Promise<OpenRecord> {
   const record = desk.set.get(id);
   const before = record && (await desk.home.tree.readBytes(record.path));
   if (!record || !before) throw await notFound(desk, id);
@@ -140,4 +155,17 @@ export async function openRecord(
     });
   }
   return { record, draft: { desk, path: record.path, before, text: textOf(before) } };
+}
+
+export async function openCopy(
+  office: Desk,
+  id: string,
+  { content, store }: RecordCopy,
+): Promise<OpenRecord> {
+  const path = office.set.get(id)?.path ?? joinPath(office.kind.dir, `${id}.md`);
+  const shelf = withRecord(office.shelf, parseRecord(office.grammar, path, content));
+  const desk = { ...office, shelf, set: linkRecords(shelf) };
+  const record = desk.set.get(id);
+  if (!record) throw await notFound(desk, id);
+  return { record, draft: { desk, path, before: content, text: textOf(content), store } };
 }

@@ -28,6 +28,7 @@ export function withFields(draft: Draft, fields: JsonObject): Draft {
     "record-unparseable",
     `the front matter of ${file} can't be edited a field at a time`,
     {
+      location: { file: draft.path, line: 1, column: 1 },
       remedy: "Start each field at the left margin, and indent the lines that continue it.",
     },
   );

@@ -1,19 +1,18 @@
-import { posix } from "node:path";
 import { joinPath } from "@chant-host/lib/paths";
+import { idInFileName } from "@chant-host/lib/record-fields";
 import { ChantError } from "chant-host/plugin";
 import type { RecordKind, RecordSet } from "../../contract.ts";
 import { usageInvalid } from "../errors.ts";
 
 const PREFIX = /^[A-Za-z][A-Za-z0-9]*$/;
 const NUMBERED_ID = /^([A-Za-z][A-Za-z0-9]*)-([0-9]+)$/;
-const ID_IN_FILE_NAME = /^[A-Za-z][A-Za-z0-9]*-[0-9]+(?=[-.])/;
 const FIXED_PREFIX_IN_PATTERN = /^\^([A-Za-z][A-Za-z0-9]*)-/;
 const MIN_DIGITS = 3;
 const MAX_SLUG_LENGTH = 48;
 
 /** A file that can't be parsed keeps the id in its name. */
 export function idsInUse({ records }: RecordSet): string[] {
-  return records.flatMap(({ id, path }) => id ?? ID_IN_FILE_NAME.exec(posix.basename(path))?.[0] ?? []);
+  return records.flatMap(({ id, path }) => id ?? idInFileName(path) ?? []);
 }
 
 function onlyPrefix({ name, definition }: RecordKind, inUse: ReadonlySet<string>): string {

@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { pathFrom } from "@chant-host/lib/paths";
 import { objectsIn, textIn } from "@chant-host/lib/record-fields";
 import { ChantError, writerService } from "chant-host/plugin";
-import type { JsonObject } from "chant-host/plugin";
+import type { FileChange, JsonObject } from "chant-host/plugin";
 import { recordWrittenEvent } from "../../contract.ts";
 import type { Reason, RecordKindDefinition, RecordSet, StoredRecord, WriteDocument } from "../../contract.ts";
 import { usageInvalid } from "../errors.ts";
 import { summaryOf } from "../home.ts";
 import { kindsOfWorkspace } from "../kinds/choices.ts";
 import { assetsOf, evidenceWarnings } from "../read/assets.ts";
-import { linkRecords } from "../read/link-records.ts";
+import { linkRecords, withRecord } from "../read/link-records.ts";
 import { RECORD_LIMIT } from "../read/shelf.ts";
 import type { Draft } from "./desk.ts";
 import { recordIn } from "./draft.ts";
@@ -35,9 +35,7 @@ export function vet(draft: Draft): { set: RecordSet; record: StoredRecord } {
       remedy: "Put long material in a file of its own, and pin it as evidence.",
     });
   }
-  const others = desk.shelf.parsed.filter((other) => other.path !== path);
-  const parsed = [...others, recordIn(draft)].sort((a, b) => (a.path < b.path ? -1 : 1));
-  const set = linkRecords({ ...desk.shelf, parsed });
+  const set = linkRecords(withRecord(desk.shelf, recordIn(draft)));
   const record = set.records.find((candidate) => candidate.path === path) as StoredRecord;
   if (record.reasons[0]) throw refusal(record, record.reasons[0]);
 
@@ -85,9 +83,30 @@ function newlyNamed(draft: Draft): string[] {
   return peopleIn(kind.definition, recordIn(draft).data).filter((name) => !earlier.includes(name));
 }
 
+/** Says whether anything changed. */
+async function put(
+  { action, by, principals = [] }: Attribution,
+  drafts: readonly [Draft, ...Draft[]],
+): Promise<boolean> {
+  const [{ desk, before, text, store }] = drafts;
+  const plan = { action, by, dryRun: desk.dryRun };
+  const writer = await desk.plugin.resolve(writerService);
+  const fileOf = (draft: Draft): Pick<FileChange, "path" | "facts"> => ({
+    path: join(desk.home.tree.root, draft.path),
+    facts: { principals: [...new Set([...principals, ...newlyNamed(draft)])] },
+  });
+  if (!store) {
+    const files = drafts.map((draft) => ({ ...fileOf(draft), content: draft.text, expected: draft.before }));
+    return (await writer.apply({ ...plan, files })).length > 0;
+  }
+  await writer.guard(plan, [{ ...fileOf(drafts[0]), before, after: Buffer.from(text) }]);
+  if (!desk.dryRun) await store(text, recordIn(drafts[0]).data ?? {});
+  return true;
+}
+
 /** Writes the drafts through the guards, all or none, and reports the first. */
 export async function save(
-  { action, by, principals = [] }: Attribution,
+  attribution: Attribution,
   ...drafts: readonly [Draft, ...Draft[]]
 ): Promise<WriteDocument> {
   const [{ desk, text }, ...rest] = drafts;
@@ -96,21 +115,15 @@ export async function save(
   for (const draft of rest) vet(draft);
   for (const draft of drafts) await refuseRivalKind(draft);
 
-  const files = drafts.map((draft) => ({
-    path: join(home.tree.root, draft.path),
-    content: draft.text,
-    expected: draft.before,
-    facts: { principals: [...new Set([...principals, ...newlyNamed(draft)])] },
-  }));
   const warnings = [
     ...record.warnings,
     ...(await evidenceWarnings(set, record, await assetsOf(set, record))),
   ];
-  const changes = await (await plugin.resolve(writerService)).apply({ action, by, dryRun, files });
+  const hasChanged = await put(attribution, drafts);
 
   const written = { path: home.shown(record.path), id: record.id ?? "" };
-  if (!dryRun && changes.length > 0)
-    await plugin.emit(recordWrittenEvent, { action, kind: kind.name, ...written });
+  if (!dryRun && hasChanged)
+    await plugin.emit(recordWrittenEvent, { action: attribution.action, kind: kind.name, ...written });
   const digest = record.digest ?? "";
   return { kind: summaryOf(home, kind), ...written, digest, dryRun, warnings, ...(dryRun ? { text } : {}) };
 }

@@ -2,34 +2,35 @@ import { groupBy } from "@chant-host/lib/collections";
 
 type Needs = ReadonlyMap<string, readonly string[]>;
 
-/** Takes away, again and again, the items that wait for nothing left. A backlog without cycles ends up empty. */
-function stuckItems(needs: Needs): Set<string> {
-  const edges = [...needs].flatMap(([id, needed]) =>
-    needed.filter((need) => needs.has(need)).map((need) => ({ id, need })),
+/** What `start` leads to that is not yet in `seen`, each after all that it leads to. No chain is too long for it. */
+function visit(edges: Needs, start: string, seen: Set<string>): string[] {
+  const finished: string[] = [];
+  const stack = [{ id: start, isEntered: false }];
+  for (let top = stack.pop(); top; top = stack.pop()) {
+    const { id, isEntered } = top;
+    if (isEntered) finished.push(id);
+    if (seen.has(id)) continue;
+    seen.add(id);
+    stack.push({ id, isEntered: true });
+    for (const next of edges.get(id) ?? []) stack.push({ id: next, isEntered: false });
+  }
+  return finished;
+}
+
+function reversed(needs: Needs): Needs {
+  const links = [...needs].flatMap(([id, needed]) => needed.map((need) => ({ id, need })));
+  return new Map(
+    [...groupBy(links, ({ need }) => need)].map(([need, own]) => [need, own.map(({ id }) => id)]),
   );
-  const dependants = groupBy(edges, ({ need }) => need);
-  const waiting = new Map([...groupBy(edges, ({ id }) => id)].map(([id, own]) => [id, own.length]));
-  const free = [...needs.keys()].filter((id) => !waiting.has(id));
-  for (const freed of free) {
-    for (const { id } of dependants.get(freed) ?? []) {
-      const left = (waiting.get(id) ?? 0) - 1;
-      waiting.set(id, left);
-      if (left === 0) free.push(id);
-    }
-  }
-  return new Set([...waiting].filter(([, left]) => left > 0).map(([id]) => id));
 }
 
-function needsItself(needs: Needs, start: string): boolean {
-  const reached = new Set(needs.get(start));
-  for (const id of reached) {
-    if (id === start) return true;
-    for (const need of needs.get(id) ?? []) reached.add(need);
-  }
-  return false;
-}
-
-/** The items that need themselves, directly or through others. */
+/** The items that need themselves, directly or through others. This is Kosaraju's search for components. */
 export function itemsInCycles(needs: Needs): Set<string> {
-  return new Set([...stuckItems(needs)].filter((id) => needsItself(needs, id)));
+  const [ordered, grouped] = [new Set<string>(), new Set<string>()];
+  const order = [...needs.keys()].flatMap((id) => visit(needs, id, ordered));
+  const dependants = reversed(needs);
+  const components = order.reverse().map((id) => visit(dependants, id, grouped));
+  return new Set(
+    components.flatMap((ids) => ids.filter((id) => ids.length > 1 || needs.get(id)?.includes(id))),
+  );
 }

@@ -1,6 +1,6 @@
 import { leasesService, ledgerService } from "chant-host/contracts/ledger";
 import type { Lease, Ledger, Leases } from "chant-host/contracts/ledger";
-import { ChantError, gitService, isChantError, workspacesService } from "chant-host/plugin";
+import { ChantError, gitService, isChantError, pluginDisabled, workspacesService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
 import { leaseReleasedEvent } from "../../contract.ts";
 import type { LeaseEvent, LeaseGranted, LeaseInput, LeaseRefused, LeaseSubject } from "../../contract.ts";
@@ -29,9 +29,7 @@ async function ledgerServices(plugin: Plugin): Promise<Pick<Request, "ledger" | 
     plugin.optional(leasesService),
   ]);
   if (ledger && leases) return { ledger, leases };
-  throw new ChantError("plugin-disabled", 'leases are kept by the plugin "ledger", which is off', {
-    remedy: "Run `chant plugins enable ledger`.",
-  });
+  throw pluginDisabled("ledger", 'leases are kept by the plugin "ledger", which is off');
 }
 
 async function prepare(
@@ -70,6 +68,7 @@ async function attemptsOf(
 async function changeLease(request: Request): Promise<Omit<LeaseGranted, keyof LeaseSubject>> {
   const { plugin, input, terminal, event, ledger, leases, member, prefix } = request;
   const path = ledger.pathOf(prefix, { kind: "leases", name: input.id });
+  terminal.progress(`Changing the lease on ${input.id}`);
   // A claim that other clones can't see would keep nobody out. A release they miss only runs out later.
   const change = await leases.change(
     { prefix, key: KEY_PREFIX + input.id },

@@ -1,5 +1,3 @@
-import { joinPath } from "@chant-host/lib/paths";
-import { ledgerService } from "chant-host/contracts/ledger";
 import { recordsService } from "chant-host/contracts/records";
 import type { RecordKind } from "chant-host/contracts/records";
 import { ChantError } from "chant-host/plugin";
@@ -25,25 +23,4 @@ export async function answerKind(
   throw new ChantError("points-undeclared", message, {
     remedy: "`chant workspace records init answer` adds an answer kind.",
   });
-}
-
-/** Such a copy outranks the working tree's, so an answer written here would be seen by nobody. */
-export async function refuseIfOnLedger(
-  plugin: Plugin,
-  workspace: Workspace,
-  kind: RecordKind,
-  id: string,
-): Promise<void> {
-  const ledger = workspace.repositoryRoot === null ? null : await plugin.optional(ledgerService);
-  if (!ledger) return;
-  const dir = `${(await ledger.prefixes(workspace))(workspace.ownerOf(kind.file))}_answers/${kind.name}`;
-  const name = `${id}.md`;
-  if (!(await (await ledger.read()).list(dir)).some((entry) => entry.name === name)) return;
-  throw new ChantError(
-    "write-usage-invalid",
-    `${id} is kept on the ledger branch, as ${joinPath(dir, name)}`,
-    {
-      remedy: "Only questions in the working tree are written here. Answer it with the tool that asked it.",
-    },
-  );
 }

@@ -5,8 +5,9 @@ import type { RecordKind, StoredRecord } from "chant-host/contracts/records";
 import { ChantError, workspacesService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Json, JsonObject, Plugin } from "chant-host/plugin";
 import type { AnswerInput, PointsDocument } from "../../contract.ts";
-import { answerKind, refuseIfOnLedger } from "./answer-kind.ts";
+import { answerKind } from "./answer-kind.ts";
 import { countAnswerers } from "./answerers.ts";
+import { ledgerCopyOf } from "./ledger-copy.ts";
 import { pointNamed } from "./points-file.ts";
 import type { Decider } from "./points-file.ts";
 
@@ -67,23 +68,14 @@ async function answerFields(
   };
 }
 
-export default async function answer({
-  plugin,
-  input,
-}: CommandCall<AnswerInput>): Promise<CommandResult<PointsDocument>> {
+export default async function answer(call: CommandCall<AnswerInput>): Promise<CommandResult<PointsDocument>> {
+  const { plugin, input } = call;
   const workspace = await (await plugin.resolve(workspacesService)).read();
   const chosen = await answerKind(plugin, workspace, input.kind);
-  await refuseIfOnLedger(plugin, workspace, chosen, input.id);
+  const copy = await ledgerCopyOf(call, workspace, chosen, input.id);
 
   const records = await plugin.resolve(recordsService);
-  const {
-    kind,
-    id,
-    path,
-    dryRun,
-    data: question,
-    text,
-  } = await records.update({
+  const { kind, id, path, dryRun, data, text } = await records.update({
     action: "points answer",
     kind: join(workspace.root, chosen.file),
     block: "answers",
@@ -91,9 +83,11 @@ export default async function answer({
     by: input.by[0],
     principals: input.by,
     dryRun: input.dryRun,
+    copy,
     fields: (record, governed) => answerFields(plugin, input, record, governed),
   });
+  const place = { kind, id, path: copy?.path ?? path, onLedger: copy !== undefined };
   return {
-    data: { verb: "answer", kind, id, path, reused: false, written: !dryRun, dryRun, question, text },
+    data: { verb: "answer", ...place, reused: false, written: !dryRun, dryRun, question: data, text },
   };
 }

@@ -5,10 +5,12 @@ import { joinPath } from "@chant-host/lib/paths";
 import { today } from "@chant-host/lib/record-fields";
 import canonicalize from "canonicalize";
 import { newRecordCommand, recordsService } from "chant-host/contracts/records";
+import type { RecordKind } from "chant-host/contracts/records";
 import { ChantError, commandsService, isJsonObject, workspacesService } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Json, JsonObject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Json, JsonObject, Workspace } from "chant-host/plugin";
 import type { AskInput, PointsDocument } from "../../contract.ts";
-import { answerKind, refuseIfOnLedger } from "./answer-kind.ts";
+import { answerKind } from "./answer-kind.ts";
+import { ledgerCopyOf } from "./ledger-copy.ts";
 import { pointNamed } from "./points-file.ts";
 import type { Point } from "./points-file.ts";
 
@@ -54,6 +56,26 @@ function questionFor(point: Point, inputs: JsonObject, input: AskInput): JsonObj
   };
 }
 
+/** Null if the question is new. */
+async function earlierAsking(
+  call: CommandCall<AskInput>,
+  workspace: Workspace,
+  kind: RecordKind,
+  id: string,
+): Promise<Pick<PointsDocument, "kind" | "path" | "onLedger" | "question"> | null> {
+  const records = await call.plugin.resolve(recordsService);
+  const shown = (path: string): string =>
+    joinPath(workspace.repositoryRoot === null ? "." : workspace.displayRoot, path);
+  const summary = { name: kind.name, schema: kind.definition.schema.id, file: shown(kind.file) };
+  const copy = await ledgerCopyOf(call, workspace, kind, id);
+  const kept = copy && (await records.parse(kind, copy.content)).data;
+  if (copy && kept) return { kind: summary, path: copy.path, onLedger: true, question: kept };
+  const known = (await records.read(kind)).get(id);
+  return known?.data
+    ? { kind: summary, path: shown(known.path), onLedger: false, question: known.data }
+    : null;
+}
+
 export default async function ask(call: CommandCall<AskInput>): Promise<CommandResult<PointsDocument>> {
   const { plugin, input } = call;
   const { by, dryRun = false } = input;
@@ -63,21 +85,14 @@ export default async function ask(call: CommandCall<AskInput>): Promise<CommandR
   const inputs = await readJsonInput(call, input.inputs);
   refuseUndeclaredInputs(point, inputs);
   const question = questionFor(point, inputs, input);
-  const { id } = question;
-  await refuseIfOnLedger(plugin, workspace, kind, id);
+  const asking = { verb: "ask" as const, id: question.id, dryRun };
 
-  const known = (await (await plugin.resolve(recordsService)).read(kind)).get(id);
-  if (known?.data) {
-    const root = workspace.repositoryRoot === null ? "." : workspace.displayRoot;
-    const summary = { name: kind.name, schema: kind.definition.schema.id, file: joinPath(root, kind.file) };
-    const place = { kind: summary, id, path: joinPath(root, known.path) };
-    return { data: { verb: "ask", ...place, reused: true, written: false, dryRun, question: known.data } };
-  }
+  const earlier = await earlierAsking(call, workspace, kind, question.id);
+  if (earlier) return { data: { ...asking, ...earlier, reused: true, written: false } };
   const commands = await plugin.resolve(commandsService);
   const request = { kind: join(workspace.root, kind.file), from: "-", by, dryRun };
   const terminal = { readInput: async (): Promise<string> => JSON.stringify(question) };
   const { kind: summary, path, text } = (await commands.run(newRecordCommand, request, { terminal })).data;
-  return {
-    data: { verb: "ask", kind: summary, id, path, reused: false, written: !dryRun, dryRun, question, text },
-  };
+  const place = { kind: summary, path, onLedger: false };
+  return { data: { ...asking, ...place, reused: false, written: !dryRun, question, text } };
 }

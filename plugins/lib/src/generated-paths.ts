@@ -1,0 +1,11 @@
+import type { FieldToken, Workspace } from "chant-host/plugin";
+import { itemsOf } from "./load-rules.ts";
+import { joinPath } from "./paths.ts";
+
+type GeneratedField = FieldToken<readonly { readonly path: string; readonly handWritten?: unknown }[]>;
+
+/** The files that the declaration says a command writes, from the workspace root. */
+export function generatedPaths(workspace: Workspace, field: GeneratedField): Set<string> {
+  const files = itemsOf(workspace, field).filter(({ value }) => !value.handWritten);
+  return new Set(files.map(({ value, member }) => joinPath(member?.dir ?? ".", value.path)));
+}

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { expect } from "@jest/globals";
 import { identityService } from "chant-host/contracts/identity";
 import { assertMatchesSchema, createTestWorkspace } from "chant-host/testing";
+import { addRemote, cloneOf } from "../../../test/support/ledger.ts";
 import { testWith } from "../../../test/support/project.ts";
 import { makeKey, signedCommit } from "../../../test/support/signing.ts";
 
@@ -156,4 +157,24 @@ test("a rotation's hash covers a byte order mark, and not the line endings of a 
   workspace.write({ [SIGNERS]: ines.line("ines") });
   const { previous } = await run("signers rotate", { base: "HEAD" });
   expect(previous).toBe(`sha256:${createHash("sha256").update(text).digest("hex")}`);
+});
+
+test("a detached checkout is verified against origin/main, and a shallow one never passes as empty", async () => {
+  const { workspace, branch } = start();
+  const remote = addRemote(workspace);
+  branch();
+  workspace.commit("Take over", { [TRUST]: { schema: 1 } });
+  workspace.commit("Hide it");
+  workspace.git("push", "--quiet", "origin", "topic");
+  const verifyIn = (...flags) => {
+    const clone = cloneOf(`file://${remote}`, {}, "--branch=topic", "--no-single-branch", ...flags);
+    clone.git("switch", "--quiet", "--detach");
+    clone.git("remote", "set-head", "origin", "--delete");
+    return clone.host.run("workspace verify");
+  };
+  expect((await verifyIn()).data).toMatchObject({
+    base: { from: "origin/main" },
+    failures: [{ code: "trust-change-unauthorised" }],
+  });
+  await expect(verifyIn("--depth=1")).rejects.toThrow("shallow");
 });

@@ -192,3 +192,24 @@ test("attribution refuses a write by a bare name, with the rule at base", async 
   await expect(add("ines")).rejects.toMatchObject({ code: "principal-unidentified" });
   expect((await add("github:ines")).data.changed).toBe(true);
 });
+
+testWith("ssh-keygen")(
+  "a signers file in another encoding, or too large a one, lists nobody and says why",
+  async () => {
+    const text = `# keys\n${makeKey().line("josé")}`;
+    const { workspace } = await start({});
+    for (const [content, reason] of [
+      [Buffer.from(`\uFEFF${text}`, "utf16le"), "not UTF-8"],
+      [Buffer.from(text, "latin1"), "not UTF-8"],
+      [text.replaceAll("\n", "\r"), "CR alone"],
+      [text.padEnd(5e6), "over 4 MiB"],
+    ]) {
+      workspace.commit("Save", { ".chant/allowed_signers": content });
+      const { data } = await workspace.host.run("workspace signers");
+      expect([data.signers, JSON.stringify([data.dropped, data.problems])]).toEqual([
+        [],
+        expect.stringContaining(reason),
+      ]);
+    }
+  },
+);

@@ -1,5 +1,7 @@
 const MAX_LENGTH = 40;
 
+export const ENVIRONMENT_NAME: RegExp = /^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$/;
+
 /** Forces text into the grammar of names. Accents are dropped, and text with nothing usable gives the fallback. */
 export function toName(text: string, fallback: string): string {
   const plain = text.normalize("NFKD").replaceAll(/\p{M}/gu, "").toLowerCase();

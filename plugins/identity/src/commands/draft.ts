@@ -37,10 +37,7 @@ export async function readDraft(plugin: Plugin): Promise<Draft> {
     throw cannotRotate("base has no signers file", "Commit the file. The first set needs no rotation.");
 
   const tree = (await plugin.resolve(workspacesService)).treeAt(repository.root);
-  const { policy, signersText, rotation } = await readProposal(
-    plugin,
-    async (path) => (await tree.readBytes(path))?.toString() ?? null,
-  );
+  const { policy, signersText, rotation } = await readProposal(plugin, (path) => tree.readBytes(path));
   if (signersText === null)
     throw cannotRotate(policy.problems[0] ?? `there is no ${policy.signersPath}`, "Write the new set first.");
   const path = rotationPathOf(policy);

@@ -1,11 +1,14 @@
+import { placeOf } from "@chant-host/lib/location";
 import { normalisePrincipal } from "@chant-host/lib/principals";
-import { isChantError, jsonService } from "chant-host/plugin";
+import { ChantError, isChantError, jsonService } from "chant-host/plugin";
 import type { Plugin, Repository } from "chant-host/plugin";
 import type { TrustPolicy } from "../../contract.ts";
 import { parseSigners } from "./signers.ts";
 
 export const TRUST_PATH = ".chant/trust.json";
 const DEFAULT_SIGNERS_PATH = ".chant/allowed_signers";
+const INVALID = "trust-policy-invalid";
+const MAX_FILE_MIB = 4;
 
 interface TrustFile {
   readonly signers?: string;
@@ -13,8 +16,8 @@ interface TrustFile {
   readonly adopted?: TrustPolicy["adopted"];
 }
 
-/** Gives a file's text by its path from the git root, or null if it is absent. A byte order mark stays, for the hash. */
-export type ReadFile = (path: string) => Promise<string | null>;
+/** Gives a file by its path from the git root, or null if it is absent. */
+export type ReadFile = (path: string) => Promise<Buffer | null>;
 
 export interface PolicyFiles {
   readonly policy: TrustPolicy;
@@ -28,8 +31,17 @@ export function rotationPathOf({ signersPath }: Pick<TrustPolicy, "signersPath">
 export function filesAt(repository: Repository, commit: string): ReadFile {
   return async (path) => {
     const object = await repository.readObject(`${commit}:${path}`);
-    return object?.type === "blob" ? object.content.toString() : null;
+    return object?.type === "blob" ? object.content : null;
   };
+}
+
+/** A byte order mark stays, since a rotation's hash covers it. Too large a file fails with `code`. */
+export async function readText(read: ReadFile, path: string, code: string): Promise<string | null> {
+  const bytes = await read(path);
+  if (bytes === null || bytes.length <= MAX_FILE_MIB * 1024 * 1024) return bytes?.toString() ?? null;
+  throw new ChantError(code, `it is over ${MAX_FILE_MIB} MiB`, {
+    location: { file: path, line: 1, column: 1 },
+  });
 }
 
 function policyOf(file: TrustFile, signersText: string | null, problems: readonly string[]): TrustPolicy {
@@ -52,21 +64,21 @@ function policyOf(file: TrustFile, signersText: string | null, problems: readonl
 export const NO_POLICY: TrustPolicy = policyOf({}, null, []);
 
 async function readTrustFile(plugin: Plugin, read: ReadFile): Promise<TrustFile> {
-  const text = await read(TRUST_PATH);
+  const text = await readText(read, TRUST_PATH, INVALID);
   if (text === null) return {};
-  const options = { code: "trust-policy-invalid", validate: await plugin.validator("trust") };
+  const options = { code: INVALID, validate: await plugin.validator("trust") };
   return (await plugin.resolve(jsonService)).parse<TrustFile>(TRUST_PATH, text, options).value;
 }
 
 export async function readPolicy(plugin: Plugin, read: ReadFile): Promise<PolicyFiles> {
   try {
     const file = await readTrustFile(plugin, read);
-    const signersText = await read(file.signers ?? DEFAULT_SIGNERS_PATH);
+    const signersText = await readText(read, file.signers ?? DEFAULT_SIGNERS_PATH, INVALID);
     return { policy: policyOf(file, signersText, []), signersText };
   } catch (error) {
-    if (!isChantError(error, "trust-policy-invalid")) throw error;
-    const place = error.location ? `:${error.location.line}:${error.location.column}` : "";
-    return { policy: policyOf({}, null, [`${TRUST_PATH}${place}: ${error.message}`]), signersText: null };
+    if (!isChantError(error, INVALID)) throw error;
+    const place = error.location ? placeOf(error.location) : TRUST_PATH;
+    return { policy: policyOf({}, null, [`${place}: ${error.message}`]), signersText: null };
   }
 }
 

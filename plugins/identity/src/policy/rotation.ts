@@ -5,7 +5,7 @@ import type { Plugin } from "chant-host/plugin";
 import type { Signer } from "../../contract.ts";
 import { digest } from "../ssh/public-key.ts";
 import { checkSignature } from "../ssh/signature.ts";
-import { readPolicy, rotationPathOf } from "./read.ts";
+import { readPolicy, readText, rotationPathOf } from "./read.ts";
 import type { PolicyFiles, ReadFile } from "./read.ts";
 import { principalsOfKey } from "./signers.ts";
 
@@ -48,16 +48,17 @@ export function rotationMessage({ previous, threshold, version }: Rotation, sign
 export async function readProposal(plugin: Plugin, read: ReadFile): Promise<Proposal> {
   const files = await readPolicy(plugin, read);
   const path = rotationPathOf(files.policy);
-  const text = await read(path);
-  if (text === null) return { ...files, rotation: null };
-  const options = { code: "signers-rotation-invalid", validate: await plugin.validator("rotation") };
+  const code = "signers-rotation-invalid";
   try {
+    const text = await readText(read, path, code);
+    if (text === null) return { ...files, rotation: null };
+    const options = { code, validate: await plugin.validator("rotation") };
     return {
       ...files,
       rotation: (await plugin.resolve(jsonService)).parse<Rotation>(path, text, options).value,
     };
   } catch (error) {
-    if (!isChantError(error, options.code)) throw error;
+    if (!isChantError(error, code)) throw error;
     return { ...files, rotation: `${path} is malformed: ${error.message}` };
   }
 }

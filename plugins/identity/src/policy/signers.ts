@@ -5,6 +5,7 @@ import { wireString } from "../ssh/wire.ts";
 
 const WORD = /(?:"[^"]*"|[^\s"])+/g;
 const NAMESPACES_OPTION = /^namespaces=(?:"([^"]*)"|([^",]*))$/i;
+const NOT_UTF8 = "it is not UTF-8; save the file in that encoding";
 
 export interface SignersFile {
   readonly signers: readonly Signer[];
@@ -13,6 +14,9 @@ export interface SignersFile {
 
 /** The signer on a line, or why the line can't be used. */
 function parseLine(text: string, line: number): Signer | string {
+  if (text.includes("\r"))
+    return "it holds several lines that end in CR alone; save the file with LF or CRLF";
+  if (text.includes("\0")) return NOT_UTF8;
   const [names = "", ...words] = text.match(WORD) ?? [];
   const keyIndex = words.findIndex(isKeyType);
   if (keyIndex < 0) return "it has no key of a known type";
@@ -21,6 +25,7 @@ function parseLine(text: string, line: number): Signer | string {
   const options = words.slice(0, keyIndex).join(" ");
   const option = NAMESPACES_OPTION.exec(options);
   if (options !== "" && !option) return `only the option namespaces is accepted, and it has ${options}`;
+  if (names.includes("\uFFFD")) return NOT_UTF8;
   if (/[*?!]/.test(names)) return "a principal is a pattern";
 
   const blob = Buffer.from(key, "base64");
@@ -37,7 +42,7 @@ export function parseSigners(text: string): SignersFile {
   const dropped: DroppedLine[] = [];
   for (const [index, raw] of text.split("\n").entries()) {
     const content = raw.trim();
-    if (content === "" || content.startsWith("#")) continue;
+    if (content === "" || /^#[^\r]*$/.test(content)) continue;
     const parsed = parseLine(content, index + 1);
     if (typeof parsed === "string") dropped.push({ line: index + 1, reason: parsed });
     else signers.push(parsed);

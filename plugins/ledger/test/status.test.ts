@@ -28,7 +28,11 @@ test("status lists each component's latest release, and compares environments", 
   const built = { inputDigest: digest("f") };
   writeDirectly(workspace, {
     "prod/releases.jsonl": jsonLines(release("top", "a", 1)),
-    "_members/web/prod/releases.jsonl": `${jsonLines(release("site", "a", 2), release("site", "b", 2), release("site", "c", 1))}\n{torn\n{}\n${jsonLines(release("api", "d", 1, built))}`,
+    "_members/web/prod/releases.jsonl": [
+      jsonLines(release("site", "a", 2), release("site", "b", 2), release("site", "c", 1)),
+      "{torn\n{}",
+      jsonLines(release("api", "d", 1, built)),
+    ].join("\n"),
     "_members/web/staging/releases.jsonl": jsonLines(
       release("site", "c", 3),
       release("api", "e", 1, built),

@@ -165,6 +165,13 @@ test("a linked worktree shares the ledger", async () => {
   expect((await (await ledger.read()).lines("facts.jsonl")).records).toHaveLength(1);
 });
 
+test("log lists the last facts of a large commit, and counts the rest", async () => {
+  const { workspace } = await start();
+  writeDirectly(workspace, { "facts.jsonl": Array.from({ length: 250 }, (_, n) => `{"n":${n}}`).join("\n") });
+  const [{ facts, omitted }] = (await workspace.host.run("ledger log")).data.entries;
+  expect([facts.length, facts.at(-1).record.n, omitted]).toEqual([100, 249, 150]);
+});
+
 test("log and show find facts by member and store", async () => {
   const { workspace, ledger } = await start({
     declaration: { members: [member("web")] },

@@ -1,5 +1,5 @@
 import type { LedgerChange, Repository } from "chant-host/plugin";
-import { holdsLines, parseLines, parseRecord, withoutFinalLineFeed } from "./lines.ts";
+import { holdsLines, parseDocument, parseLines, withoutFinalLineFeed } from "./lines.ts";
 import { parseMessage } from "./message.ts";
 import type { CommitMessage } from "./message.ts";
 
@@ -49,7 +49,7 @@ export async function readCommits(
   repository: Repository,
   selection: readonly string[],
 ): Promise<PastCommit[]> {
-  const ids = await repository.run(["rev-list", "--topo-order", "--no-merges", ...selection]);
+  const ids = await repository.run(["rev-list", "--no-merges", ...selection]);
   const commits = [...(await editsByCommit(repository, ids))].map(
     async ([id, edits]): Promise<PastCommit> => {
       const text = (await repository.readObject(id))?.content.toString() ?? "";
@@ -96,8 +96,12 @@ export async function effectOf(repository: Repository, { path, ...edit }: FileEd
   return { path, mode: "append", content: Buffer.from(withoutFinalLineFeed(after.subarray(kept.length))) };
 }
 
-/** An effect as guards and readers see it. A deleted or unreadable file is an empty record. */
-export function changesOf({ path, mode, content }: Effect): LedgerChange[] {
-  if (mode === "put") return [{ path, mode, record: parseRecord(content?.toString() ?? "") ?? {} }];
-  return parseLines<LedgerChange["record"]>(content).records.map((record) => ({ path, mode, record }));
+/** An effect as guards and readers see it, or the last of its lines. A deleted or unreadable file is an empty record. */
+export function changesOf({ path, mode, content }: Effect, last = Infinity): LedgerChange[] {
+  if (mode === "put") return [{ path, mode, record: parseDocument(content) ?? {} }];
+  return parseLines<LedgerChange["record"]>(content, undefined, last).records.map((record) => ({
+    path,
+    mode,
+    record,
+  }));
 }

@@ -5,7 +5,7 @@ import { labelOf } from "../paths.ts";
 
 const LINE_FEED = Buffer.from("\n");
 
-export const MAX_RECORD_BYTES = 16 * 1024 * 1024;
+const MAX_RECORD_BYTES = 16 * 1024 * 1024;
 export const MAX_RECORD_DEPTH = 100;
 /** A file is decoded this much at a time, so that a long history needs little memory. */
 const CHUNK_BYTES = 1024 * 1024;
@@ -26,10 +26,15 @@ export function parseRecord(text: string): JsonObject | null {
   }
 }
 
+export function parseDocument(bytes: Buffer | null): JsonObject | null {
+  return bytes && bytes.length <= MAX_RECORD_BYTES ? parseRecord(bytes.toString()) : null;
+}
+
 /** The lines that are not blank, trimmed. */
 export function* linesIn(bytes: Buffer | null): Generator<string> {
   for (let start = 0; bytes && start < bytes.length;) {
     const end = bytes.indexOf(LINE_FEED, start + CHUNK_BYTES) + 1 || bytes.length;
+    // A line that is cut short here is past the limit, and so malformed anyway.
     const decodedEnd = Math.min(end, start + CHUNK_BYTES + MAX_RECORD_BYTES + 1);
     for (const line of bytes.toString("utf8", start, decodedEnd).split("\n")) {
       const text = line.trim();
@@ -37,6 +42,13 @@ export function* linesIn(bytes: Buffer | null): Generator<string> {
     }
     start = end;
   }
+}
+
+export function countLines(bytes: Buffer | null): number {
+  const lines = linesIn(bytes);
+  let total = 0;
+  while (!lines.next().done) total += 1;
+  return total;
 }
 
 export function parseLines<Line>(

@@ -4,7 +4,7 @@ import type { GitObject, Repository, TreeEntry } from "chant-host/plugin";
 import type { LedgerSnapshot } from "../../contract.ts";
 import { enclosingPrefix, memberPrefix, pathOf } from "../paths.ts";
 import { editsSince } from "./history.ts";
-import { MAX_RECORD_BYTES, parseLines, parseRecord } from "./lines.ts";
+import { parseDocument, parseLines } from "./lines.ts";
 import { latestReleases } from "./releases.ts";
 
 const DIRECTORY_MODE = "40000";
@@ -69,8 +69,7 @@ export function openSnapshot(repository: Repository, commit: string | null): Led
       if (last === Infinity) requireFitsInMemory(path, content);
       return parseLines(content, accepts, last);
     },
-    document: async (path) =>
-      parseRecord((await bytes(path))?.toString("utf8", 0, MAX_RECORD_BYTES + 1) ?? ""),
+    document: async (path) => parseDocument(await bytes(path)),
     async writesSince(time) {
       const commits = commit === null ? [] : [...(await editsSince(repository, commit, time))];
       return commits.map(([id, edits]) => ({

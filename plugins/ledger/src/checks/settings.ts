@@ -1,7 +1,7 @@
 import { oncePer } from "@chant-host/lib/collections";
 import { joinPath } from "@chant-host/lib/paths";
 import { foldService, nodeOf } from "chant-host/contracts/fold";
-import { ChantError, isChantError, isJsonObject, jsonService } from "chant-host/plugin";
+import { ChantError, isChantError, isJsonObject, jsonService, pluginDisabled } from "chant-host/plugin";
 import type { CheckContext, Member, Workspace } from "chant-host/plugin";
 
 /** What a chant member's config says of its ledger, or why that can't be read without running it. */
@@ -20,7 +20,7 @@ async function readConfig({ plugin, workspace, tree }: CheckContext, member: Mem
       ?.value;
   }
   const fold = await plugin.optional(foldService);
-  if (!fold) throw new ChantError("plugin-disabled", `the plugin "fold" is disabled, and ${file} needs it`);
+  if (!fold) throw pluginDisabled("fold", `the plugin "fold" is disabled, and ${file} needs it`);
   const { exports } = await fold.readModule(workspace.tree, file, { run: "never" });
   return exports.default ?? exports.config ?? exports;
 }

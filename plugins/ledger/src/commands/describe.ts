@@ -13,19 +13,12 @@ function words(...parts: unknown[]): string {
   return shortHashes(parts.filter((part) => typeof part === "string").join(" "));
 }
 
-function describeGate({
-  gate,
-  kind,
-  spent,
-  runId,
-  resolvedBy,
-  seal,
-  environment,
-  planDigest,
-}: JsonObject): string {
-  if (spent) return words(gate, environment, "spent by run", runId);
-  if (kind === "pending") return words(gate, environment, "pending", planDigest);
-  return words(gate, environment, "approved by", resolvedBy, seal && "(sealed)", planDigest);
+function describeGate(record: JsonObject): string {
+  const gate = words(record.gate, record.environment);
+  if (record.spent) return words(gate, "spent by run", record.runId);
+  if (record.kind !== "pending")
+    return words(gate, "approved by", record.resolvedBy, record.seal && "(sealed)", record.planDigest);
+  return words(gate, record.expiresAt === record.timestamp ? "expired" : "pending", record.planDigest);
 }
 
 /** One line for people. The JSON output has the whole record. */

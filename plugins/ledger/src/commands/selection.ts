@@ -17,7 +17,8 @@ export interface Selection {
   readonly snapshot: LedgerSnapshot;
   /** The files on the branch that the input asks for. */
   readonly paths: readonly string[];
-  readonly isEverything: boolean;
+  /** The same files for git, whose time grows with each pathspec. */
+  readonly pathspecs: readonly string[];
   readonly limit: number;
 }
 
@@ -77,5 +78,6 @@ export async function select(plugin: Plugin, input: SelectionInput): Promise<Sel
   const paths = (await filesBelow(snapshot, prefix)).filter((path) =>
     filters.every((key) => labelOf(path)[key] === input[key]),
   );
-  return { snapshot, paths, limit, isEverything: prefix === "" && filters.length === 0 };
+  const covering = filters.length > 0 ? paths : [prefix].filter(Boolean);
+  return { snapshot, paths, limit, pathspecs: covering.map((path) => `:(literal)${path}`) };
 }

@@ -59,7 +59,9 @@ function listing(stores: readonly ShownStore[], style: Style): string {
 export default async function show({
   plugin,
   input,
+  terminal,
 }: CommandCall<SelectionInput>): Promise<CommandResult<ShowDocument>> {
+  terminal.progress("Reading the ledger");
   const { snapshot, paths, limit } = await select(plugin, input);
   const isOverview = input.store === undefined;
   const stores = await Promise.all(

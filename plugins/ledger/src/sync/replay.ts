@@ -53,7 +53,7 @@ async function rebuild(
 /** The local commits that the remote lacks, oldest first. One that a copy of this clone delivered is left out. */
 async function undelivered(repository: Repository, local: string, remote: string): Promise<PastCommit[]> {
   const [ours, theirs] = await Promise.all([
-    readCommits(repository, [local, `^${remote}`]),
+    readCommits(repository, ["--topo-order", local, `^${remote}`]),
     repository.run(["rev-list", "--format=%B", remote, `^${local}`]),
   ]);
   const delivered = new Set(theirs.split(/\s+/));

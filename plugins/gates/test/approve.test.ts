@@ -12,7 +12,8 @@ test("the resolution line has the documented bytes", async () => {
   const data = await workspace.approve({ env: "ignored" });
   await assertMatchesSchema("approve", data);
   expect(ledgerFile(workspace.root, GATE_FILE).split("\n")[1]).toBe(
-    `{"approver":{"kind":"human"},"gate":"ship","op":"web","origin":"cli","planDigest":"${PLAN}","resolvedBy":"github:ines","timestamp":"${data.record.timestamp}","version":1}`,
+    `{"approver":{"kind":"human"},"gate":"ship","op":"web","origin":"cli","planDigest":"${PLAN}",` +
+      `"resolvedBy":"github:ines","timestamp":"${data.record.timestamp}","version":1}`,
   );
 });
 
@@ -101,6 +102,11 @@ test("a run that asks for another quorum makes a new request, which status goes 
   expect((await workspace.status()).gates).toMatchObject([{ state: "pending", needed: 2 }]);
 });
 
+test("a misspelt gate is corrected", async () => {
+  workspace.setLines(pending());
+  await expect(workspace.approve({ gate: "shpi" })).rejects.toMatchObject({ remedy: "Did you mean ship?" });
+});
+
 test("more approvals than are needed read as they should", async () => {
   workspace.setLines(pending({ expiresAt: minutesFromNow(-1) }), approval({ resolvedBy: "omar" }));
   const text = async (input) =>
@@ -123,6 +129,7 @@ test.each([{}, { plan: PLAN }])("approve %j at the root names the member that wa
 });
 
 test.each([
+  [{ plan: PLAN, env: "../x" }, "usage-invalid"],
   [{ env: "prod" }, "gate-not-pending"],
   [{}, "gate-not-pending"],
   [{ plan: "sha256:abc" }, "usage-invalid"],

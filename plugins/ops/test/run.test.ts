@@ -2,7 +2,9 @@ import { expect, test } from "@jest/globals";
 import { assertMatchesSchema, createTestWorkspace } from "chant-host/testing";
 import { ledgerLines } from "../../../test/support/ledger.ts";
 
-const IMPORTS = `import { activity, ConvergeOp, effect, eq, gate, gt, Op, phase, releasePlan, releaseRecord, report, run, shell, sourceArchive, when } from "@intentius/chant/op";\n`;
+const IMPORTS =
+  `import { activity, ConvergeOp, effect, eq, gate, gt, Op, phase, ` +
+  `releasePlan, releaseRecord, report, run, shell, sourceArchive, when } from "@intentius/chant/op";\n`;
 const opFile = (steps, { before = "", more = "" } = {}) =>
   `${IMPORTS}${before}\nexport default Op({ name: "go", phases: [\n${steps}\n], ${more} });`;
 
@@ -206,6 +208,19 @@ test("one run holds the lease at a time, status shows it, and an interrupt frees
   interrupt.abort();
   expect((await first).data.status).toBe("fail");
   expect(await leases()).toEqual([]);
+});
+
+test.each([
+  ['{"resources":[{"name":"web"}]}', false, "they are not read"],
+  ['{"resources":{"web":{}}}', true, "no list of named resources"],
+  ['[{"name":"web"}]', true, "no list of named resources"],
+])("a tick fails when it would misread %s as in sync", async (printed, json, message) => {
+  const observe = `shell("cat seen.json", { json: ${json} })`;
+  invalid.write({
+    "seen.json": printed,
+    "go.op.ts": `${IMPORTS}export default ConvergeOp({ name: "go", observe: ${observe}, rules: [] });`,
+  });
+  expect((await invalid.run()).data.phases[1].steps[0].error).toContain(message);
 });
 
 test("a plugin adds a step type, which a ConvergeOp observes with", async () => {

@@ -1,4 +1,5 @@
 import { ciActor } from "@chant-host/lib/ci-actor";
+import { ENVIRONMENT_NAME } from "@chant-host/lib/names";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import type { ApproveInput } from "../../contract.ts";
@@ -21,12 +22,16 @@ export function checkInput(plugin: Plugin, input: ApproveInput): void {
     );
   if (url !== undefined && !(/^https?:\/\//i.test(url) && URL.canParse(url)))
     throw invalid(`--url ${url} is not an absolute http or https URL`, "Give the address of the review.");
+  if (env !== undefined && !ENVIRONMENT_NAME.test(env))
+    throw invalid(
+      `--env ${env} is not the name of an environment`,
+      "Use letters, digits, dots, underscores and hyphens.",
+    );
 
   const names = {
     "the gate": gate,
     "the approver": approverOf(plugin, input),
     "--relayed-by": relayedBy,
-    "--env": env,
   };
   for (const [what, text] of Object.entries(names)) {
     if (text !== undefined && (text.trim() === "" || /\p{Cc}/u.test(text)))

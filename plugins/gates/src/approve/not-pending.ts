@@ -2,11 +2,12 @@ import { join } from "node:path";
 import { pathFrom } from "@chant-host/lib/paths";
 import { ledgerService } from "chant-host/contracts/ledger";
 import type { LedgerSnapshot } from "chant-host/contracts/ledger";
-import { ChantError } from "chant-host/plugin";
+import { ChantError, jsonService } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import type { ApproveInput, PendingLine } from "../../contract.ts";
 import { isLive } from "../decide.ts";
 import { readGateLines, samePlan, shellWord } from "../lines.ts";
+import type { GateLine } from "../lines.ts";
 import { openRequests } from "./target.ts";
 
 const MAX_MEMBERS_NAMED = 5;
@@ -39,6 +40,7 @@ async function waitingMembers(
 export async function requireApprovableAhead(
   plugin: Plugin,
   snapshot: LedgerSnapshot,
+  lines: readonly GateLine[],
   input: ApproveInput,
 ): Promise<void> {
   const { op, gate, env, plan } = input;
@@ -55,8 +57,12 @@ export async function requireApprovableAhead(
     );
   }
   if (plan !== undefined) return;
+  const reached = new Set(lines.map((line) => line.gate));
+  const closest = reached.has(gate) ? undefined : (await plugin.resolve(jsonService)).closest(gate, reached);
   const where = env === undefined ? "" : ` in ${env}`;
   throw new ChantError("gate-not-pending", `no run of ${op} is waiting at the gate "${gate}"${where}`, {
-    remedy: "Check both names. To approve before any run, name the plan with --plan.",
+    remedy: closest
+      ? `Did you mean ${closest}?`
+      : "Run it first, or name the plan with --plan to approve before any run.",
   });
 }

@@ -74,7 +74,7 @@ export async function planApproval(
   const { op, gate } = input;
   const rules = await loadRules(plugin);
   const found = chooseTarget(lines, input);
-  if (!found) await requireApprovableAhead(plugin, snapshot, input);
+  if (!found) await requireApprovableAhead(plugin, snapshot, lines, input);
   const opened = await requestAhead(rules, lines, found, input);
   const pending = opened ?? found;
   const record = await resolutionFor(plugin, pending, input);

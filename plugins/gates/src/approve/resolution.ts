@@ -1,5 +1,5 @@
 import { identityService } from "chant-host/contracts/identity";
-import { ChantError } from "chant-host/plugin";
+import { ChantError, pluginDisabled } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import type { ApproveInput, PendingLine, ResolutionLine } from "../../contract.ts";
 import { originOf, pullRequestUrl } from "../channel.ts";
@@ -30,8 +30,8 @@ function requireAnswerable(pending: PendingLine | undefined, { gate }: ApproveIn
 async function sealed(plugin: Plugin, line: ResolutionLine, key: string | true): Promise<ResolutionLine> {
   const identity = await plugin.optional(identityService);
   if (!identity) {
-    throw new ChantError("plugin-disabled", '--sign needs the plugin "identity", which is disabled', {
-      remedy: "Run `chant plugins enable identity`, and merge that.",
+    throw pluginDisabled("identity", '--sign needs the plugin "identity", which is disabled', {
+      atBase: true,
     });
   }
   const statement = { principal: line.resolvedBy, namespace: GATE_NAMESPACE, message: signedMessage(line) };

@@ -1,8 +1,8 @@
+import { placeOf } from "@chant-host/lib/location";
 import { table } from "@chant-host/lib/table";
 import { isChantError } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Location, Style } from "chant-host/plugin";
 import { discover } from "../definition/discover.ts";
-import { placeOf } from "../definition/found-op.ts";
 import type { Warning } from "../definition/found-op.ts";
 import { gatesOf } from "../definition/types.ts";
 

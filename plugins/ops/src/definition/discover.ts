@@ -1,6 +1,6 @@
 import { isWithin, joinPath, pathFrom } from "@chant-host/lib/paths";
 import { foldService, nodeOf } from "chant-host/contracts/fold";
-import type { Props } from "chant-host/contracts/fold";
+import type { ModuleData, Props } from "chant-host/contracts/fold";
 import { gitService, isChantError, isJsonObject, workspacesService } from "chant-host/plugin";
 import type { ChantError, Member, Plugin, Tree } from "chant-host/plugin";
 import { foundOp } from "./found-op.ts";
@@ -47,8 +47,17 @@ function propsOf(value: unknown): Props | undefined {
   return node?.kind === "resource" && node.type === OP_TYPE ? node.props : undefined;
 }
 
-async function opsIn(plugin: Plugin, tree: Tree, file: string): Promise<FoundOp[]> {
-  const module = await (await plugin.resolve(foldService)).readModule(tree, file);
+/** The file's path is from the git root, where the tree starts. */
+export async function readOpFile(plugin: Plugin, tree: Tree, file: string): Promise<FoundOp[] | ChantError> {
+  try {
+    return opsIn(plugin, file, await (await plugin.resolve(foldService)).readModule(tree, file));
+  } catch (error) {
+    if (isChantError(error)) return error;
+    throw error;
+  }
+}
+
+function opsIn(plugin: Plugin, file: string, module: ModuleData): FoundOp[] {
   const found = new Map<Props, FoundOp>();
   for (const [exportName, value] of Object.entries(module.exports)) {
     const props = propsOf(value);
@@ -68,12 +77,9 @@ export async function discover(plugin: Plugin, at?: Tree): Promise<Discovery> {
   const ops: FoundOp[] = [];
   const failures: ChantError[] = [];
   for (const file of own.filter((path) => tree.typeOf(path) !== null)) {
-    try {
-      ops.push(...(await opsIn(plugin, tree, file)));
-    } catch (error) {
-      if (!isChantError(error)) throw error;
-      failures.push(error);
-    }
+    const found = await readOpFile(plugin, tree, file);
+    if (isChantError(found)) failures.push(found);
+    else ops.push(...found);
   }
   return { ops, failures, inMembers: files.filter(({ member }) => member) };
 }

@@ -22,10 +22,6 @@ export interface FoundOp {
   gates(): Promise<Gate[]>;
 }
 
-export function placeOf({ file, line, column }: Location): string {
-  return `${file}:${line}:${column}`;
-}
-
 export function foundOp(
   plugin: Plugin,
   file: string,

@@ -26,7 +26,7 @@ function ignored(parent: string, key: string, reason: string): IgnoredField {
 }
 
 function otherKeys(object: object, known: readonly string[]): string[] {
-  return Object.keys(object).filter((key) => !known.includes(key));
+  return Object.keys(object).filter((key) => !known.includes(key) && !key.startsWith("x-"));
 }
 
 function* ignoredInStep(step: Step, pointer: string): Generator<IgnoredField> {

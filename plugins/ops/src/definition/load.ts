@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { gatesService } from "chant-host/contracts/gates";
-import { ChantError, jsonService } from "chant-host/plugin";
+import { ChantError, isChantError, jsonService } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
-import { discover } from "./discover.ts";
+import { discover, readOpFile } from "./discover.ts";
 import type { Discovery } from "./discover.ts";
 import type { FoundOp, Warning } from "./found-op.ts";
 import { gatesOf } from "./types.ts";
@@ -38,9 +38,14 @@ async function findOp(plugin: Plugin, name: string): Promise<FoundOp> {
 }
 
 /** An Op that is broken at base states no rule, or no branch could mend it. */
-async function gatesAtBase(plugin: Plugin, name: string): Promise<Gate[]> {
+async function gatesAtBase(plugin: Plugin, { name, file }: FoundOp): Promise<Gate[]> {
   if (!plugin.rules?.base) return [];
-  const found = (await discover(plugin, plugin.rules.repositoryTree)).ops.find((op) => op.name === name);
+  const tree = plugin.rules.repositoryTree;
+  const isNamesake = (op: FoundOp): boolean => op.name === name;
+  // It is nearly always in the same file, which spares reading all the others.
+  const inSameFile = tree.typeOf(file) === "file" ? await readOpFile(plugin, tree, file) : [];
+  const unmoved = isChantError(inSameFile) ? undefined : inSameFile.find(isNamesake);
+  const found = unmoved ?? (await discover(plugin, tree)).ops.find(isNamesake);
   return found?.gates() ?? [];
 }
 
@@ -61,7 +66,7 @@ export async function loadOp(
   const found = await findOp(plugin, name);
   const [{ op, warnings }, base, gates] = await Promise.all([
     found.read(),
-    gatesAtBase(plugin, name),
+    gatesAtBase(plugin, found),
     plugin.resolve(gatesService),
   ]);
   const kept = new Set(gatesOf(op).map(({ signalName }) => signalName));

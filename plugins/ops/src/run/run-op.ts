@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { placeOf } from "@chant-host/lib/location";
 import { leasesService, ledgerService } from "chant-host/contracts/ledger";
 import type { LedgerChange } from "chant-host/plugin";
 import { runFinishedEvent } from "../../contract.ts";
 import type { PhaseRecord, RunDocument, RunRecord, RunStatus } from "../../contract.ts";
-import { placeOf } from "../definition/found-op.ts";
 import { loadOp } from "../definition/load.ts";
 import type { Op } from "../definition/types.ts";
 import { runPhases } from "./phases.ts";

@@ -40,11 +40,26 @@ type Outcome = {
 
 type Verdict = Omit<Outcome, "ruleId" | "resource">;
 
-/** A shell step with `json` observes through what it prints. */
+function isResource(item: unknown): item is JsonObject & { readonly name: string } {
+  return isJsonObject(item) && typeof item.name === "string";
+}
+
+/** A shell step with `json` observes through what it prints. A misread observation would look like one in sync. */
 function subjectsOf({ observed }: TickArgs): { subject: object; resource?: string }[] {
+  if (observed.json === undefined && /^\{\s*"resources"/.test(String(observed.stdout)))
+    throw stepFailed(
+      "the observe step prints its resources, and they are not read",
+      "Give it { json: true }.",
+    );
   const seen = isJsonObject(observed.json) ? observed.json : observed;
-  if (!Array.isArray(seen.resources)) return [{ subject: seen }];
-  return seen.resources.filter(isJsonObject).map((subject) => ({ subject, resource: String(subject.name) }));
+  const { resources } = seen;
+  if (resources === undefined && !Array.isArray(seen.json)) return [{ subject: seen }];
+  if (Array.isArray(resources) && resources.every(isResource))
+    return resources.map((subject) => ({ subject, resource: subject.name }));
+  throw stepFailed(
+    "the observe step gave no list of named resources",
+    'Give { "resources": [{ "name": "web" }] }.',
+  );
 }
 
 /** Whether the rule fired for this resource in each of the last ticks, so that acting again is unlikely to help. */

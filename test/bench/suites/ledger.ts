@@ -1,63 +1,15 @@
-import { execFileSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createHost } from "chant-host";
 import { ledgerService } from "chant-host/contracts/ledger";
 import type { LedgerChange } from "chant-host/plugin";
-import { commitAll, writeFile } from "../files.ts";
+import { git } from "../files.ts";
+import { addHistory, addOps, addSignedBranch, generateLedger } from "../ledgers.ts";
 import { BENCH_ENV, chant, median, NODE_START, run, timeCall, timeSideBySide } from "../measure.ts";
 import { amount, multipleOf } from "../report.ts";
-import type { Figure } from "../report.ts";
-
-const hex = (seed: string): string => createHash("sha256").update(seed).digest("hex");
-const PLAN = `sha256:${hex("plan")}`;
-
-function release(member: number, index: number): object {
-  const id = hex(`${member}/${index}`);
-  const timestamp = new Date(Date.UTC(2026, 0, 1, index)).toISOString();
-  const [component, digest, gitSha] = [`part-${index % 3}`, `sha256:${id}`, hex(id).slice(0, 40)];
-  return { actor: "ci", component, digest, env: "prod", gitSha, runId: `r-${index}`, timestamp, version: 1 };
-}
-
-/** Every member has its releases, and a pending gate. */
-function writeLedger(root: string, members: number, releases: number): void {
-  const times = { timestamp: "2026-01-01T00:00:00.000Z", expiresAt: "2999-01-01T00:00:00.000Z" };
-  const gate = JSON.stringify({
-    version: 1,
-    kind: "pending",
-    op: "release",
-    gate: "ship",
-    planDigest: PLAN,
-    ...times,
-  });
-  const file = (path: string, text: string): string =>
-    `M 100644 inline ${path}\ndata ${text.length}\n${text}\n`;
-  const files = Array.from({ length: members }, (_, member) => {
-    const lines = Array.from({ length: releases }, (_each, index) => JSON.stringify(release(member, index)));
-    return (
-      file(`_members/m${member}/prod/releases.jsonl`, lines.join("\n")) +
-      file(`_members/m${member}/_gates/release.jsonl`, gate)
-    );
-  });
-  const header = "commit refs/heads/chant/lifecycle\ncommitter Bench <bench@example.com> 1 +0000\ndata 0\n";
-  execFileSync("git", ["fast-import", "--quiet"], { cwd: root, input: header + files.join("") });
-}
-
-function generate(root: string, count: number, releases: number, key: string): string {
-  const members = Array.from({ length: count }, (_, index) => ({
-    name: `m${index}`,
-    dir: `m${index}`,
-    kind: "design",
-  }));
-  for (const { dir } of members) writeFile(root, `${dir}/README.md`, dir);
-  const identity = { attribution: "identified", gates: { ship: {} } };
-  writeFile(root, "chant.workspace.json", { name: "bench", schema: 1, members, identity });
-  writeFile(root, ".chant/allowed_signers", `github:ines ${readFileSync(`${key}.pub`, "utf8")}`);
-  commitAll(root);
-  writeLedger(root, count, releases);
-  return root;
-}
+import type { Figure, Row } from "../report.ts";
+import { survey } from "../survey.ts";
+import type { Job } from "../survey.ts";
 
 function gitProcesses(root: string, args: string): number {
   const trace = join(root, ".git/trace");
@@ -92,17 +44,53 @@ async function guardedAppend(root: string, key: string): Promise<Figure> {
   );
 }
 
-export default async function* ledger(scratch: string): AsyncGenerator<Figure> {
+function jobs(key: string): (Job | string)[] {
+  const approve = `approve deploy ship --actor github:ines --sign ${key}`;
+  const request = (root: string): void => void run(chant(root, "run deploy --gated-exit 0"));
+  const approved = (root: string): void => {
+    request(root);
+    run(chant(root, approve));
+  };
+  return [
+    "workspace status prod",
+    "ledger show",
+    "ledger log",
+    "ledger log gates",
+    "ledger fetch",
+    "ledger push",
+    "run list",
+    { line: "run hello", label: "`run`, one step" },
+    { line: "run watch", label: "`run`, a converge tick" },
+    { line: "run deploy", label: "`run`, through a signed gate", prepare: approved },
+    { line: "run deploy", label: "`run`, stopping at a gate", exitCode: 3 },
+    { line: approve, label: "`approve --sign`, with its push" },
+    "workspace verify --require attested",
+    "workspace signers",
+    "workspace signers rotate",
+    { line: `workspace signers sign --key ${key}`, label: "`signers sign`" },
+  ];
+}
+
+/** Gives a ledger a past, Ops, signed commits and a remote on this disk. */
+function furnish(root: string, key: string, scale: number): void {
+  addHistory(root, { commits: 100 * scale, ticks: 100 * scale });
+  addOps(root, scale);
+  git(root, "clone", "--quiet", "--bare", ".", `${root}.git`);
+  git(root, "remote", "add", "origin", `${root}.git`);
+  addSignedBranch(root, key, scale);
+}
+
+export default async function* ledger(scratch: string): AsyncGenerator<Row> {
   const key = join(scratch, "key");
   run({ argv: ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key] });
-  const small = generate(join(scratch, "small"), 10, 5, key);
+  const small = generateLedger(join(scratch, "small"), key, { members: 10, releases: 5 });
   yield await guardedAppend(small, key);
 
   const approve = chant(join(small, "m0"), `approve release ship --actor github:ines --sign ${key}`);
   const few = timeSideBySide({ node: NODE_START, approve }, 15);
   yield multipleOf("`approve --sign`, with no remote", few.approve, "a Node start", few.node, 8);
 
-  const large = generate(join(scratch, "large"), 200, 500, key);
+  const large = generateLedger(join(scratch, "large"), key, { members: 200, releases: 500 });
   const status = "workspace status prod --json";
   const many = timeSideBySide({ node: NODE_START, status: chant(large, status) });
   yield multipleOf(
@@ -119,4 +107,12 @@ export default async function* ledger(scratch: string): AsyncGenerator<Figure> {
     "processes",
     atTen,
   );
+
+  furnish(small, key, 1);
+  furnish(large, key, 200);
+  const sites = [
+    { label: "10 members, 100 ledger commits", root: small },
+    { label: "200 members and Ops, 20,000 ledger commits", root: large },
+  ] as const;
+  yield* survey(...sites, jobs(key));
 }

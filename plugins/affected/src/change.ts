@@ -13,11 +13,12 @@ export interface Change {
   readonly range: Range;
   /** From the workspace root, sorted. A rename is both of its paths. */
   readonly paths: readonly string[];
-  /** A file from the workspace root as it was before the change, or null if it was absent. */
-  textAtBase(path: string): Promise<string | null>;
+  /** Files from the workspace root as they were before the change, with null for one that was absent. */
+  textsAtBase(paths: readonly string[]): Promise<(string | null)[]>;
 }
 
 const DIFF = ["diff", "--name-only", "-z", "--no-renames", "--no-ext-diff", "--ignore-submodules=none"];
+const FEW_FILES = 50;
 const UNTRACKED = ["ls-files", "-z", "--others", "--exclude-standard"];
 
 /** A branch's own work starts where it left the base branch. */
@@ -55,6 +56,22 @@ async function workspaceAt(plugin: Plugin, repository: Repository, head: string 
   return (await plugin.resolve(workspacesService)).read({ at: isCheckedOut ? null : head });
 }
 
+/** Git reads every directory on the way for each path that it is given, so many files are found in one listing. */
+async function textsAt(
+  repository: Repository,
+  commit: string,
+  paths: readonly string[],
+): Promise<(string | null)[]> {
+  const tree = paths.length > FEW_FILES ? await repository.tree(commit) : null;
+  async function bytesOf(path: string): Promise<Buffer | null> {
+    if (tree) return tree.typeOf(path) === "file" ? tree.readBytes(path) : null;
+    const object = await repository.readObject(`${commit}:${path}`);
+    return object?.type === "blob" ? object.content : null;
+  }
+  const decoder = new TextDecoder();
+  return (await Promise.all(paths.map(bytesOf))).map((bytes) => bytes && decoder.decode(bytes));
+}
+
 /** `known` is the workspace to use, for a caller that has read it. */
 export async function readChange(plugin: Plugin, input: AffectedInput, known?: Workspace): Promise<Change> {
   const repository = (await plugin.resolve(gitService)).open();
@@ -67,10 +84,13 @@ export async function readChange(plugin: Plugin, input: AffectedInput, known?: W
   const prefix = pathFrom(repository.root, workspace.root);
   const paths =
     prefix === "." ? fromGitRoot : fromGitRoot.map((path) => posix.relative(`/${prefix}`, `/${path}`) || ".");
-  async function textAtBase(path: string): Promise<string | null> {
-    const object =
-      range.base === null ? null : await repository.readObject(`${range.base}:${posix.join(prefix, path)}`);
-    return object?.type === "blob" ? new TextDecoder().decode(object.content) : null;
+  async function textsAtBase(files: readonly string[]): Promise<(string | null)[]> {
+    if (range.base === null) return files.map(() => null);
+    return textsAt(
+      repository,
+      range.base,
+      files.map((file) => posix.join(prefix, file)),
+    );
   }
-  return { workspace, range, paths: paths.sort(), textAtBase };
+  return { workspace, range, paths: paths.sort(), textsAtBase };
 }

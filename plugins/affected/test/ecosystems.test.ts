@@ -3,7 +3,7 @@ import { affected, declaration, linksTo, member, names, reasons, repository } fr
 
 /** A member for each directory that has a file. */
 function packages(files, options = {}) {
-  const dirs = new Set(Object.keys(files).flatMap((path) => /^[a-z-]+(?=\/)/.exec(path) ?? []));
+  const dirs = new Set(Object.keys(files).flatMap((path) => /^[a-z\d-]+(?=\/)/.exec(path) ?? []));
   return repository(
     [...dirs].map((dir) => member(dir)),
     files,
@@ -64,6 +64,34 @@ test("a change crosses from one ecosystem to another by a link", async () => {
   });
   workspace.write({ "a/x": "x" });
   expect(await names(workspace)).toEqual(["a", "b", "c", "d"]);
+});
+
+test("renaming many packages at once reaches whatever asks for one of the former names", async () => {
+  const named = (suffix) =>
+    Object.fromEntries(
+      Array.from({ length: 60 }, (_item, index) => [
+        `p${index}/package.json`,
+        { name: `n${index}${suffix}` },
+      ]),
+    );
+  const workspace = packages({
+    ...named(""),
+    "p0/package.json": "{",
+    "user/package.json": { dependencies: { n59: "*" } },
+    "apart/package.json": {},
+  });
+  workspace.write(named("-new"));
+  const found = await names(workspace);
+  expect([found.length, found.at(-1)]).toEqual([61, "user"]);
+});
+
+test("a manifest over 4 MiB is refused", async () => {
+  const workspace = packages({ "a/package.json": {} });
+  workspace.write({ "a/package.json": `{}${" ".repeat(4 * 1024 * 1024)}` });
+  await expect(affected(workspace)).rejects.toMatchObject({
+    code: "file-too-large",
+    location: { file: "a/package.json" },
+  });
 });
 
 test("a root lockfile affects its own ecosystem's members", async () => {

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { readManifestText } from "@chant-host/lib/package-manifest";
 import { joinPath } from "@chant-host/lib/paths";
 import type { JsonObject, Tree } from "chant-host/plugin";
 import type { Package, PackageManifest } from "../../contract.ts";
@@ -17,7 +18,7 @@ function inheritanceFinder(tree: Tree): (dir: string) => Promise<Inheritance> {
   const known = new Map<string, Promise<Inheritance>>();
   async function search(dir: string): Promise<Inheritance> {
     const path = joinPath(dir, "Cargo.toml");
-    const { workspace } = parseToml({ path, text: (await tree.readText(path)) ?? "" });
+    const { workspace } = parseToml({ path, text: (await readManifestText(tree, path)) ?? "" });
     if (!workspace && dir !== ".") return find(posix.dirname(dir));
     return { dir, dependencies: tableOf(tableOf(workspace).dependencies) };
   }

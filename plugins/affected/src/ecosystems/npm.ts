@@ -24,7 +24,7 @@ function readPackage(value: unknown): Package {
     const dependencies = manifest[section];
     if (!isJsonObject(dependencies)) continue;
     for (const name in dependencies) {
-      const range = String(dependencies[name]);
+      const range = textOf(dependencies[name]) ?? "";
       const path = BY_PATH.exec(range)?.[1];
       if (path) needsPaths.push(path);
       else needsNames.push(ALIAS.exec(range)?.[1] ?? name);

@@ -19,7 +19,7 @@ export interface DeclarationChange {
 async function entriesAtBase(plugin: Plugin, change: Change): Promise<JsonObject[]> {
   const json = await plugin.resolve(jsonService);
   for (const file of DECLARATION_FILES) {
-    const text = await change.textAtBase(file);
+    const [text = null] = await change.textsAtBase([file]);
     if (text === null) continue;
     try {
       const { value } = json.parse(file, text, { code: "declaration-unparseable" });

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { groupBy } from "@chant-host/lib/collections";
+import { readManifestText } from "@chant-host/lib/package-manifest";
 import { joinPath, selfAndAncestors } from "@chant-host/lib/paths";
 import { isChantError } from "chant-host/plugin";
 import type { Contribution } from "chant-host/plugin";
@@ -9,6 +10,7 @@ import type { Hit } from "./causes.ts";
 import { Consumers } from "./consumers.ts";
 import type { FormerMember } from "./declaration.ts";
 
+type MemberManifest = FormerMember & PackageManifest;
 type MemberPackage = FormerMember & { readonly package: Package };
 
 /** The packages of one ecosystem among a workspace's members. */
@@ -48,7 +50,10 @@ export class Packages {
   /** Reads every member's manifest. */
   async consumers(removed: readonly FormerMember[]): Promise<Consumers> {
     const { workspace } = this.#change;
-    const current = await this.#read(workspace.members, (path) => workspace.tree.readText(path));
+    const texts = await Promise.all(
+      workspace.members.map(({ dir }) => readManifestText(workspace.tree, this.#manifestIn(dir))),
+    );
+    const current = await this.#parse(this.#manifests(workspace.members, texts));
     const providers = groupBy(current.concat(await this.#former(removed)), (item) => item.package.name);
     const removedByDir = new Map(removed.map((member) => [member.dir, member]));
 
@@ -67,31 +72,33 @@ export class Packages {
 
   /** A package that is renamed or deleted breaks whatever still asks for it by the name it had at base. */
   async #former(removed: readonly FormerMember[]): Promise<MemberPackage[]> {
-    const { workspace, textAtBase } = this.#change;
+    const { workspace, textsAtBase } = this.#change;
     const editedDirs = new Set(this.#named([this.#files.manifest]).map((path) => posix.dirname(path)));
     const members = [...workspace.members.filter(({ dir }) => editedDirs.has(dir)), ...removed];
-    const readOne = (member: FormerMember): Promise<MemberPackage[]> =>
-      this.#read([member], textAtBase).catch((error: unknown) => {
+    const texts = await textsAtBase(members.map(({ dir }) => this.#manifestIn(dir)));
+    const parseOne = (manifest: MemberManifest): Promise<MemberPackage[]> =>
+      this.#parse([manifest]).catch((error: unknown) => {
         // The change may be the one that mends it.
         if (isChantError(error, "manifest-unreadable")) return [];
         throw error;
       });
-    return (await Promise.all(members.map(readOne))).flat();
+    const manifests = this.#manifests(members, texts);
+    const parsed = await this.#parse(manifests).catch(() => Promise.all(manifests.map(parseOne)));
+    return parsed.flat();
   }
 
-  async #read(
-    members: readonly FormerMember[],
-    readText: (path: string) => Promise<string | null>,
-  ): Promise<MemberPackage[]> {
-    const paths = members.map(({ dir }) => this.#manifestIn(dir));
-    const texts = await Promise.all(paths.map(readText));
-    const found: (FormerMember & PackageManifest)[] = [];
+  #manifests(members: readonly FormerMember[], texts: readonly (string | null)[]): MemberManifest[] {
+    const manifests: MemberManifest[] = [];
     members.forEach(({ name, dir }, index) => {
       const text = texts[index];
-      if (typeof text === "string") found.push({ name, dir, path: paths[index] as string, text });
+      if (typeof text === "string") manifests.push({ name, dir, path: this.#manifestIn(dir), text });
     });
-    const packages = await (await this.#ecosystem.load())(found, this.#change.workspace.tree);
-    return found.map(({ name, dir }, index) => ({ name, dir, package: packages[index] as Package }));
+    return manifests;
+  }
+
+  async #parse(manifests: readonly MemberManifest[]): Promise<MemberPackage[]> {
+    const packages = await (await this.#ecosystem.load())(manifests, this.#change.workspace.tree);
+    return manifests.map(({ name, dir }, index) => ({ name, dir, package: packages[index] as Package }));
   }
 
   #has(dir: string): boolean {

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { valueAt } from "@chant-host/lib/objects";
+import { readManifestText } from "@chant-host/lib/package-manifest";
 import { joinPath } from "@chant-host/lib/paths";
 import type { Tree } from "chant-host/plugin";
 import { load as parseYaml } from "js-yaml";
@@ -19,7 +20,7 @@ export interface ToolWorkspace {
 /** A manifest only refines a proposal, so one that doesn't parse is passed over. */
 async function readManifest(tree: Tree, path: string, parse: (text: string) => unknown): Promise<unknown> {
   try {
-    const text = await tree.readText(path);
+    const text = await readManifestText(tree, path);
     return text === null ? undefined : parse(text);
   } catch {
     return undefined;

@@ -1,4 +1,5 @@
 import { visibleDirectories } from "@chant-host/lib/directory-glob";
+import { readManifestText } from "@chant-host/lib/package-manifest";
 import type { Tree } from "chant-host/plugin";
 import { CHANT_CONFIG_FILES } from "../kinds/built-in.ts";
 
@@ -14,7 +15,7 @@ function holdsConfig(tree: Tree, dir: string, depth: number): boolean {
 
 async function dependsOnChant(tree: Tree, dir: string): Promise<boolean> {
   try {
-    const manifest = JSON.parse((await tree.readText(`${dir}/package.json`)) ?? "{}") as Record<
+    const manifest = JSON.parse((await readManifestText(tree, `${dir}/package.json`)) ?? "{}") as Record<
       string,
       object | undefined
     >;

@@ -32,6 +32,14 @@ test.each([
   ["a.py", "os.environ['DB_PASSWORD'] = '@dm1n-pa55'"],
   ["a.yaml", "env:\n  - name: DB_PASSWORD\n    value: hunter2"],
   [".env", "\uFEFFexport MAIL_API_KEY=abc123 # ours\r\n"],
+  [".env", "DATABASE_URL=postgres://app:hunter2@db.internal:5432/app"],
+  ["a.ts", 'connect("redis://:S@mmer@cache")'],
+  ["a.yaml", "url: amqp://${USER}:Frühling@${HOST}"],
+  ["a.md", `git clone https://ines:${RANDOM}@localhost/a.git`],
+  [".env", "DB_PASSWORD=contraseña"],
+  [".env", 'DB_PASSWORD="我的密码是这个"'],
+  ["a.ts", 'connect({ password: "Größe2031" })'],
+  ["a.yaml", "password: пароль_42"],
   [".npmrc", `//registry.example.com/:_authToken=${RANDOM}`],
 ])("a secret in %s: %s", async (path, text) => {
   expect(await scanner.scan(path, Buffer.from(text))).toHaveLength(1);
@@ -39,6 +47,22 @@ test.each([
 
 test.each([
   ["de.json", '{ "password": "Passwort", "showPassword": "Show" }'],
+  ["es.json", '{ "PASSWORD": "Contraseña", "newPassword": "密码至少8位", "secret": "••••••" }'],
+  ["ru.yml", "password: Пароль"],
+  ...[
+    "user:password@db",
+    "app:${PW}@db",
+    "app:%s@db",
+    "app:<pw>@db",
+    "pg:$PW@db",
+    "guest:guest@mq",
+    ":key_7890@vault",
+    "username:hunter2@db",
+    "app:hunter2@localhost",
+    "db:8080?to=a@b.c",
+    "db:5432/a@b",
+  ].map((rest) => [".env", `URL=postgres://${rest}`]),
+  ["a.md", "Such as postgres://scott:tiger@db/app"],
   ["a.ts", 'const resetPassword = "Reset";'],
   ["a.ts", `({ tokenPath: "${RANDOM}", secretKey: "${RANDOM}" })`],
   ...[

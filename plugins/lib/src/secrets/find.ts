@@ -1,13 +1,10 @@
 import { SourceText } from "../source-text.ts";
 import { assignmentsIn } from "./assignments.ts";
+import { PROGRAM, PROSE, TEST } from "./file-types.ts";
 import { SHAPES } from "./shapes.ts";
 import type { Shape } from "./shapes.ts";
+import { urlPasswordsIn } from "./urls.ts";
 import { isSecret } from "./values.ts";
-
-const PROSE = /\.(?:md|markdown|mdx|txt|html?|rst)$/i;
-const PROGRAM =
-  /\.(?:[cm]?[jt]sx?|jsonc?|json5|map|flow|coffee|vue|svelte|astro|pyi?|rb|go|rs|java|kts?|scala|cs|c|h|cc|[ch]pp|swift|php|dart|lua|exs?|pl|tf|hcl|toml|nix|proto|graphql|gql|sql)$/i;
-const TEST = /[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+$/;
 
 /** Where a secret stands, and what it is. It holds none of the value. */
 export interface Sighting {
@@ -29,12 +26,17 @@ function* shapeHits(text: string, shapes: readonly Shape[]): Generator<Hit> {
   }
 }
 
+function* urlHits(path: string, text: string): Generator<Hit> {
+  const loose = PROSE.test(path) || TEST.test(path);
+  for (const offset of urlPasswordsIn(text, loose)) yield { offset, what: "a password in a URL" };
+}
+
 function* assignmentHits(path: string, text: string): Generator<Hit> {
   if (PROSE.test(path)) return;
   const isProgram = PROGRAM.test(path);
   const isTest = isProgram && TEST.test(path);
   for (const assignment of assignmentsIn(text, isProgram)) {
-    if (!isSecret(isTest ? { ...assignment, loose: true } : assignment)) continue;
+    if (!isSecret({ ...assignment, loose: assignment.loose || isTest, setting: !isProgram })) continue;
     // The name is left out too, since a secret can be part of one.
     yield { offset: assignment.offset, what: "a literal value for a credential" };
   }
@@ -56,6 +58,7 @@ export function findSecrets(path: string, content: Buffer, moreShapes: readonly 
   const text = content.toString().replace(/^\uFEFF/, "");
   return locate(new SourceText(path, text), [
     ...shapeHits(text, [...SHAPES, ...moreShapes]),
+    ...urlHits(path, text),
     ...assignmentHits(path, text),
   ]);
 }

@@ -159,3 +159,41 @@ test("send exits 0 for an answer, and 1 for a dead letter, an error or a wait th
   const lost = await colonyOf({ "/": hive() }).chant("colony", { input: "hello\n" });
   expect(lost).toMatchObject({ exitCode: 0, stderr: expect.stringContaining("1 dead letter") });
 });
+
+const templatesOf = (length, nodesOf) =>
+  Object.assign(
+    {},
+    ...Array.from({ length }, (_unused, index) =>
+      template(`t${index}`, index === 0 ? { "": STORE } : nodesOf(ref(`t${index - 1}`))),
+    ),
+  );
+const tenOf = (node) => ({ "": hive(), ...Array(10).fill(node) });
+
+test.each([
+  ["a value of .env", { ".env": `KEY=${"x".repeat(9000)}` }, /under 8192 bytes/],
+  ["the values of a file", { "/": hive(Array(200_000).fill(0)) }, /more than 200000 values/],
+  [
+    "what tokens stand for",
+    { ".env": `A=${"x".repeat(8000)}`, "/a": store({}, { a: "${A}".repeat(1e5) }) },
+    /stand for more than/,
+  ],
+  ["refs that multiply", { "/": ref("t9"), ...templatesOf(10, tenOf) }, /more than 20000 nodes/],
+  [
+    "a chain of refs",
+    { "/": ref("t39"), ...templatesOf(40, (marker) => ({ "": marker })) },
+    /more than 32 deep/,
+  ],
+])("the limit on %s gives one error", async (_name, contents, message) => {
+  const { findings } = await colonyOf({ "/": hive(), ...contents }).validate();
+  expect(findings).toMatchObject([{ severity: "error", message: expect.stringMatching(message) }]);
+});
+
+test("a thousand faults of a level are listed, and they hide no fault of another", async () => {
+  const defaults = Array.from({ length: 1500 }, (_unused, index) =>
+    edge(".", `c${index}`, { default: true }),
+  );
+  const { findings } = await colonyOf({ "/": hive(defaults) }).validate({ strict: true });
+  expect(
+    ["error", "info"].map((wanted) => findings.filter(({ severity }) => severity === wanted).length),
+  ).toEqual([1000, 1000]);
+});

@@ -369,3 +369,22 @@ test("a boot needs one top directory, a free root, types it can run, and room fo
   await taken.boot();
   await expect(taken.boot()).rejects.toMatchObject({ code: "colony-busy" });
 });
+
+test("a hop key passes a ring of hives, unless one way in lacks it", async () => {
+  const ring = [edge("a", "h1", stamp("x")), edge("h1", "h2"), edge("h2", "h1"), edge("h2", "end")];
+  const faultsWith = async (...edges) => {
+    const end = store({ consumes: { hop: { route: { type: "string" } } } });
+    const nodes = {
+      "/": hive([...ring, ...edges]),
+      "/a": store(),
+      "/h1": hive(),
+      "/h2": hive(),
+      "/end": end,
+    };
+    return (await colonyOf(nodes).validate()).findings.map(({ message }) => message);
+  };
+  expect(await faultsWith()).toEqual([]);
+  expect(await faultsWith(edge("a", "h1"))).toEqual([
+    "/end requires hop.route, which the edge /h2 -> /end does not supply",
+  ]);
+});

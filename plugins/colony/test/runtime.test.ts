@@ -291,3 +291,13 @@ test("a mutation gives up on a cell that won't finish", async () => {
     "term_timeout",
   );
 });
+
+test("the trace is searched by error and by time", async () => {
+  const colony = await withPuppets({ "/": sink() }).boot();
+  for (const hop of [{ error_code: "auth" }, { inner: { error_code: "auth" } }, {}])
+    await colony.tell("/", say("hi"), { hop });
+  const filters = [{ error: true }, { error: false }, { since: 1, limit: 2 }, { since: 2 ** 40 }];
+  expect(
+    filters.map((filter) => colony.history(filter).trace.map(({ hop }) => Object.keys(hop).join())),
+  ).toEqual([["error_code"], ["inner", ""], ["inner", ""], []]);
+});

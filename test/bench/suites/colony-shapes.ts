@@ -101,16 +101,16 @@ const SHAPES: readonly Shape[] = [
   },
   {
     ...APPLY,
-    label: "`apply`, n/2 new cells at once",
-    write: (root, size) => writeMutations(root, [growing(0, size / 2)]),
+    label: "`apply`, n/4 new cells at once",
+    write: (root, size) => writeMutations(root, [growing(0, size / 4)]),
   },
   {
     ...APPLY,
-    label: "`apply`, a manifest of n/10 mutations",
+    label: "`apply`, a manifest of n/20 mutations",
     write: (root, size) =>
       writeMutations(
         root,
-        times(size / 10, (index) => growing(index, 1)),
+        times(size / 20, (index) => growing(index, 1)),
       ),
   },
 ];

@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
-import { v7 as uuid } from "uuid";
 import type { ColonyFinding, Locations } from "../../contract.ts";
 import { describeFinding, findingsOf } from "../format/findings.ts";
+import { newId } from "../format/ids.ts";
 import { layoutOf } from "../format/site.ts";
 import type { Layout } from "../format/site.ts";
 import { addressFile } from "../http/client.ts";
@@ -34,11 +34,15 @@ function accept(plan: BootPlan): { topology: Topology; findings: ColonyFinding[]
 }
 
 /** A first boot is one change, like a mutation: the markers grow and the graph is saved, or neither. */
-function save({ site, isReboot, grown }: BootPlan, topology: Topology, database: Sqlite): void {
+async function save(
+  { site, isReboot, grown }: BootPlan,
+  topology: Topology,
+  database: Sqlite,
+): Promise<void> {
   if (isReboot) return database.transaction(() => refreshNodes(database, topology));
-  const changeset = new Changeset(site.layout, uuid());
+  const changeset = new Changeset(site.layout, newId());
   try {
-    changeset.place(grown);
+    await changeset.place(grown);
     changeset.commit(database, { source: "@boot", body: null }, () =>
       saveChange(database, new Topology(new Map(), []), topology, site.secrets),
     );
@@ -71,7 +75,7 @@ export default async function boot(
     const { topology, findings } = accept(plan);
     for (const finding of findings) if (finding.severity === "warning") warn?.(describeFinding(finding));
     const database = openColonyDatabase(layout.database);
-    save(plan, topology, database);
+    await save(plan, topology, database);
     const colony = new Colony(plan, topology, database, release);
     await colony.start();
     return colony;

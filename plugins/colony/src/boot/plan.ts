@@ -1,21 +1,21 @@
 import { join } from "node:path";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
-import { v7 as uuid } from "uuid";
 import type { ColonyFinding, Locations } from "../../contract.ts";
 import { edgeFrom } from "../format/edges.ts";
 import { distinct, Faults, inside, lineOf, topOf } from "../format/faults.ts";
 import { describeFinding } from "../format/findings.ts";
+import { newId } from "../format/ids.ts";
 import { ROOT } from "../format/paths.ts";
 import { readSettings } from "../format/settings.ts";
 import type { Settings } from "../format/settings.ts";
 import { Site } from "../format/site.ts";
 import { CONFIG_FILE, configFileOf, findTop, nodeOf, readDeclaration, walk } from "../format/tree.ts";
 import type { Declaration } from "../format/tree.ts";
-import type { NewFile } from "../storage/changeset.ts";
+import type { NewFile } from "../storage/files.ts";
 import type { RegisteredNode, SavedGraph } from "../storage/registry.ts";
-import { expandMarker, libraryFaults } from "../templates/blueprint.ts";
-import type { Library } from "../templates/blueprint.ts";
+import { expandMarker, libraryFaults } from "../templates/expand.ts";
+import type { Library } from "../templates/expand.ts";
 import { checkRequirements, instanceScope, instantiate } from "../templates/instantiate.ts";
 import type { Instance } from "../templates/instantiate.ts";
 import { TemplateRegistry } from "../templates/registry.ts";
@@ -76,7 +76,7 @@ async function planFirstBoot(library: Library, top: string, grown: NewFile[]): P
 
 export function withMintedIds({ nodes, edges }: Topology): Topology {
   return new Topology(
-    new Map([...nodes].map(([path, node]) => [path, { ...node, id: node.id || uuid() }])),
+    new Map([...nodes].map(([path, node]) => [path, { ...node, id: node.id || newId() }])),
     edges,
   );
 }
@@ -144,7 +144,12 @@ export async function planBoot(plugin: Plugin, locations: Locations, shownFrom?:
 
   // A broken template must not keep a grown colony from starting.
   const scanned = new Faults();
-  const library = { site, faults, registry: await TemplateRegistry.scan(site, scanned) };
+  const library = {
+    site,
+    faults,
+    registry: await TemplateRegistry.scan(site, scanned),
+    expansions: new Map(),
+  };
   faults.include(scanned.list.map((fault) => ({ ...fault, level: isReboot ? "warning" : fault.level })));
 
   const top = findTop(site, faults);

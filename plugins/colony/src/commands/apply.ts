@@ -2,7 +2,7 @@ import { readJsonDocument } from "@chant-host/lib/json-input";
 import { count } from "@chant-host/lib/text";
 import type { CommandCall, CommandResult, JsonDocument } from "chant-host/plugin";
 import type { Locations, Receipt } from "../../contract.ts";
-import { exact } from "../format/documents.ts";
+import { checked } from "../format/documents.ts";
 import { connect } from "./connection.ts";
 import { findingLines } from "./text.ts";
 
@@ -28,7 +28,7 @@ export function resultOf(receipt: Receipt): Required<Omit<CommandResult<Receipt>
 }
 
 export async function readMutation(call: CommandCall<object>, file: string): Promise<JsonDocument> {
-  return exact(await readJsonDocument(call, file, "schema"), "schema");
+  return checked(await readJsonDocument(call, file, "schema"), "schema");
 }
 
 export default async function apply(

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { count } from "@chant-host/lib/text";
 import type { CommandCall } from "chant-host/plugin";
-import { v7 as uuid } from "uuid";
+import { newId } from "../format/ids.ts";
 import { ROOT } from "../format/paths.ts";
 import type { Colony } from "../runtime/colony.ts";
 import { turnsOf } from "./text.ts";
@@ -20,11 +20,11 @@ export async function converse(
     // What a cell wrote must not steer the terminal.
     else terminal.write(`${text.replaceAll(/[^\P{Cc}\n\t]/gu, "\uFFFD")}\n`);
   };
-  const chat = uuid();
+  const chat = newId();
   for await (const line of terminal.readLines(ended)) {
     const text = line.trim();
     if (text === "") continue;
-    const headers = { user_id: "stdin", chat_id: chat, turn_id: uuid() };
+    const headers = { user_id: "stdin", chat_id: chat, turn_id: newId() };
     await colony.send({
       target: ROOT,
       headers,

@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { ChantError, jsonService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, JsonObject } from "chant-host/plugin";
 import type { Locations, Submission } from "../../contract.ts";
-import { exact } from "../format/documents.ts";
+import { checked } from "../format/documents.ts";
 import { layoutOf } from "../format/site.ts";
 import { peek } from "../storage/colony-database.ts";
 import { isTraceBusy, MAX_LIMIT, Query } from "../storage/queries.ts";
@@ -31,7 +31,7 @@ async function submissionOf({ plugin, input }: CommandCall<SendInput>): Promise<
   const parsed = (option: "tool" | "body" | "context" | "hop"): JsonObject | undefined => {
     const [text, code] = [input[option], "usage-invalid"];
     if (text === undefined) return undefined;
-    return exact(json.parse<JsonObject>(`--${option}`, text, { code }), code).value;
+    return checked(json.parse<JsonObject>(`--${option}`, text, { code }), code).value;
   };
   if ([input.text, input.tool, input.body].filter((given) => given !== undefined).length !== 1)
     throw new ChantError("usage-invalid", "a message needs exactly one of <text>, --tool and --body", {

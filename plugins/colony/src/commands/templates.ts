@@ -4,7 +4,7 @@ import type { ColonyFinding, Locations } from "../../contract.ts";
 import { Faults } from "../format/faults.ts";
 import { findingsOf } from "../format/findings.ts";
 import { Site } from "../format/site.ts";
-import { libraryFaults } from "../templates/blueprint.ts";
+import { libraryFaults } from "../templates/expand.ts";
 import { describeTemplate, TemplateRegistry } from "../templates/registry.ts";
 import type { TemplateSummary } from "../templates/registry.ts";
 import { findingLines } from "./text.ts";

@@ -62,29 +62,33 @@ export function distinct(faults: readonly Fault[]): Fault[] {
   ];
 }
 
+const MAX_OF_A_LEVEL = 1000;
+
 /** Collects what a stage finds, so that all of it is reported at once. */
 export class Faults {
   readonly list: Fault[] = [];
-  errorCount = 0;
+  readonly #counts: Record<Level, number> = { error: 0, blocking: 0, warning: 0, advice: 0, note: 0 };
 
-  add(where: Where, code: string, message: string, level?: Level): void {
-    this.include([faultAt(where, code, message, level)]);
+  get errorCount(): number {
+    return this.#counts.error;
+  }
+
+  add(where: Where, code: string, message: string, level: Level = "error"): void {
+    if (this.#admits(level)) this.list.push(faultAt(where, code, message, level));
   }
 
   include(faults: Iterable<Fault>): void {
-    for (const fault of faults) {
-      this.list.push(fault);
-      if (fault.level === "error") this.errorCount += 1;
-    }
+    for (const fault of faults) if (this.#admits(fault.level)) this.list.push(fault);
   }
 
   /** Adds a schema's problems with the value at a place, and says whether there were none. */
   passes(place: Place, code: string, problems: readonly SchemaProblem[]): boolean {
     for (const { pointer, part, message, remedy = null } of problems) {
+      if (!this.#admits("error")) break;
       const location = place.document.locate(place.pointer + pointer, part);
       const name = JSON.stringify(place.pointer.slice(place.pointer.lastIndexOf("/") + 1));
       const named = place.pointer ? message.replace(/^the document/, name) : message;
-      this.include([{ code, level: "error", message: named, remedy, location }]);
+      this.list.push({ code, level: "error", message: named, remedy, location });
     }
     return problems.length === 0;
   }
@@ -99,5 +103,11 @@ export class Faults {
       this.include([{ code: "schema", level: "error", message, remedy, location }]);
       return null;
     }
+  }
+
+  /** Counts a fault, and says whether the list has room. Each level has its own, so notes can't crowd an error out. */
+  #admits(level: Level): boolean {
+    this.#counts[level] += 1;
+    return this.#counts[level] <= MAX_OF_A_LEVEL;
   }
 }

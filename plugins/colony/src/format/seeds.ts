@@ -15,11 +15,12 @@ import type { Config } from "./types.ts";
 export const SEED_DIRECTORY = "seed";
 
 const MAX_FAULTS_IN_A_SEED = 20;
+const LINE_FEED = 0x0a;
 
 export interface Seed {
   readonly table: string;
   readonly columns: Columns;
-  readonly rows: readonly JsonObject[];
+  readonly rows: Iterable<JsonObject>;
 }
 
 export function isSqlName(name: unknown): name is string {
@@ -49,6 +50,24 @@ export function rowProblem(columns: Columns, row: unknown): string | null {
   return null;
 }
 
+/** The lines that are not blank, with their numbers. Only one is held at a time, since a seed may be bulk data. */
+function* linesOf(content: Buffer): Generator<[line: string, number: number]> {
+  for (let start = 0, number = 1; start < content.length; number += 1) {
+    const lineFeed = content.indexOf(LINE_FEED, start);
+    const end = lineFeed < 0 ? content.length : lineFeed;
+    // This drops a byte order mark too.
+    const line = content.toString("utf8", start, end).trim();
+    if (line !== "") yield [line, number];
+    start = end + 1;
+  }
+}
+
+function* rowsOf(content: Buffer): Generator<JsonObject> {
+  const lines = linesOf(content);
+  lines.next();
+  for (const [line] of lines) yield JSON.parse(line) as JsonObject;
+}
+
 /** `declared` is the table as the cell has it, if it does. */
 export function parseSeed({ file, content }: Source, faults: Faults, declared?: Columns): Seed | null {
   const before = faults.errorCount;
@@ -57,27 +76,23 @@ export function parseSeed({ file, content }: Source, faults: Faults, declared?: 
     faults.add(lineOf(file), "schema", NOT_UTF8);
     return null;
   }
-  const lines = content
-    .toString()
-    .replace(/^\uFEFF/, "")
-    .split("\n");
-  const [head, ...rest] = [...lines.entries()].filter(([, line]) => line.trim() !== "");
-  const header = parseJson(head?.[1] ?? "");
+  const lines = linesOf(content);
+  const [head = "", headNumber = 1] = lines.next().value ?? [];
+  const header = parseJson(head);
   const columns = isJsonObject(header) ? header.schema : null;
   if (!isSqlName(table) || table === "params" || !isColumns(columns)) {
     const message =
       'a seed is named after its table, and starts with {"schema": {column: "text", "int" or "json"}}';
-    faults.add(lineOf(file, (head?.[0] ?? 0) + 1), "schema", message);
+    faults.add(lineOf(file, headNumber), "schema", message);
     return null;
   }
-  const rows: JsonObject[] = [];
-  for (const [index, line] of rest) {
+  for (const [line, number] of lines) {
     const { value: row, problem: unread } = parseExactly(line);
     const problem = unread ?? rowProblem(columns, row) ?? (declared && rowProblem(declared, row));
-    if (problem) faults.add(lineOf(file, index + 1), "schema", problem);
+    if (problem) faults.add(lineOf(file, number), "schema", problem);
     if (faults.errorCount - before >= MAX_FAULTS_IN_A_SEED) break;
-    rows.push(row as JsonObject);
   }
+  const rows = { [Symbol.iterator]: () => rowsOf(content) };
   return faults.errorCount === before ? { table, columns, rows } : null;
 }
 

@@ -4,7 +4,7 @@ import { ChantError, jsonService, workspacesService } from "chant-host/plugin";
 import type { JsonDocument, JsonService, Plugin, Tree, TreeEntry, Validator } from "chant-host/plugin";
 import type { Locations } from "../../contract.ts";
 import { CellTypes } from "./cell-types.ts";
-import { exact } from "./documents.ts";
+import { checked } from "./documents.ts";
 import { parseEnvFile } from "./env-file.ts";
 import type { Variables } from "./env-file.ts";
 import type { Faults } from "./faults.ts";
@@ -107,7 +107,7 @@ export class Site {
   readJson(path: string, faults: Faults): Promise<JsonDocument | null> {
     return faults.attempt(async () => {
       const document = await this.json.read(this.tree, this.shown(path), { code: "schema" });
-      return document && exact(document, "schema");
+      return document && checked(document, "schema");
     });
   }
 

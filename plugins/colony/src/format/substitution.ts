@@ -10,6 +10,7 @@ const VARIABLE = /^([A-Za-z_]\w*)(?::-(.*))?$/s;
 const CTX = /^ctx\.(.+)$/;
 const UUID = /^uuid7:(.+)$/;
 const MAX_QUOTED_LENGTH = 60;
+const MAX_INSERTED_LENGTH = 16 * 1024 * 1024;
 
 type Report = (code: string, message: string) => void;
 
@@ -33,19 +34,28 @@ function isWhole(token: string, inner: string): boolean {
 
 type Replace = (token: string, inner: string, isEscaped: boolean, report: Report) => string;
 
-function substitute(value: unknown, place: () => Place, faults: Faults, replace: Replace): unknown {
-  if (typeof value === "string") {
-    if (!value.includes("${")) return value;
-    const report: Report = (code, message) => faults.add(place(), code, message);
-    return value.replaceAll(TOKEN, (token, escape: string, inner: string) =>
-      replace(token, inner, escape !== "", report),
+function substitute<Value>(top: Value, place: Place, faults: Faults, replace: Replace): Value {
+  let room = MAX_INSERTED_LENGTH;
+  const inText = (text: string, at: Place): string =>
+    text.replaceAll(TOKEN, (token, escape: string, inner: string) => {
+      if (room < 0) return token;
+      const replacement = replace(token, inner, escape !== "", (code, message) =>
+        faults.add(at, code, message),
+      );
+      room -= replacement.length;
+      if (room < 0)
+        faults.add(at, "schema", `the tokens stand for more than ${MAX_INSERTED_LENGTH} characters`);
+      return replacement;
+    });
+  const visit = (value: unknown, at: Place): unknown => {
+    if (typeof value === "string") return value.includes("${") ? inText(value, at) : value;
+    if (Array.isArray(value)) return value.map((item, index) => visit(item, inside(at, index)));
+    if (!isJsonObject(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [key, visit(item, inside(at, key))]),
     );
-  }
-  const child = (item: unknown, key: string | number): unknown =>
-    substitute(item, () => inside(place(), key), faults, replace);
-  if (Array.isArray(value)) return value.map(child);
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, child(item, key)]));
+  };
+  return visit(top, place) as Value;
 }
 
 /** Binds the environment class, in memory. No other token may be left by now. */
@@ -67,7 +77,7 @@ export function bindVariables<Value>(
     if (found === undefined) report("env_var_missing", `${name} is not set in .env, and has no default`);
     return found ?? token;
   };
-  return substitute(value, () => place, faults, replace) as Value;
+  return substitute(value, place, faults, replace);
 }
 
 /** Resolves the instance class, for good. Environment tokens stay as written, even those in a `ctx` value. */
@@ -88,5 +98,5 @@ export function resolveInstanceTokens<Value>(
     report("ctx_key_missing", `the mutation's ctx has no "${key}"`);
     return token;
   };
-  return substitute(value, () => place, faults, replace) as Value;
+  return substitute(value, place, faults, replace);
 }

@@ -15,8 +15,9 @@ import {
 import type { Site } from "../format/site.ts";
 import { bindVariables, resolveInstanceTokens } from "../format/substitution.ts";
 import type { InstanceScope } from "../format/substitution.ts";
-import type { NewFile, NewRows, Rename } from "../storage/changeset.ts";
-import type { Library } from "../templates/blueprint.ts";
+import type { NewRows, Rename } from "../storage/changeset.ts";
+import type { NewFile } from "../storage/files.ts";
+import type { Library } from "../templates/expand.ts";
 import { instanceScope } from "../templates/instantiate.ts";
 import type { TemplateRegistry } from "../templates/registry.ts";
 import { endsOf } from "../topology/activity.ts";
@@ -44,6 +45,7 @@ export interface Entry<Value> {
 export class Draft implements Library {
   readonly site: Site;
   registry: TemplateRegistry;
+  readonly expansions: Library["expansions"] = new Map();
   readonly nodes: Map<string, ColonyNode>;
   edges: Edge[];
   readonly scope: string;

@@ -109,7 +109,7 @@ export class Mutator {
     const { site, database } = this.colony;
     const changeset = new Changeset(site.layout, id);
     try {
-      changeset.place(draft.files);
+      await changeset.place(draft.files);
       changeset.rename(draft.moves);
       const seeded = draft.born.filter(({ directory }) => site.exists(`${directory}/seed`));
       for (const node of new Set([...seeded, ...draft.rows.map((rows) => rows.node)])) {

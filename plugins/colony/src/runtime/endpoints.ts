@@ -62,7 +62,7 @@ function mutations({ database, mutator }: Colony, query: Query): JsonObject[] {
   const refusals = mutator.refusals.filter(
     (entry) => Number(entry.created_at) >= (query.number("since") ?? 0),
   );
-  // Ids are UUID v7, so they sort by time.
+  // A mutation's id is a UUID v7 with a counter, so they sort by time.
   const entries = [...readMutationLog(database, query), ...refusals].sort((a, b) =>
     compareText(String(a.id), String(b.id)),
   );

@@ -1,8 +1,8 @@
 import { parseExactly } from "@chant-host/lib/json-text";
 import { ChantError, isJsonObject } from "chant-host/plugin";
 import type { JsonObject, Validator } from "chant-host/plugin";
-import { v7 as uuid } from "uuid";
 import type { Headers, Output, Submission } from "../../contract.ts";
+import { newId } from "../format/ids.ts";
 import { isEndpoint } from "../format/paths.ts";
 import type { Blobs } from "../storage/blobs.ts";
 import type { Envelope } from "../storage/journal.ts";
@@ -32,7 +32,7 @@ export function newTrace(
   { context, hop, body }: Content,
   ttl: number,
 ): Envelope {
-  const id = uuid();
+  const id = newId();
   return { id, traceId: id, parentId: null, target, replyTo: null, ttl, context, hop, body, from };
 }
 
@@ -44,7 +44,7 @@ export function answerTo(
   { header, body }: Output,
 ): Envelope {
   const { id: parentId, traceId, ttl, context } = message;
-  return { id: uuid(), traceId, parentId, target, replyTo: null, ttl, context, hop: header, body, from };
+  return { id: newId(), traceId, parentId, target, replyTo: null, ttl, context, hop: header, body, from };
 }
 
 export function errorOutput(code: string, text: string): Output {

@@ -1,6 +1,6 @@
-import { v7 as uuid } from "uuid";
 import type { Output } from "../../contract.ts";
 import { fire } from "../format/edges.ts";
+import { newId } from "../format/ids.ts";
 import { isEndpoint, READ_ENDPOINTS, ROOT } from "../format/paths.ts";
 import type { Slot } from "../format/types.ts";
 import type { Delivery, Envelope } from "../storage/journal.ts";
@@ -53,7 +53,7 @@ export class Router {
       from,
     };
     if (target !== undefined && READ_ENDPOINTS.includes(target))
-      return this.route({ ...emitted, id: uuid(), target });
+      return this.route({ ...emitted, id: newId(), target });
     if (!this.#follow(emitted, emitted.parentId)) this.colony.journal.deadLetter(emitted, "no_route", null);
     return this.#run();
   }
@@ -120,7 +120,7 @@ export class Router {
       const ttl = edge.modifier?.restore_ttl
         ? Math.max(message.ttl, settings.message_default_ttl)
         : message.ttl;
-      const id = parentId === null && index === 0 ? traceId : uuid();
+      const id = parentId === null && index === 0 ? traceId : newId();
       const { context, hop } = headers;
       this.#steps.push({ id, traceId, parentId, target: edge.to, replyTo, ttl, context, hop, body, from });
     }

@@ -60,7 +60,13 @@ function exportData(node: ColonyNode, database: CellSqlite, { table, key, to }: 
   if (to === undefined && table === undefined) return { format: FORMAT, tables: database.tables() };
   if (to === undefined) {
     const seed = read(database, table);
-    return { format: FORMAT, table, key: keyOf(database, seed, key), schema: seed.columns, rows: seed.rows };
+    return {
+      format: FORMAT,
+      table,
+      key: keyOf(database, seed, key),
+      schema: seed.columns,
+      rows: [...seed.rows],
+    };
   }
   const directory = fenced(node, to, SEED_DIRECTORY);
   const seeds = (table === undefined ? database.tables() : [table]).map((name) => read(database, name));
@@ -96,8 +102,10 @@ function importSeed(database: CellSqlite, seed: Seed, key: unknown): number {
   const own = database.columnsOf(seed.table) ?? refuse("unknown_table", `there is no table "${seed.table}"`);
   const drifted = Object.keys(seed.columns).find((name) => own[name] !== seed.columns[name]);
   if (drifted) refuse("import_schema_drift", `${seed.table}.${drifted} is absent here, or has another type`);
-  const problem = seed.rows.map((row) => rowProblem(seed.columns, row)).find(Boolean);
-  if (problem) refuse("invalid_input", problem);
+  for (const row of seed.rows) {
+    const problem = rowProblem(seed.columns, row);
+    if (problem) refuse("invalid_input", problem);
+  }
   return database.insertMissing(seed.table, seed.rows, keyOf(database, seed, key));
 }
 

@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { v7 as uuid } from "uuid";
+import { newId } from "../format/ids.ts";
 import type { SandboxProfile } from "../format/types.ts";
 
 const HIERARCHY = "/sys/fs/cgroup";
@@ -67,7 +67,7 @@ export function createGroup(root: string, limits: Limits): string {
     if (owner && !existsSync(`/proc/${owner}`)) removeGroup(join(root, name));
   }
   enableControllers(root, limits);
-  const directory = join(root, `chant-cell-${process.pid}-${uuid()}`);
+  const directory = join(root, `chant-cell-${process.pid}-${newId()}`);
   mkdirSync(directory);
   const set = (file: string, value: string | number): void =>
     writeFileSync(join(directory, file), String(value));

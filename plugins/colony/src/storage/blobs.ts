@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { v7 as uuid, validate as isUuid } from "uuid";
+import { validate as isUuid } from "uuid";
+import { newId } from "../format/ids.ts";
 import type { SecretValues } from "../format/secrets.ts";
 import { writeWhole } from "./files.ts";
 
@@ -42,7 +43,7 @@ export class Blobs {
   }
 
   #write(content: string | Buffer, extension: (typeof EXTENSIONS)[number]): string {
-    const id = uuid();
+    const id = newId();
     writeWhole(join(this.directory, `${id}.${extension}`), content);
     return id;
   }

@@ -96,7 +96,7 @@ export class CellSqlite extends Sqlite implements CellDatabase {
   }
 
   /** Adds the rows that no row matches on `key`, by default on every column. Gives how many it added. */
-  insertMissing(table: string, rows: readonly JsonObject[], key?: readonly string[]): number {
+  insertMissing(table: string, rows: Iterable<JsonObject>, key?: readonly string[]): number {
     const names = key?.length ? key : Object.keys(this.columnsOf(table) ?? {});
     const existing = this.rows(`SELECT ${names.map(quoted).join(", ")} FROM ${quoted(table)}`);
     const seen = new Set(Array.from(existing, (row) => JSON.stringify(names.map((name) => row[name]))));

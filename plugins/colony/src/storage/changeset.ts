@@ -1,13 +1,4 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { quoted } from "@chant-host/lib/sql";
 import type { JsonObject } from "chant-host/plugin";
@@ -15,15 +6,10 @@ import type { Database } from "../../contract.ts";
 import type { Layout } from "../format/site.ts";
 import { unixSeconds } from "../format/values.ts";
 import { CellSqlite } from "./cell-database.ts";
-import { writeWhole } from "./files.ts";
+import { writeDurably, writeWhole } from "./files.ts";
+import type { NewFile } from "./files.ts";
 
 const UNDO_FILE = "undo.json";
-
-export interface NewFile {
-  readonly path: string;
-  readonly content: string | Buffer;
-  readonly mode?: number;
-}
 
 export interface Rename {
   readonly from: string;
@@ -94,19 +80,19 @@ export class Changeset {
   }
 
   /** Writes the files aside, and renames them into place: each new directory as a whole. */
-  place(files: readonly NewFile[]): void {
+  async place(files: readonly NewFile[]): Promise<void> {
     const staged = new Map<string, string>();
     const replaced: Rename[] = [];
+    const copies: NewFile[] = [];
     for (const { path, content, mode } of files) {
       let top = path;
       while (!existsSync(dirname(top))) top = dirname(top);
       const aside = staged.get(top) ?? join(this.#directory, `new-${staged.size}`);
       staged.set(top, aside);
       if (existsSync(path)) replaced.push({ from: path, to: `${aside}-replaced` });
-      const target = join(aside, relative(top, path));
-      mkdirSync(dirname(target), { recursive: true });
-      writeFileSync(target, content, { mode, flush: true });
+      copies.push({ path: join(aside, relative(top, path)), content, mode });
     }
+    await writeDurably(copies);
     this.rename([...replaced, ...[...staged].map(([to, from]) => ({ from, to }))]);
   }
 

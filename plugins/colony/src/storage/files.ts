@@ -1,10 +1,31 @@
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { v7 as uuid } from "uuid";
+import { newId } from "../format/ids.ts";
+
+const FILES_AT_ONCE = 64;
+
+export interface NewFile {
+  readonly path: string;
+  readonly content: string | Buffer;
+  readonly mode?: number;
+}
+
+/** Files that are synced together share the disk's commits. No write is still under way when this fails. */
+export async function writeDurably(files: readonly NewFile[]): Promise<void> {
+  for (let start = 0; start < files.length; start += FILES_AT_ONCE) {
+    const writes = files.slice(start, start + FILES_AT_ONCE).map(async ({ path, content, mode }) => {
+      mkdirSync(dirname(path), { recursive: true });
+      await writeFile(path, content, { mode, flush: true });
+    });
+    await Promise.allSettled(writes);
+    await Promise.all(writes);
+  }
+}
 
 /** A kill leaves the old file or the new one. The host's writer is asynchronous, and a routing step can't wait. */
 export function writeWhole(file: string, content: string | Uint8Array, { flush = false } = {}): void {
-  const aside = `${file}.${uuid()}`;
+  const aside = `${file}.${newId()}`;
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(aside, content, { flush, flag: "wx" });
   renameSync(aside, file);

@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
 import { groupBy } from "@chant-host/lib/collections";
 import type { JsonObject } from "chant-host/plugin";
-import { v7 as uuid } from "uuid";
 import { bindConfig } from "../format/config.ts";
 import { inside, topOf } from "../format/faults.ts";
 import type { Faults, Where } from "../format/faults.ts";
+import { newId } from "../format/ids.ts";
 import { resolvePath } from "../format/paths.ts";
 import { SEED_DIRECTORY, seedsFor } from "../format/seeds.ts";
 import type { Site } from "../format/site.ts";
@@ -13,7 +13,7 @@ import type { InstanceScope } from "../format/substitution.ts";
 import { CONFIG_FILE } from "../format/tree.ts";
 import type { Config } from "../format/types.ts";
 import { typeNameOf, unixSeconds } from "../format/values.ts";
-import type { NewFile } from "../storage/changeset.ts";
+import type { NewFile } from "../storage/files.ts";
 import type { ColonyNode } from "../topology/topology.ts";
 import type { Blueprint, BlueprintNode } from "./blueprint.ts";
 import { referenceTo } from "./registry.ts";
@@ -36,7 +36,7 @@ export function instanceScope(ctx: JsonObject = {}): InstanceScope {
   return {
     ctx,
     uuid(label) {
-      const id = minted.get(label) ?? uuid();
+      const id = minted.get(label) ?? newId();
       minted.set(label, id);
       return id;
     },
@@ -88,7 +88,7 @@ async function stamp(site: Site, { chain, keptId }: BlueprintNode, raw: Config, 
     instantiated_at: at,
     template_chain: chain,
   };
-  const stamped = { ...raw, cell: { ...raw.cell, id: keptId ?? uuid(), provenance } };
+  const stamped = { ...raw, cell: { ...raw.cell, id: keptId ?? newId(), provenance } };
   const needsSandbox =
     (await site.types.load(raw.cell.type))?.runsPrograms && raw.params?.sandbox === undefined;
   return needsSandbox ? { ...stamped, params: { ...raw.params, sandbox: DEFAULT_SANDBOX } } : stamped;

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy, oncePer } from "@chant-host/lib/collections";
+import { groupBy } from "@chant-host/lib/collections";
 import { compareText } from "@chant-host/lib/text";
 import type { JsonDocument, JsonObject } from "chant-host/plugin";
 import compareVersions from "semver/functions/compare.js";
@@ -132,8 +132,7 @@ export class TemplateRegistry {
         descriptor,
         document,
         directory,
-        // Each boot or mutation has faults of its own, and so reads the files once, as they are then.
-        files: oncePer((into: Faults) => readFiles(site, directory, into)),
+        files: (into) => readFiles(site, directory, into),
       };
       const reference = referenceTo(template);
       const rival = templates.get(reference);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { v7 as uuid } from "uuid";
 import { inside, topOf } from "../../format/faults.ts";
 import type { Place } from "../../format/faults.ts";
+import { newId } from "../../format/ids.ts";
 import { CONFIG_FILE, nodeOf, readDeclaration, walk } from "../../format/tree.ts";
 import { markDormant } from "../../templates/blueprint.ts";
 import type { ColonyNode } from "../../topology/topology.ts";
@@ -42,7 +42,7 @@ async function adopt(
       );
       continue;
     }
-    const node = declaration && (await nodeOf(site, declaration, uuid(), faults));
+    const node = declaration && (await nodeOf(site, declaration, newId(), faults));
     if (node) nodes.push({ ...node, dormantWith: value.birth === "inactive" ? path : null });
   }
   if (nodes[0]?.path === path && isSameType(draft, nodes[0], type, place)) draft.register(nodes);

@@ -1,8 +1,9 @@
 import type { JsonObject } from "chant-host/plugin";
 import { inside } from "../../format/faults.ts";
 import type { Place } from "../../format/faults.ts";
-import { applyOverrides, expand } from "../../templates/blueprint.ts";
+import { applyOverrides } from "../../templates/blueprint.ts";
 import type { Blueprint } from "../../templates/blueprint.ts";
+import { expand } from "../../templates/expand.ts";
 import { checkOperatorParams, instantiate } from "../../templates/instantiate.ts";
 import type { Instance } from "../../templates/instantiate.ts";
 import type { Draft } from "../draft.ts";

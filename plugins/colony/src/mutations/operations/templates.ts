@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { inside } from "../../format/faults.ts";
 import { directoriesAbove } from "../../format/paths.ts";
-import { expand, parseFile } from "../../templates/blueprint.ts";
+import { expand, parseFile } from "../../templates/expand.ts";
 import { descriptorOf, referenceTo, TEMPLATE_FILE, TemplateRegistry } from "../../templates/registry.ts";
 import type { Template, TemplateFile } from "../../templates/registry.ts";
 import type { AddTemplate } from "../diff.ts";

@@ -60,5 +60,6 @@ export function byDeadline<Result>(
 
 export function combinedOutput({ stdout, stderr }: Ending): string {
   if (stderr === "") return stdout;
-  return `${stdout.replace(/\n$/, "")}\n\n##meclaw-stderr-start##\n${stderr.replace(/\n$/, "")}\n##meclaw-stderr-end##\n`;
+  const [out, err] = [stdout, stderr].map((text) => text.replace(/\n$/, ""));
+  return `${out}\n\n##meclaw-stderr-start##\n${err}\n##meclaw-stderr-end##\n`;
 }

@@ -182,3 +182,16 @@ test("limits become the files of a cgroup, here in a mock of the hierarchy", () 
     "50000 100000",
   ]);
 });
+
+test("nodes named in any script are grown, reached and printed as written", async () => {
+  const workspace = colonyOf({
+    ...LEAF,
+    "/": hive([edge("café", "a")]),
+    "/café": store(),
+    "grow.json": growth("설정"),
+  });
+  expect((await workspace.host.run("colony apply", { file: "grow.json" })).exitCode).toBe(0);
+  const { data } = await workspace.host.run("colony send", { target: "/café", text: "hi" });
+  expect(data.trace.map((row) => row.to_path)).toEqual(["/café", "/a"]);
+  expect((await workspace.chant("colony graph")).stdout).toMatch(/^\/설정\/p +store +active/m);
+});

@@ -11,7 +11,13 @@ const corpusTest = existsSync(CORPUS) ? test : test.skip;
 
 // No message is sent to these colonies, and every schedule is moved to a leap day, so nothing is dialled.
 const NEVER = "0 0 0 29 2 *";
-const ENV = `OPENROUTER_API_KEY=\nMODEL_BRAIN=m\nMODEL_EXTRACTOR=m\nMODEL_DREAMER=m\nMODEL_DIALECTIC=m\nTELEGRAM_BOT_TOKEN=t\nMEMORY_DREAM_CRON=${NEVER}\nKEEPER_NIGHT_CRON=${NEVER}`;
+const ENV = [
+  "OPENROUTER_API_KEY=",
+  "TELEGRAM_BOT_TOKEN=t",
+  ...["BRAIN", "EXTRACTOR", "DREAMER", "DIALECTIC"].map((role) => `MODEL_${role}=m`),
+  `MEMORY_DREAM_CRON=${NEVER}`,
+  `KEEPER_NIGHT_CRON=${NEVER}`,
+].join("\n");
 const templates = { templates: join(CORPUS, "templates") };
 const example = (name, files = {}) =>
   colonyOf(files, { copy: { ".": join(CORPUS, "examples", name), ...templates } });

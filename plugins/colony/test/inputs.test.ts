@@ -121,13 +121,13 @@ test("a message of millions of escapes has its secret sealed too", async () => {
   expect(JSON.parse(workspace.read(`blobs/${blob}.json`)).messages[0].text.trim()).toBe("${API_KEY}");
 });
 
-test("a template or seed in a Windows code page is refused, and `export` in .env is pointed out", async () => {
+test("a template or seed in a Windows code page is refused, and other dialects of .env are pointed out", async () => {
   const workspace = colonyOf({
     "/": hive(),
     "/a": STORE,
     "/b": ref("leaf"),
     "main/a/seed/t.jsonl": "",
-    ".env": "A=1\rexport B=2\r",
+    ".env": "A=1\rexport B=2\rC='3'\rD=4 # four\rE=\"5 # five\"",
     ...template("leaf", { "": STORE }),
   });
   const saveAsLatin1 = (path, text) => writeFileSync(join(workspace.root, path), text, "latin1");
@@ -136,6 +136,8 @@ test("a template or seed in a Windows code page is refused, and `export` in .env
   expect(places(await workspace.validate())).toEqual([
     ["templates/leaf/config.json:1", expect.stringContaining("not UTF-8")],
     [".env:2", expect.stringContaining('"export"')],
+    [".env:3", expect.stringContaining("single quotes")],
+    [".env:4", expect.stringContaining("the comment")],
     ["main/a/seed/t.jsonl:1", expect.stringContaining("not UTF-8")],
   ]);
 });
@@ -171,7 +173,7 @@ const tenOf = (node) => ({ "": hive(), ...Array(10).fill(node) });
 
 test.each([
   ["a value of .env", { ".env": `KEY=${"x".repeat(9000)}` }, /under 8192 bytes/],
-  ["the values of a file", { "/": hive(Array(200_000).fill(0)) }, /more than 200000 values/],
+  ["the values of a file", { "/": hive(Array(100_000).fill(0)) }, /more than 100000 values/],
   [
     "what tokens stand for",
     { ".env": `A=${"x".repeat(8000)}`, "/a": store({}, { a: "${A}".repeat(1e5) }) },

@@ -26,6 +26,7 @@ const BAD_CONFIGS = [
   ["a template outside a marker", cell("store", {}, {}, { template: "leaf" }), "schema", /only in a marker/],
   ["broken JSON", '{"cell": }', "schema", /./],
   ["an unknown type", cell("stor"), "unknown_cell_type", /did you mean "store"/],
+  ["a misspelt hive", { cell: { type: "hiev" } }, "unknown_cell_type", /did you mean "hive"/],
   ["no contract", { cell: { type: "store" } }, "contract_incomplete", /contract/],
   [
     "no consumes",

@@ -3,7 +3,7 @@ import type { CellStorage } from "chant-host/contracts/colony";
 import type { Json, JsonObject } from "chant-host/plugin";
 import { ToolError } from "../../shared/tool.ts";
 import type { Binding, Params } from "./params.ts";
-import { Table } from "./table.ts";
+import { changed, found, Table } from "./table.ts";
 import type { Outcome } from "./table.ts";
 
 interface Choice {
@@ -49,10 +49,8 @@ export function withCanonicals(table: Table, row: JsonObject): JsonObject {
 export function setAlias(table: Table, call: Choice & { alias: string; canonical: string }): Outcome {
   const binding = bindingOf(table, call);
   const values = [call.alias, call.canonical].map((value) => table.bind(normalized(binding, value)));
-  table.run(
-    `INSERT INTO ${quoted(binding.aliases)} (alias, canonical) VALUES (${values.join()}) ON CONFLICT DO UPDATE SET canonical = excluded.canonical`,
-  );
-  return { value: { rows_affected: 1 }, rows: 1 };
+  const insert = `INSERT OR REPLACE INTO ${quoted(binding.aliases)} (alias, canonical)`;
+  return changed(table.run(`${insert} VALUES (${values.join()})`));
 }
 
 export function rejectPair(table: Table, call: Choice & { left: string; right: string }): Outcome {
@@ -63,7 +61,7 @@ export function rejectPair(table: Table, call: Choice & { left: string; right: s
     `INSERT OR IGNORE INTO ${quoted(binding.rejected)} ("left", "right") VALUES (?, ?)`,
     pair,
   );
-  return { value: { rows_affected: rows }, rows };
+  return changed(rows);
 }
 
 export function canonicalize(table: Table, { column }: Choice): Outcome {
@@ -75,12 +73,12 @@ export function canonicalize(table: Table, { column }: Choice): Outcome {
     )) {
       const canonical = canonicalOf(table, binding, row[source]);
       if (canonical === row[target]) continue;
-      rows += table.run(
-        `UPDATE ${table.sql} SET ${quoted(target)} = ${table.bind(canonical)} WHERE rowid = ${table.bind(Number(row["#row"]))}`,
-      );
+      const assignment = `${quoted(target)} = ${table.bind(canonical)}`;
+      const rowId = table.bind(Number(row["#row"]));
+      rows += table.run(`UPDATE ${table.sql} SET ${assignment} WHERE rowid = ${rowId}`);
     }
   }
-  return { value: { rows_affected: rows }, rows };
+  return changed(rows);
 }
 
 /** Gives seeded rows their targets. */
@@ -108,10 +106,9 @@ export function aliasCandidates(
     : [];
   const known = new Set(refused.map(({ left, right }) => JSON.stringify([left, right].sort())));
   const column = table.column(target);
+  const distinct = `SELECT DISTINCT ${column} FROM ${table.sql} WHERE ${column} IS NOT NULL`;
   const values = table
-    .query(
-      `SELECT DISTINCT ${column} FROM ${table.sql} WHERE ${column} IS NOT NULL ORDER BY 1 LIMIT ${table.bind(maxValues)}`,
-    )
+    .query(`${distinct} ORDER BY 1 LIMIT ${table.bind(maxValues)}`)
     .map((row) => ({ text: String(row[target]), trigrams: trigramsOf(String(row[target])) }));
   const pairs = values.flatMap((left, index) => {
     table.checkTime();
@@ -123,5 +120,5 @@ export function aliasCandidates(
     });
   });
   const best = pairs.sort((a, b) => b.score - a.score).slice(0, limit);
-  return { value: best, rows: best.length };
+  return found(best);
 }

@@ -12,8 +12,8 @@ import {
 } from "../../shared/tool.ts";
 import { aliasCandidates, canonicalize, rejectPair, setAlias } from "./canonical.ts";
 import type { Params } from "./params.ts";
-import { changed, insert, remove, search, select, similar, update } from "./rows.ts";
-import { Table } from "./table.ts";
+import { insert, remove, search, select, similar, update } from "./rows.ts";
+import { changed, Table } from "./table.ts";
 import type { Outcome } from "./table.ts";
 import { traverse } from "./traverse.ts";
 

@@ -3,15 +3,8 @@ import { isJsonObject } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import { ToolError } from "../../shared/tool.ts";
 import { withCanonicals } from "./canonical.ts";
+import { changed, found } from "./table.ts";
 import type { Outcome, Selection, Table } from "./table.ts";
-
-export function changed(rows: number): Outcome {
-  return { value: { rows_affected: rows }, rows };
-}
-
-function found(rows: readonly JsonObject[]): Outcome {
-  return { value: rows, rows: rows.length };
-}
 
 export function insert(table: Table, { row }: { row: JsonObject }): Outcome {
   for (const column of Object.keys(row)) table.typeOf(column);

@@ -20,6 +20,14 @@ export interface Outcome {
   readonly rows: number;
 }
 
+export function changed(rows: number): Outcome {
+  return { value: { rows_affected: rows }, rows };
+}
+
+export function found(rows: readonly JsonObject[]): Outcome {
+  return { value: rows, rows: rows.length };
+}
+
 /** One call's view of a table. Every name is checked against it, and every value is bound. */
 export class Table {
   readonly columns: Columns;

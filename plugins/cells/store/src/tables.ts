@@ -18,9 +18,8 @@ function prepareIndex(database: CellDatabase, table: string, columns: readonly s
   );
   for (const [event, body] of Object.entries({ insert: add, delete: remove, update: remove + add })) {
     const trigger = quoted(`${table}_fts_${event}`);
-    database.exec(
-      `DROP TRIGGER IF EXISTS ${trigger}; CREATE TRIGGER ${trigger} AFTER ${event} ON ${quoted(table)} BEGIN ${body} END`,
-    );
+    database.exec(`DROP TRIGGER IF EXISTS ${trigger}`);
+    database.exec(`CREATE TRIGGER ${trigger} AFTER ${event} ON ${quoted(table)} BEGIN ${body} END`);
   }
 }
 

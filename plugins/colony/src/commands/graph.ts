@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { table } from "@chant-host/lib/table";
 import { drawingsService } from "chant-host/contracts/graph";
 import type { Drawing, DrawingFormat } from "chant-host/contracts/graph";
-import { ChantError } from "chant-host/plugin";
+import { ChantError, pluginDisabled } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Style } from "chant-host/plugin";
 import type { Locations } from "../../contract.ts";
 import { invalidColony, planBoot } from "../boot/plan.ts";
@@ -74,7 +74,8 @@ function textOf(style: Style, { nodes, edges }: Graph): string {
     edge.to,
     `${edge.default ? "(default) " : ""}${edge.condition ?? "always"}`,
   ]);
-  return `${table(style, ["NODE", "TYPE", "STATE", "TEMPLATE"], nodeRows)}\n\n${table(style, ["FROM", "TO", "WHEN"], edgeRows)}`;
+  const nodeTable = table(style, ["NODE", "TYPE", "STATE", "TEMPLATE"], nodeRows);
+  return `${nodeTable}\n\n${table(style, ["FROM", "TO", "WHEN"], edgeRows)}`;
 }
 
 export default async function graph({
@@ -95,9 +96,6 @@ export default async function graph({
   if (format === "text") return { data, text: (style) => textOf(style, data.graph) };
 
   const drawings = await plugin.optional(drawingsService);
-  if (!drawings)
-    throw new ChantError("plugin-disabled", `--format ${format} needs the graph plugin`, {
-      remedy: "Run `chant plugins enable graph`.",
-    });
+  if (!drawings) throw pluginDisabled("graph", `--format ${format} needs the graph plugin`);
   return { data, raw: await drawings.render(drawingOf(basename(site.layout.root), data.graph), format) };
 }

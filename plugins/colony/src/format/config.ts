@@ -87,20 +87,23 @@ function checkTransfer(params: JsonObject, place: Place, faults: Faults): void {
   faults.add(inside(place, "transfer", "base_path"), "invalid_params", message);
 }
 
+function checkCell(site: Site, config: Config, top: Place, faults: Faults): void {
+  const { type } = config.cell;
+  if (site.types.get(type) || isNamedType(type)) {
+    checkContract(site, config, top, faults);
+    checkParams(site, config, top, faults);
+    return;
+  }
+  // It may be a misspelt hive, which needs no contract.
+  const likely = site.json.closest(type, site.types.names);
+  const hint = likely ? `; did you mean "${likely}"?` : "";
+  faults.add(inside(top, "cell", "type"), "unknown_cell_type", `there is no cell type "${type}"${hint}`);
+}
+
 function checkParams(site: Site, config: Config, top: Place, faults: Faults): void {
   const { cell, params = {} } = config;
   const place = inside(top, "params");
   const type = site.types.get(cell.type);
-  if (!type && !isNamedType(cell.type)) {
-    const likely = site.json.closest(cell.type, site.types.names);
-    const hint = likely ? `; did you mean "${likely}"?` : "";
-    faults.add(
-      inside(top, "cell", "type"),
-      "unknown_cell_type",
-      `there is no cell type "${cell.type}"${hint}`,
-    );
-    return;
-  }
   faults.passes(place, "invalid_params", type ? type.check(params) : missingParams(cell.type, params));
   checkTransfer(params, place, faults);
   if (params.sandbox !== undefined && (type?.runsPrograms || SANDBOXED_TYPES.includes(cell.type)))
@@ -135,8 +138,7 @@ export async function bindConfig(
     checkHive(site, params ?? {}, inside(top, "params"), faults);
   } else {
     if (!site.types.get(raw.cell.type)) await site.types.load(raw.cell.type);
-    checkContract(site, config, top, faults);
-    checkParams(site, config, top, faults);
+    checkCell(site, config, top, faults);
   }
   return faults.errorCount === before ? config : null;
 }

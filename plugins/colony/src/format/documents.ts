@@ -6,7 +6,7 @@ import type { JsonDocument, JsonService } from "chant-host/plugin";
 import { lineOf } from "./faults.ts";
 
 /** A schema may find several faults in each, and all of them are held at once. */
-const MAX_VALUES = 200_000;
+const MAX_VALUES = 100_000;
 
 export const NOT_UTF8 = "this is not UTF-8 text; it may be UTF-16 or a Windows code page";
 

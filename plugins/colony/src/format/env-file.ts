@@ -4,7 +4,17 @@ import type { Faults } from "./faults.ts";
 /** A cut in a cell's output looks this far ahead for the rest of a secret. */
 const MAX_VALUE_BYTES = 8192;
 
+const QUOTED = /^".*"$/;
+
 export type Variables = ReadonlyMap<string, string>;
+
+/** What other tools' `.env` files allow, and this one takes literally. */
+function slipIn(name: string, value: string): string | null {
+  if (/^export\s/.test(name)) return '"export" becomes part of the name, so no token finds this value';
+  if (/^'.*'$/.test(value)) return "single quotes become part of the value; use double quotes";
+  if (QUOTED.test(value) || !/\s#/.test(value)) return null;
+  return "the comment becomes part of the value; give it a line of its own, or put the value in double quotes";
+}
 
 /** The format's own dialect: no escapes, no `export`, no trailing comments. A fault never quotes the line. */
 export function parseEnvFile(file: string, text: string, faults: Faults): Variables {
@@ -23,11 +33,9 @@ export function parseEnvFile(file: string, text: string, faults: Faults): Variab
       faults.add(lineOf(file, index + 1), "schema", `a value must be under ${MAX_VALUE_BYTES} bytes`);
       continue;
     }
-    if (/^export\s/.test(name)) {
-      const message = '"export" becomes part of the name, so no token finds this value; remove the word';
-      faults.add(lineOf(file, index + 1), "schema", message, "warning");
-    }
-    variables.set(name, /^".*"$/.test(value) ? value.slice(1, -1) : value);
+    const slip = slipIn(name, value);
+    if (slip) faults.add(lineOf(file, index + 1), "schema", slip, "warning");
+    variables.set(name, QUOTED.test(value) ? value.slice(1, -1) : value);
   }
   return variables;
 }

@@ -62,6 +62,11 @@ export function distinct(faults: readonly Fault[]): Fault[] {
   ];
 }
 
+function nameOf({ pointer }: Place): string {
+  const key = pointer.slice(pointer.lastIndexOf("/") + 1);
+  return /^\d+$/.test(key) ? "this entry" : JSON.stringify(key);
+}
+
 const MAX_OF_A_LEVEL = 1000;
 
 /** Collects what a stage finds, so that all of it is reported at once. */
@@ -86,8 +91,7 @@ export class Faults {
     for (const { pointer, part, message, remedy = null } of problems) {
       if (!this.#admits("error")) break;
       const location = place.document.locate(place.pointer + pointer, part);
-      const name = JSON.stringify(place.pointer.slice(place.pointer.lastIndexOf("/") + 1));
-      const named = place.pointer ? message.replace(/^the document/, name) : message;
+      const named = place.pointer ? message.replace(/^the document/, () => nameOf(place)) : message;
       this.list.push({ code, level: "error", message: named, remedy, location });
     }
     return problems.length === 0;

@@ -16,6 +16,7 @@ export const SEED_DIRECTORY = "seed";
 
 const MAX_FAULTS_IN_A_SEED = 20;
 const LINE_FEED = 0x0a;
+const HOLDINGS = { text: "text with no NUL", int: "whole numbers below 2^53", json: "JSON" };
 
 export interface Seed {
   readonly table: string;
@@ -23,7 +24,7 @@ export interface Seed {
   readonly rows: Iterable<JsonObject>;
 }
 
-export function isSqlName(name: unknown): name is string {
+function isSqlName(name: unknown): name is string {
   return typeof name === "string" && /^(?!sqlite_)[a-z_]\w{0,62}(?<!_fts)$/i.test(name);
 }
 
@@ -45,7 +46,7 @@ export function rowProblem(columns: Columns, row: unknown): string | null {
   for (const [name, value] of Object.entries(row)) {
     const type = Object.hasOwn(columns, name) ? columns[name] : undefined;
     if (!type) return `there is no column "${name}"`;
-    if (!suitsColumn(type, value)) return `the column "${name}" holds ${type}`;
+    if (!suitsColumn(type, value)) return `the column "${name}" holds ${HOLDINGS[type]}`;
   }
   return null;
 }
@@ -77,13 +78,13 @@ export function parseSeed({ file, content }: Source, faults: Faults, declared?: 
     return null;
   }
   const lines = linesOf(content);
-  const [head = "", headNumber = 1] = lines.next().value ?? [];
-  const header = parseJson(head);
+  const [first = "", firstNumber = 1] = lines.next().value ?? [];
+  const header = parseJson(first);
   const columns = isJsonObject(header) ? header.schema : null;
   if (!isSqlName(table) || table === "params" || !isColumns(columns)) {
-    const message =
-      'a seed is named after its table, and starts with {"schema": {column: "text", "int" or "json"}}';
-    faults.add(lineOf(file, headNumber), "schema", message);
+    const head = '{"schema": {column: "text", "int" or "json"}}';
+    const message = `a seed is named after its table, and has ${head} and then each row on a line of its own`;
+    faults.add(lineOf(file, firstNumber), "schema", message);
     return null;
   }
   for (const [line, number] of lines) {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { oncePer } from "@chant-host/lib/collections";
 import { quoted } from "@chant-host/lib/sql";
 import type { Json, JsonObject } from "chant-host/plugin";
 import type { CellDatabase, Columns, ColumnType, SqlRow, SqlValue } from "../../contract.ts";
@@ -15,6 +16,15 @@ function columnTypeOf(declared: string): ColumnType {
   if (declared === SQL_TYPES.json) return "json";
   return declared === SQL_TYPES.int ? "int" : "text";
 }
+
+const insertionInto = oncePer((columns: Columns, table: string) => {
+  const names = Object.keys(columns);
+  const places = names.map(() => "?");
+  return {
+    names,
+    sql: `INSERT INTO ${quoted(table)} (${names.map(quoted).join()}) VALUES (${places.join()})`,
+  };
+});
 
 export class CellSqlite extends Sqlite implements CellDatabase {
   readonly #columns = new Map<string, Columns>();
@@ -90,8 +100,7 @@ export class CellSqlite extends Sqlite implements CellDatabase {
   }
 
   insert(table: string, row: JsonObject): void {
-    const names = Object.keys(this.columnsOf(table) ?? {});
-    const sql = `INSERT INTO ${quoted(table)} (${names.map(quoted).join(", ")}) VALUES (${names.map(() => "?").join(", ")})`;
+    const { names, sql } = insertionInto(this.columnsOf(table) ?? {}, table);
     this.run(sql, this.#valuesOf(table, row, names));
   }
 

@@ -44,8 +44,9 @@ export function applyOverrides(
       continue;
     }
     const declared = Object.keys({ ...node.raw.params, ...node.raw.contract?.settings });
+    const known = declared.join(", ") || "none";
     for (const key of Object.keys(params).filter((name) => !declared.includes(name))) {
-      const message = `the cell "${path}" of the template has no param "${key}"; it has ${declared.join(", ") || "none"}`;
+      const message = `the cell "${path}" of the template has no param "${key}"; it has ${known}`;
       faults.add(inside(placeOf(path), key), "schema", message);
     }
     const raw = { ...node.raw, params: { ...node.raw.params, ...params } };

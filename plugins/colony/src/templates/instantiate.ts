@@ -58,7 +58,8 @@ export function checkRequirements(
         const value = held[source].get(key);
         const isMistyped = source === "ctx" && spec.type !== undefined && typeNameOf(value) !== spec.type;
         if (value === undefined ? spec.required === false : !isMistyped) continue;
-        const demand = `${referenceTo(template)} requires ${source}.${key}${value === undefined ? "" : ` to be a ${spec.type}`}`;
+        const typed = value === undefined ? "" : ` to be a ${spec.type}`;
+        const demand = `${referenceTo(template)} requires ${source}.${key}${typed}`;
         faults.add(where, "requirement_missing", spec.because ? `${demand}: ${spec.because}` : demand);
       }
     }

@@ -89,7 +89,7 @@ export function* laneFaults(topology: Topology): Generator<Fault> {
 }
 
 /** The edges that say they bring a lane to a hive: at its path, or at one of the lane's connect points. */
-export function edgesStating(topology: Topology, hive: ColonyNode, lane: Lane): Edge[] {
+function edgesStating(topology: Topology, hive: ColonyNode, lane: Lane): Edge[] {
   if (!lane.at) return entriesOf(topology, hive).filter((edge) => stampedRoute(edge) === lane.route);
   return topology.edges.filter((edge) => edge.lane === lane.route && docksAt(hive, lane, edge.to));
 }
@@ -102,7 +102,8 @@ export function* laneContextFaults(topology: Topology): Generator<Fault> {
       for (const edge of edgesStating(topology, hive, lane).filter(canDeliver)) {
         const missing = lane.context?.filter((key) => !reach.travelsAlong(edge, key)) ?? [];
         if (missing.length === 0) continue;
-        const message = `${nameOf(edge)} states the lane "${lane.route}" (${lane.because}) without context.${missing.join(", context.")}`;
+        const keys = missing.map((key) => `context.${key}`).join(", ");
+        const message = `${nameOf(edge)} states the lane "${lane.route}" (${lane.because}) without ${keys}`;
         yield faultAt(edge.place ?? placeIn(hive, "params", "contract"), CODE, message);
       }
     }

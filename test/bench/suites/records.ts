@@ -1,16 +1,25 @@
-import { cpSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { createHost } from "chant-host";
-import { commitAll, writeFile } from "../files.ts";
-import { chant, NODE_START, peakMegabytes, run, timeCall, timeSideBySide } from "../measure.ts";
+import {
+  addKinds,
+  DECISION,
+  generateArchive,
+  idOf,
+  PROPOSAL,
+  reopenQuestion,
+  reopenSession,
+  undoEdits,
+  write,
+} from "../archive.ts";
+import { commitAll, git, writeFile } from "../files.ts";
+import { chant, NODE_START, peakMegabytes, run, timeSideBySide } from "../measure.ts";
 import type { Command } from "../measure.ts";
 import { amount, multipleOf } from "../report.ts";
-import type { Figure } from "../report.ts";
+import type { Figure, Row } from "../report.ts";
+import { survey } from "../survey.ts";
+import type { Job } from "../survey.ts";
 
 const RECORDS = 10_000;
-const STOCK = fileURLToPath(new URL("../../../kinds/records/decisions", import.meta.url));
 
 /** The copy that the records plugin bundles. */
 const JS_YAML = createRequire(new URL("../../../plugins/records/", import.meta.url)).resolve("js-yaml");
@@ -23,24 +32,13 @@ const READ_AND_PARSE = `
   });
   if (records.length !== ${RECORDS}) process.exit(1);`;
 
-const DECISION = {
-  title: "Choose the queue for incoming reviews",
-  state: "decided",
-  area: "delivery",
-  question: "Which queue should hold the reviews that wait for a designer?",
-  options: ["a", "b", "c"].map((id) => ({
-    id,
-    label: `Queue ${id}`,
-    how: "Run it beside the app, and have the worker poll it.",
-    tradeoff: "One more service to keep up, and to pay for.",
-  })),
-  choice: { option: "a", reason: "The team already runs it, and it is fast enough." },
-  rejected: ["b", "c"].map((option) => ({ option, why: "Nobody here has run it." })),
-  evidence: [{ title: "Load test", url: "https://example.com/reports/load" }],
-  decided_by: "sam",
-  decided_on: "2031-03-04",
-  constrains: ["path:app/queue"],
-};
+/** No quotes, a comment, a folded scalar and a flow list. The last two need the full YAML parser. */
+function asTyped(text: string): string {
+  return text
+    .replaceAll('"', "")
+    .replace("question: ", "# Raised on Monday.\nquestion: >-\n  ")
+    .replace(/constrains:\n {2}- (.*)/, 'constrains: ["$1"]');
+}
 
 /** Copies of one record that the command wrote and reviewed. Every tenth supersedes the one before it. */
 function generate(root: string, edit: (text: string) => string): string {
@@ -48,46 +46,72 @@ function generate(root: string, edit: (text: string) => string): string {
     name: "bench",
     schema: 1,
     members: [],
-    records: [{ kind: "decisions/decision.kind.mjs" }],
+    records: addKinds(root, 1),
   });
-  cpSync(STOCK, join(root, "decisions"), { recursive: true });
-  writeFile(root, "input.json", DECISION);
-  run(chant(root, "workspace records new --from input.json --prefix d"));
-  const { stdout } = run(chant(root, "workspace records review d-001 --verdict agree --by kim --dry-run"));
-  const { text } = JSON.parse(String(stdout)) as { text: string };
+  write(root, "records new --from - --prefix d", DECISION);
+  const text = edit(write(root, "records review d-001 --verdict agree --by kim --dry-run").text);
 
-  const idOf = (number: number): string => `d-${String(number).padStart(3, "0")}`;
   for (let number = 2; number <= RECORDS; number += 1) {
-    const link = number % 10 === 0 ? `supersedes:\n  - decision: "${idOf(number - 1)}"` : "supersedes: []";
-    writeFile(
-      root,
-      `decisions/${idOf(number)}-queue.md`,
-      edit(text).replace("d-001", idOf(number)).replace("supersedes: []", link),
-    );
+    const id = idOf("d", number);
+    const link =
+      number % 10 === 0 ? `supersedes:\n  - decision: "${idOf("d", number - 1)}"` : "supersedes: []";
+    writeFile(root, `decisions/${id}-queue.md`, text.replace("d-001", id).replace("supersedes: []", link));
   }
   commitAll(root);
   return root;
 }
 
-function againstBareRead(name: string, root: string): { figure: Figure; ms: number } {
+function againstBareRead(name: string, root: string): Figure {
   const floor: Command = { argv: [process.execPath, "-e", READ_AND_PARSE], cwd: root };
   const times = timeSideBySide({ node: NODE_START, floor, ours: chant(root, "workspace records --json") }, 5);
   const budget = 2 * (times.floor - times.node) + 3 * times.node;
-  const against = "twice a bare js-yaml read, plus 3 Node starts";
-  return { figure: multipleOf(name, times.ours, against, budget, 1), ms: times.ours };
+  return multipleOf(name, times.ours, "twice a bare js-yaml read, plus 3 Node starts", budget, 1);
 }
 
-export default async function* records(scratch: string): AsyncGenerator<Figure> {
+function dropLease(root: string): void {
+  git(root, "update-ref", "-d", "refs/chant/lease/work/W-001");
+}
+
+function takeLease(root: string): void {
+  dropLease(root);
+  run(chant(root, "workspace work claim W-001 --holder kim"));
+}
+
+/** The table shows each by its command's words. */
+function job(words: string, rest: string, more: Partial<Job> = {}): Job {
+  return { line: `workspace ${words} ${rest}`, label: `\`${words}\``, ...more };
+}
+
+function jobsFor(question: string): (Job | string)[] {
+  return [
+    "workspace records",
+    job("records new", "decision --from -", { stdin: JSON.stringify(PROPOSAL) }),
+    job("records amend", "W-001 --kind work --set -", { stdin: '{ "owner": "kim" }', prepare: undoEdits }),
+    job("records review", "d-002 --verdict agree --by kim"),
+    job("records close", "S-001", { prepare: reopenSession }),
+    job("records pin", "app/README.md"),
+    job("records init", "work --dry-run"),
+    job("work claim", "W-001 --holder kim", { prepare: dropLease }),
+    job("work renew", "W-001 --holder kim"),
+    job("work release", "W-001 --holder kim", { prepare: takeLease }),
+    job("points ask", "slice-tier --inputs -", {
+      stdin: '{ "item": "W-002" }',
+      prepare: (root) => git(root, "clean", "--quiet", "--force", "answers"),
+    }),
+    job("points answer", `${question} --answer small --by kim`, { prepare: reopenQuestion }),
+  ];
+}
+
+export default async function* records(scratch: string): AsyncGenerator<Row> {
   const written = generate(join(scratch, "written"), (text) => text);
-  const { figure, ms } = againstBareRead("`records --json`, 10,000 records as chant writes them", written);
-  yield figure;
+  yield againstBareRead("`records --json`, 10,000 records as chant writes them", written);
+  yield againstBareRead(
+    "`records --json`, 10,000 records typed by hand",
+    generate(join(scratch, "typed"), asTyped),
+  );
   const peak = peakMegabytes(chant(written, "workspace records --json"));
   yield amount("Peak memory of `records --json`, 10,000 records", peak, "MB");
-  const host = createHost({ cwd: written });
-  const library = await timeCall(() => host.run("workspace records"), 3);
-  yield multipleOf("`records` through the library, 10,000 records", library, "the command", ms);
 
-  // One unquoted value is enough to need the YAML parser.
-  const byHand = generate(join(scratch, "by-hand"), (text) => text.replace('"decided"', "decided"));
-  yield againstBareRead("`records --json`, 10,000 records edited by hand", byHand).figure;
+  const [small, large] = [generateArchive(scratch, 10), generateArchive(scratch, 2000)];
+  yield* survey(small, large, jobsFor(reopenQuestion(small.root)));
 }

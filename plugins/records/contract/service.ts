@@ -7,7 +7,7 @@ import type {
   Tree,
   Workspace,
 } from "chant-host/plugin";
-import type { AmendDocument } from "./commands.ts";
+import type { AmendDocument, Spec } from "./commands.ts";
 import type { KindEntry, Reason, RecordKind, RecordKindDefinition } from "./kinds.ts";
 import type { Asset, RecordSet, StoredRecord } from "./records.ts";
 
@@ -51,6 +51,8 @@ export interface Records {
   read(kind: RecordKind, tree?: Tree): Promise<RecordSet>;
   /** The state of each file that a record pins. */
   assets(set: RecordSet, record: StoredRecord): Promise<readonly Asset[]>;
+  /** The working tree's current records of the kinds marked `spec`. */
+  spec(): Promise<Spec>;
   /** What one version of a record file says by itself. */
   parse(
     kind: RecordKind,

@@ -30,3 +30,8 @@ export async function findHome(plugin: Plugin, at?: string): Promise<Home> {
 export function summaryOf(home: Home, { name, definition, file }: RecordKind): KindSummary {
   return { name, schema: definition.schema.id, file: home.shown(file) };
 }
+
+/** Null outside git, and before the first commit. */
+export async function headOf({ repository }: Home): Promise<string | null> {
+  return (await repository?.readObject("HEAD"))?.id ?? null;
+}

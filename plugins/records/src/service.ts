@@ -22,6 +22,7 @@ export default async function createRecords(plugin: Plugin): Promise<Records> {
     related: (kind, path) => loadKind(plugin, kind.tree, besideKind(kind.file, path)),
     read: (kind, tree = kind.tree) => readRecords(plugin, kind, tree),
     assets: assetsOf,
+    spec: async () => (await import("./read/spec.ts")).readSpec(plugin),
     parse: async (kind, content) => parseRecord(await grammarOnce(kind), kind.dir, content),
     verbOf: (kind, before, after) => verbOf(kind.definition, decoderOf(kind), [before, after]),
     breachOf: async (kind, before, after) =>

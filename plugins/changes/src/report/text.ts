@@ -1,5 +1,5 @@
 import { oncePer } from "@chant-host/lib/collections";
-import { count, oneLine } from "@chant-host/lib/text";
+import { count, oneLine, someOf } from "@chant-host/lib/text";
 import type { Style } from "chant-host/plugin";
 import type { ChangedPath, ChangesDocument, RecordClaim, ScopeFinding, ScopeReport } from "../../contract.ts";
 
@@ -18,8 +18,6 @@ const CHANGE_CELLS: Readonly<Record<ChangedPath["change"], string>> = {
   renamed: "renamed   ",
 };
 
-const SHOWN_CLAIMS = 3;
-
 function shortId(commit: string | null): string {
   return commit?.slice(0, 8) ?? "staged";
 }
@@ -29,11 +27,9 @@ export function refusalText({ commit, message }: ScopeFinding): string {
 }
 
 /** Paths with the same claims share one list. */
-const claimsText = oncePer((claims: readonly RecordClaim[]): string => {
-  const shown = claims.slice(0, SHOWN_CLAIMS).map(({ record, entry }) => `${record} (${entry})`);
-  const more = claims.length - shown.length;
-  return oneLine(shown.join(", ")) + (more > 0 ? ` and ${more} more` : "");
-});
+const claimsText = oncePer((claims: readonly RecordClaim[]): string =>
+  oneLine(someOf(claims.map(({ record, entry }) => `${record} (${entry})`))),
+);
 
 function causeOf({ status, coveredBy, outOfScopeBy, ignoredBy }: ChangedPath): string | null {
   if (status === "record" || status === "uncovered") return null;

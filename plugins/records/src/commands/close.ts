@@ -1,12 +1,12 @@
 import { textIn } from "@chant-host/lib/record-fields";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { CloseDocument, EditInput, SessionBlock } from "../../contract.ts";
+import { headOf } from "../home.ts";
 import { refuseIfClosed } from "../rules/amendment.ts";
 import { changedFields } from "../rules/verbs.ts";
 import { atDesk, openRecord } from "../write/desk.ts";
 import type { Desk } from "../write/desk.ts";
 import { recordIn, withFields } from "../write/draft.ts";
-import { headOf } from "../write/revision.ts";
 import { save } from "../write/save.ts";
 import { settle } from "../write/settle.ts";
 
@@ -20,7 +20,7 @@ async function closeSession(desk: Desk, input: EditInput): Promise<CloseDocument
   const { record, draft } = await openRecord(desk, input);
   refuseIfClosed(record);
 
-  const closedRev = await headOf(desk.home.repository);
+  const closedRev = await headOf(desk.home);
   const fields = {
     [stateField]: closedStates?.[0],
     ...(session.closedOn ? { [session.closedOn]: nowInWholeSeconds() } : {}),

@@ -45,6 +45,26 @@ async function selectRecords({ plugin, input }: Listing, set: RecordSet): Promis
     .filter(({ path }) => changed?.has(path) ?? true);
 }
 
+/** Git looks the files' history up while they are parsed, unless the options will keep only a few of them. */
+async function readListed(
+  listing: Listing,
+  kind: RecordKind,
+): Promise<Pick<Sources, "set" | "provenanceOf"> & { selected: StoredRecord[] }> {
+  const { plugin, input, home, trust } = listing;
+  const lookUp = (files: readonly { path: string }[]): Promise<Sources["provenanceOf"]> =>
+    trust.provenance(
+      home.tree,
+      files.map(({ path }) => path),
+    );
+  const isNarrowed = input.id !== undefined || input.since !== undefined || input.uncommitted;
+  const [ofAll, set] = await Promise.all([
+    isNarrowed ? null : lookUp(recordFiles(kind, home.tree)),
+    readRecords(plugin, kind, home.tree),
+  ]);
+  const selected = await selectRecords(listing, set);
+  return { set, selected, provenanceOf: ofAll ?? (await lookUp(selected)) };
+}
+
 async function listRecord(
   { home, notes }: Listing,
   sources: Sources,
@@ -88,12 +108,7 @@ export async function listKind(listing: Listing, kind: RecordKind): Promise<Kind
   const { plugin, input, home, trust } = listing;
   const { workspace, tree } = home;
   const { reviews, format } = kind.definition;
-  const paths = recordFiles(kind, tree).map(({ path }) => path);
-  const [provenanceOf, set] = await Promise.all([
-    trust.provenance(tree, paths),
-    readRecords(plugin, kind, tree),
-  ]);
-  const selected = await selectRecords(listing, set);
+  const { set, selected, provenanceOf } = await readListed(listing, kind);
   const aspects = await aspectsOf(plugin, kind);
   const annotations = await Promise.all(aspects.map((aspect) => aspect.annotate(set, workspace)));
   const sources = { set, panel: reviews && { reviews, trust, workspace }, annotations, provenanceOf };

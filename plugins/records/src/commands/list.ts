@@ -14,6 +14,7 @@ import { reasonOf } from "../errors.ts";
 import { findHome } from "../home.ts";
 import { kindsOfHome, kindsOfWorkspace } from "../kinds/choices.ts";
 import { selectKind } from "../kinds/select.ts";
+import { declaredAs, specRecord } from "../read/spec.ts";
 import { openTrust } from "../reviews/trust.ts";
 import { listKind } from "./list-kind.ts";
 import type { Listing } from "./list-kind.ts";
@@ -22,7 +23,7 @@ import { listText } from "./list-text.ts";
 const EXIT_UNATTESTED = 2;
 
 async function listDeclared(listing: Listing, entry: KindEntry): Promise<DeclaredKindDocument> {
-  const declared = { member: entry.member?.name ?? null, path: entry.path, name: entry.name };
+  const declared = declaredAs(entry);
   if (!entry.kind) return { declared, error: entry.reason as Reason };
   try {
     return { declared, ...(await listKind(listing, entry.kind)) };
@@ -32,12 +33,9 @@ async function listDeclared(listing: Listing, entry: KindEntry): Promise<Declare
 }
 
 function specOf(documents: readonly DeclaredKindDocument[]): Spec {
-  const records = documents.flatMap((document) => {
-    if (!("records" in document)) return [];
-    return document.records.map(({ id, path, state, valid, digest, assets }) => {
-      return { kind: document.kind.name, id, path, state, valid, digest, assets };
-    });
-  });
+  const records = documents.flatMap((document) =>
+    "records" in document ? document.records.map((record) => specRecord(document.kind.name, record)) : [],
+  );
   return { kinds: documents.map(({ declared }) => declared), records };
 }
 

@@ -6,11 +6,11 @@ import type { NewRecordInput, RecordKind, WriteDocument } from "../../contract.t
 import { inputInvalid } from "../errors.ts";
 import { FENCE } from "../format/front-matter.ts";
 import { renderFields } from "../format/yaml-text.ts";
+import { headOf } from "../home.ts";
 import { atDesk } from "../write/desk.ts";
 import type { Desk } from "../write/desk.ts";
 import { refuseDerivedFields, withPerson } from "../write/input.ts";
 import { idsInUse, nextId, pathFor } from "../write/naming.ts";
-import { headOf } from "../write/revision.ts";
 import { save } from "../write/save.ts";
 import { settle } from "../write/settle.ts";
 
@@ -57,7 +57,7 @@ async function completeFields(desk: Desk, given: JsonObject, input: NewRecordInp
   let fields = { ...defaultsOf(kind), ...given };
   refuseDecidedHarvest(kind, fields);
   if (input.mcpClient !== undefined) fields = await withMcpSource(desk, fields, input.mcpClient);
-  if (session?.openedRev) fields = { ...fields, [session.openedRev]: await headOf(desk.home.repository) };
+  if (session?.openedRev) fields = { ...fields, [session.openedRev]: await headOf(desk.home) };
   return withPerson(
     fields,
     proposedBy && isOpening(kind, fields) ? proposedBy.field : reviews?.decider,

@@ -1,8 +1,7 @@
 import { table } from "@chant-host/lib/table";
 import { count } from "@chant-host/lib/text";
-import { listRecordsCommand } from "chant-host/contracts/records";
-import type { AllKindsDocument } from "chant-host/contracts/records";
-import { ChantError, commandsService } from "chant-host/plugin";
+import { recordsService } from "chant-host/contracts/records";
+import { ChantError } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin, Style, Workspace } from "chant-host/plugin";
 import { agentsField } from "../../contract.ts";
 import type { AgentDocument, AgentSession } from "../../contract.ts";
@@ -53,10 +52,8 @@ function scopeOf(
 
 /** The spec is what the session works to, not a rule that binds it, so it is the working tree's. */
 async function readSpec(plugin: Plugin, kinds: readonly ScopedKind[]): Promise<AgentDocument["spec"]> {
-  const empty = { kinds: [], records: [] };
-  if (kinds.length === 0) return empty;
-  const { data } = await (await plugin.resolve(commandsService)).run(listRecordsCommand, { current: true });
-  return (data as AllKindsDocument).spec ?? empty;
+  const records = kinds.length > 0 ? await plugin.optional(recordsService) : null;
+  return (await records?.spec()) ?? { kinds: [], records: [] };
 }
 
 function agentText({ workspace, agent, scope, spec }: AgentDocument, style: Style): string {

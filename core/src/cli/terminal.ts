@@ -1,8 +1,20 @@
 import type { Style, Terminal } from "chant-host/plugin";
+import { decode, refuseIfTooLarge } from "../tree/reading.ts";
 import { writerOf } from "./streams.ts";
 import { printable, styleFor, understandsEscapes } from "./style.ts";
 
 const CLEAR_LINE = "\r\u001b[2K";
+
+/** With a file's limit of size, and as UTF-8. */
+async function readInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    refuseIfTooLarge("<stdin>", (size += chunk.length), undefined);
+  }
+  return decode("<stdin>", Buffer.concat(chunks)) ?? "";
+}
 
 export function createTerminal(env: NodeJS.ProcessEnv): Terminal {
   let showsProgress = false;
@@ -28,10 +40,7 @@ export function createTerminal(env: NodeJS.ProcessEnv): Terminal {
       writerOf("stderr")(CLEAR_LINE + shown.slice(0, (process.stderr.columns || 80) - 1));
       showsProgress = line !== null;
     },
-    async readInput() {
-      const { text } = await import("node:stream/consumers");
-      return text(process.stdin);
-    },
+    readInput,
     async *readLines(signal) {
       const { createInterface } = await import("node:readline");
       if (!signal.aborted) yield* createInterface({ input: process.stdin, crlfDelay: Infinity, signal });

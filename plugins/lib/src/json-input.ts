@@ -1,21 +1,40 @@
 import { basename, dirname, resolve } from "node:path";
 import { ChantError, isJsonObject, jsonService, workspacesService } from "chant-host/plugin";
 import type { CommandCall, JsonDocument, JsonObject } from "chant-host/plugin";
+import { lossyNumberIn } from "./json-text.ts";
+import { SourceText } from "./source-text.ts";
 
 const CODE = "write-input-invalid";
+
+/** The fields of one write are far smaller, and parsing costs many times their size. */
+const MAX_OBJECT_BYTES = 4 * 1024 * 1024;
 
 /** The JSON file that an argument names, or stdin for `-`. Fails with the given code. */
 export async function readJsonDocument(
   { plugin, terminal }: CommandCall<object>,
   source: string,
   code: string,
+  maxBytes = Infinity,
 ): Promise<JsonDocument> {
   const path = resolve(plugin.cwd, source);
   const tree = (await plugin.resolve(workspacesService)).treeAt(dirname(path));
   const text = source === "-" ? await terminal.readInput() : await tree.readText(basename(path));
   if (text === null)
     throw new ChantError(code, `there is no file ${source}`, { remedy: "Give a JSON file, or - for stdin." });
-  return (await plugin.resolve(jsonService)).parse(source === "-" ? "<stdin>" : source, text, { code });
+  const file = source === "-" ? "<stdin>" : source;
+  if (Buffer.byteLength(text) <= maxBytes)
+    return (await plugin.resolve(jsonService)).parse(file, text, { code });
+  throw new ChantError(code, `the input is over the limit of ${maxBytes} bytes`, {
+    location: { file, line: 1, column: 1 },
+    remedy: "Put long material in a file of its own.",
+  });
+}
+
+function refuseLossyNumber({ file, text }: JsonDocument): void {
+  const lossy = lossyNumberIn(text);
+  if (!lossy) return;
+  const location = new SourceText(file, text).locate(lossy.offset);
+  throw new ChantError(CODE, lossy.message, { location, remedy: "Put it in quotes." });
 }
 
 /** The JSON object that an option such as `--from <file|->` gives. Fails with `write-input-invalid`. */
@@ -23,7 +42,8 @@ export async function readJsonObject(
   call: CommandCall<object>,
   source: string,
 ): Promise<JsonDocument<JsonObject>> {
-  const document = await readJsonDocument(call, source, CODE);
+  const document = await readJsonDocument(call, source, CODE, MAX_OBJECT_BYTES);
+  refuseLossyNumber(document);
   if (isJsonObject(document.value)) return document as JsonDocument<JsonObject>;
   throw new ChantError(CODE, "the input is not a JSON object", {
     location: document.locate(""),

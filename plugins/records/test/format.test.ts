@@ -276,6 +276,7 @@ describe("hashes", () => {
 test.each([
   ["id: a\n", /line 1 is not ---/],
   ["---\nid: a\n", /no closing ---/],
+  ["---\nid: a\n--- \n", /blanks after --- on line 3/],
   ["---\nid: a\nid: b\n---\n", /line 3, column 1: duplicated/],
   ["---\na: &x [1]\nb: *x\n---\n", /aliases/],
   ["---\na: .inf\n---\n", /finite/],

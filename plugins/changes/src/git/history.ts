@@ -40,33 +40,25 @@ const LOG = [
   "--encoding=UTF-8",
 ];
 
-function commitOf([
-  id = "",
-  parents = "",
-  email = "",
-  subject = "",
-  trailers = "",
-]: readonly string[]): Commit {
-  const agent = trailers.trim().split("\n")[0]?.trim() || null;
-  return { id, parents: parents.split(" ").filter(Boolean), email, subject, agent, touches: [] };
-}
-
 /** Fields and paths are found by their position, so no text in them can pass for anything else. */
 function parseLog(output: string): Commit[] {
-  const tokens = output.split("\0");
+  let at = 0;
+  const next = (): string => {
+    const start = at;
+    const end = output.indexOf("\0", start);
+    if (end < 0) throw new Error("git's log ends inside a commit");
+    at = end + 1;
+    return output.slice(start, end);
+  };
   const commits: Commit[] = [];
-  let touches: Touch[] = [];
-  for (let index = 0; index < tokens.length - 1;) {
-    const token = (tokens[index] ?? "").trimStart();
-    if (token.startsWith(":")) {
-      touches.push({ raw: token, path: tokens[index + 1] ?? "" });
-      index += 2;
-    } else {
-      const commit = commitOf(tokens.slice(index + 1, index + 1 + FIELDS.length));
-      commits.push(commit);
-      touches = commit.touches;
-      index += 1 + FIELDS.length;
-    }
+  while (at < output.length) {
+    if (next() !== "") throw new Error("git's log has text between two commits");
+    const [id = "", parents = "", email = "", subject = "", trailers = ""] = FIELDS.map(next);
+    const agent = trailers.trim().split("\n")[0]?.trim() || null;
+    const touches: Touch[] = [];
+    if (output[at] === "\n") at += 1;
+    while (output[at] === ":") touches.push({ raw: next(), path: next() });
+    commits.push({ id, parents: parents.split(" ").filter(Boolean), email, subject, agent, touches });
   }
   return commits;
 }

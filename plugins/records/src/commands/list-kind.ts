@@ -1,3 +1,4 @@
+import { idInFileName } from "@chant-host/lib/record-fields";
 import type { Plugin } from "chant-host/plugin";
 import type {
   Annotations,
@@ -40,7 +41,7 @@ async function selectRecords({ plugin, input }: Listing, set: RecordSet): Promis
   const since = input.uncommitted ? "HEAD" : input.since;
   const changed = since === undefined ? null : await changedSince(plugin, set, since);
   return set.records
-    .filter(({ id }) => input.id === undefined || id === input.id)
+    .filter(({ id, path }) => input.id === undefined || (id ?? idInFileName(path)) === input.id)
     .filter(({ supersededBy }) => !input.current || supersededBy === null)
     .filter(({ path }) => changed?.has(path) ?? true);
 }

@@ -23,11 +23,20 @@ export function unparseable(message: string): ChantError {
   return new ChantError("record-unparseable", message, { remedy: "Correct the file by hand." });
 }
 
+/** An editor shows no difference between a fence and one with a blank after it. */
+function unfenced(text: string, problem: string): ChantError {
+  const padded = /^---[ \t]+$/m.exec(text);
+  if (!padded) return unparseable(problem);
+  return unparseable(
+    `${problem}: remove the blanks after --- on line ${text.slice(0, padded.index).split("\n").length}`,
+  );
+}
+
 /** The text must have LF line endings. */
 export function splitMarkdown(text: string): MarkdownParts {
-  if (!text.startsWith(FENCE)) throw unparseable("line 1 is not ---, so there is no front matter");
+  if (!text.startsWith(FENCE)) throw unfenced(text, "line 1 is not ---, so there is no front matter");
   const closing = CLOSING_FENCE.exec(text);
-  if (!closing) throw unparseable("the front matter has no closing ---");
+  if (!closing) throw unfenced(text, "the front matter has no closing ---");
   const [, fence = ""] = closing;
   const end = closing.index + 1;
   return { head: text.slice(0, end), fence, body: text.slice(end + fence.length) };

@@ -34,27 +34,8 @@ interface Linked extends StoredRecord {
 type Index = ReadonlyMap<string, Linked>;
 
 function unlinked(record: ParsedRecord): Linked {
-  const { id, path, state, data, digest, closed, approved, supersedes, constrains, outOfScope, pins } =
-    record;
-  return {
-    id,
-    path,
-    state,
-    data,
-    digest,
-    closed,
-    approved,
-    supersedes,
-    constrains,
-    outOfScope,
-    pins,
-    reasons: [...record.reasons],
-    warnings: [],
-    valid: false,
-    current: false,
-    supersededBy: null,
-    remediatedBy: [],
-  };
+  const links = { warnings: [], valid: false, current: false, supersededBy: null, remediatedBy: [] };
+  return Object.assign(links, record, { reasons: [...record.reasons] });
 }
 
 function indexById(records: readonly Linked[]): Index {

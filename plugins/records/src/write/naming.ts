@@ -41,6 +41,7 @@ export function nextId(set: RecordSet, wanted: string | undefined): string {
 function slugOf(title: string): string {
   const words =
     title
+      .normalize()
       .toLowerCase()
       .replaceAll("`", "")
       .match(/[a-z0-9]+/g) ?? [];

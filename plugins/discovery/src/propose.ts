@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { claimName, toName } from "@chant-host/lib/names";
 import { membersService } from "chant-host/contracts/members";
-import type { JsonObject, Plugin, Workspace } from "chant-host/plugin";
+import type { CommandCall, JsonObject, Workspace } from "chant-host/plugin";
 import type { SkippedProject } from "../contract.ts";
 import { shippedPacks } from "./packs.ts";
 import type { Pack } from "./packs.ts";
@@ -28,6 +28,8 @@ export interface Proposal {
   readonly skipped: readonly SkippedProject[];
 }
 
+type Caller = Pick<CommandCall<object>, "plugin" | "terminal">;
+
 interface Survey {
   readonly projects: readonly Project[];
   readonly groups: readonly FoundGroup[];
@@ -35,7 +37,11 @@ interface Survey {
 }
 
 /** Looks at whatever the workspace's entries and pins don't cover yet. */
-async function survey(plugin: Plugin, workspace: Workspace, packs: readonly Pack[]): Promise<Survey> {
+async function survey(
+  { plugin, terminal }: Caller,
+  workspace: Workspace,
+  packs: readonly Pack[],
+): Promise<Survey> {
   const { tree } = workspace;
   const members = await plugin.resolve(membersService);
   const kinds = await members.kindsWith(
@@ -69,6 +75,7 @@ async function survey(plugin: Plugin, workspace: Workspace, packs: readonly Pack
     tree,
     claimed.filter(({ dir }) => !enclosing(dir, matched)),
     [...memberDirs],
+    (line) => terminal.note(line),
   );
   return { projects: chosen, groups, skipped };
 }
@@ -82,12 +89,15 @@ async function memberName({ name: workspaceName, tree }: Workspace, dir: string)
 }
 
 /** Proposes entries for the projects that a workspace doesn't list. With `usePacks`, the shipped kinds count as pinned. */
-export async function propose(plugin: Plugin, workspace: Workspace, usePacks: boolean): Promise<Proposal> {
+export async function propose(caller: Caller, workspace: Workspace, usePacks: boolean): Promise<Proposal> {
+  const { plugin, terminal } = caller;
   const pinned = (await (await plugin.resolve(membersService)).kinds(workspace)).all;
   const packs = (await shippedPacks(plugin)).filter(
     (pack) => !pack.kinds.some(({ name }) => pinned.has(name)),
   );
-  const { projects, groups, skipped } = await survey(plugin, workspace, packs);
+  terminal.progress("Looking for projects");
+  const { projects, groups, skipped } = await survey(caller, workspace, packs);
+  terminal.progress(null);
   const taken = new Set([...workspace.members, ...workspace.groups].map(({ name }) => name));
 
   const entries: ProposedEntry[] = [];

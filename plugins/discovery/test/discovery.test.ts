@@ -168,3 +168,11 @@ test("the shipped packs never tie, and Docker's is the lowest", async () => {
   expect(new Set(kinds.map(({ precedence }) => precedence)).size).toBe(kinds.length);
   expect(kinds[0].name).toBe("docker");
 });
+
+test("a root manifest that can't be read is named, since what it excludes may be proposed", async () => {
+  const files = { "pnpm-workspace.yaml": "packages: [", "web/package.json": {} };
+  const { exitCode, stderr } = await createTestWorkspace({ declaration: null, files }).chant(
+    "workspace init",
+  );
+  expect([exitCode, stderr]).toEqual([0, expect.stringContaining("pnpm-workspace.yaml can't be read")]);
+});

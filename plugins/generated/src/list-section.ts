@@ -5,7 +5,7 @@ import type { ListSectionContent } from "chant-host/contracts/members";
 import type { Member, Plugin, Workspace } from "chant-host/plugin";
 import { generatedField } from "../contract.ts";
 import { dirFromGitRoot, forgeSyntaxOf } from "./recorded/forge-files.ts";
-import { recordsOf } from "./recorded/records.ts";
+import { RECORD_FILE, recordsOf } from "./recorded/records.ts";
 import type { RecordedFile } from "./recorded/records.ts";
 
 /** A declared entry has the last word on its path, and a hand-written one takes it off the list. */
@@ -28,12 +28,17 @@ async function withJobs(workspace: Workspace, file: RecordedFile): Promise<objec
 }
 
 export async function listGenerated(plugin: Plugin, workspace: Workspace): Promise<ListSectionContent> {
-  const recorded = new Map((await recordsOf(workspace, plugin)).map(({ member, files }) => [member, files]));
+  const records = new Map((await recordsOf(workspace, plugin)).map((record) => [record.member, record]));
   const listed = new Map<Member, object>();
+  const problems: string[] = [];
   for (const member of workspace.members) {
-    const files = filesOf(workspace, member, recorded.get(member) ?? []);
-    if (files.length === 0) continue;
-    listed.set(member, { generated: await Promise.all(files.map((file) => withJobs(workspace, file))) });
+    const { files: recorded = [], error } = records.get(member) ?? {};
+    const files = filesOf(workspace, member, recorded);
+    if (files.length === 0 && !error) continue;
+    const generated = await Promise.all(files.map((file) => withJobs(workspace, file)));
+    const reason = error && { code: error.code, message: `${RECORD_FILE} can't be read: ${error.message}` };
+    if (reason) problems.push(`${member.name}: ${reason.message}`);
+    listed.set(member, reason ? { generated, generatedReason: reason } : { generated });
   }
-  return { member: (member) => listed.get(member) };
+  return { member: (member) => listed.get(member), text: (style) => problems.map(style.yellow).join("\n") };
 }

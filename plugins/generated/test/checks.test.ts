@@ -245,3 +245,11 @@ test("ls merges declared and recorded files, by paths from the git root", async 
     [],
   ]);
 });
+
+test("ls says when a member's record can't be read, and so may list too little", async () => {
+  const declaration = { members: [{ name: "a", dir: "a", kind: "design" }] };
+  const workspace = createTestWorkspace({ declaration, files: { "a/.chant/generated.json": "{" } });
+  const { members } = (await workspace.host.run("workspace ls")).data;
+  expect(members).toMatchObject([{ generated: [], generatedReason: { code: "generated-record-invalid" } }]);
+  expect((await workspace.chant("workspace ls")).stdout).toContain("a: .chant/generated.json can't be read");
+});

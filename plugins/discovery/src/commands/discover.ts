@@ -1,7 +1,7 @@
 import { table } from "@chant-host/lib/table";
 import { count } from "@chant-host/lib/text";
 import { declarationEditorService, workspacesService } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Json, JsonEdit, Plugin, Style } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Json, JsonEdit, Style } from "chant-host/plugin";
 import type { DiscoverDocument, DiscoverInput } from "../../contract.ts";
 import { planCopies } from "../packs.ts";
 import { propose } from "../propose.ts";
@@ -11,14 +11,16 @@ function append(list: string, value: Json): JsonEdit {
   return { op: "set", pointer: `/${list}/-`, value };
 }
 
-async function proposeAndWrite(plugin: Plugin, { kinds = false, by }: DiscoverInput): Promise<Proposal> {
+async function proposeAndWrite(call: CommandCall<DiscoverInput>): Promise<Proposal> {
+  const { kinds = false, by } = call.input;
+  const plugin = await call.plugin.governed();
   let proposal: Proposal = { entries: [], packs: [], directories: [], skipped: [] };
   const editor = await plugin.resolve(declarationEditorService);
   await editor.edit({
     action: "member discover",
     by,
     async plan(workspace) {
-      proposal = await propose(plugin, workspace, kinds);
+      proposal = await propose({ plugin, terminal: call.terminal }, workspace, kinds);
       const { entries, packs } = proposal;
       const edits = [
         ...entries.map((entry) => append("members", entry)),
@@ -38,17 +40,14 @@ function textOf({ entries }: Proposal, written: boolean, style: Style): string {
   return `${table(style, ["NAME", "KIND", "WHERE"], rows)}\n\n${outcome}`;
 }
 
-export default async function discover({
-  plugin,
-  input,
-  terminal,
-}: CommandCall<DiscoverInput>): Promise<CommandResult<DiscoverDocument>> {
-  terminal.progress("Looking for projects");
+export default async function discover(
+  call: CommandCall<DiscoverInput>,
+): Promise<CommandResult<DiscoverDocument>> {
+  const { plugin, input } = call;
   const proposal = input.write
-    ? await proposeAndWrite(await plugin.governed(), input)
-    : await propose(plugin, await (await plugin.resolve(workspacesService)).read(), input.kinds === true);
+    ? await proposeAndWrite(call)
+    : await propose(call, await (await plugin.resolve(workspacesService)).read(), input.kinds === true);
 
-  terminal.progress(null);
   const { entries: found, skipped } = proposal;
   const written = input.write === true && found.length > 0;
   return {

@@ -88,9 +88,11 @@ export default async function init({
   };
   const name = await workspaceName(input.name, tree, repository);
   const empty = await workspaces.load(place, JSON.stringify({ name, schema: 1, members: [] }));
-  terminal.progress("Looking for projects");
-  const { entries, packs, directories, skipped } = await propose(plugin, empty, input.kinds === true);
-  terminal.progress(null);
+  const { entries, packs, directories, skipped } = await propose(
+    { plugin, terminal },
+    empty,
+    input.kinds === true,
+  );
 
   const pins = packs.map(({ path }) => ({ path }));
   const declaration = { name, schema: 1, members: entries, ...(pins.length > 0 ? { pins } : {}) };

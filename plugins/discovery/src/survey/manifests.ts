@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { valueAt } from "@chant-host/lib/objects";
 import { readManifestText } from "@chant-host/lib/package-manifest";
 import { joinPath } from "@chant-host/lib/paths";
+import { messageOf } from "chant-host/plugin";
 import type { Tree } from "chant-host/plugin";
 import { load as parseYaml } from "js-yaml";
 import picomatch from "picomatch";
@@ -17,12 +18,22 @@ export interface ToolWorkspace {
   excludes(dir: string): boolean;
 }
 
+export type Warn = (line: string) => void;
+
 /** A manifest only refines a proposal, so one that doesn't parse is passed over. */
-async function readManifest(tree: Tree, path: string, parse: (text: string) => unknown): Promise<unknown> {
+async function readManifest(
+  tree: Tree,
+  path: string,
+  parse: (text: string) => unknown,
+  warn?: Warn,
+): Promise<unknown> {
   try {
     const text = await readManifestText(tree, path);
     return text === null ? undefined : parse(text);
-  } catch {
+  } catch (error) {
+    warn?.(
+      `${path} can't be read, so the packages that it lists or excludes are unknown: ${messageOf(error).split("\n")[0]}`,
+    );
     return undefined;
   }
 }
@@ -49,10 +60,10 @@ function toolWorkspace(label: string, marker: string, patterns: readonly string[
     : [{ label, marker, includes: (dir) => includes(dir), excludes: (dir) => excludes(dir) }];
 }
 
-export async function toolWorkspaces(tree: Tree): Promise<ToolWorkspace[]> {
-  const npm = valueAt(await readManifest(tree, "package.json", JSON.parse), "/workspaces");
-  const pnpm = valueAt(await readManifest(tree, "pnpm-workspace.yaml", parseYaml), "/packages");
-  const cargo = valueAt(await readManifest(tree, "Cargo.toml", parseToml), "/workspace");
+export async function toolWorkspaces(tree: Tree, warn: Warn): Promise<ToolWorkspace[]> {
+  const npm = valueAt(await readManifest(tree, "package.json", JSON.parse, warn), "/workspaces");
+  const pnpm = valueAt(await readManifest(tree, "pnpm-workspace.yaml", parseYaml, warn), "/packages");
+  const cargo = valueAt(await readManifest(tree, "Cargo.toml", parseToml, warn), "/workspace");
   const cargoExcluded = stringsIn(valueAt(cargo, "/exclude")).map((path) => `!${path}`);
   return [
     ...toolWorkspace("the pnpm workspace", "package.json", stringsIn(pnpm)),
@@ -64,7 +75,7 @@ export async function toolWorkspaces(tree: Tree): Promise<ToolWorkspace[]> {
     ...toolWorkspace(
       "the Go workspace",
       "go.mod",
-      stringsIn(await readManifest(tree, "go.work", parseGoWork)),
+      stringsIn(await readManifest(tree, "go.work", parseGoWork, warn)),
     ),
   ];
 }

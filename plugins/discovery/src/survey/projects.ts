@@ -5,7 +5,7 @@ import type { Tree } from "chant-host/plugin";
 import type { SkippedProject } from "../../contract.ts";
 import { ancestorsOf, enclosing } from "./directories.ts";
 import { toolWorkspaces } from "./manifests.ts";
-import type { ToolWorkspace } from "./manifests.ts";
+import type { ToolWorkspace, Warn } from "./manifests.ts";
 
 const NOT_OURS = /(?:^|\/)(__\w+__|fixtures|testdata|vendor|third_party)\//;
 
@@ -40,8 +40,9 @@ export async function chooseProjects(
   tree: Tree,
   candidates: readonly Project[],
   boundaries: readonly string[],
+  warn: Warn,
 ): Promise<{ chosen: Project[]; skipped: SkippedProject[] }> {
-  const allTools = await toolWorkspaces(tree);
+  const allTools = await toolWorkspaces(tree, warn);
   const skipped: SkippedProject[] = [];
   const eligible: Project[] = [];
   for (const project of candidates) {

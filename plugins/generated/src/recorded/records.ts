@@ -3,7 +3,7 @@ import { oncePer } from "@chant-host/lib/collections";
 import { isChantError, jsonService } from "chant-host/plugin";
 import type { ChantError, Member, Plugin, Workspace } from "chant-host/plugin";
 
-const RECORD_FILE = ".chant/generated.json";
+export const RECORD_FILE = ".chant/generated.json";
 
 export interface RecordedFile {
   /** From the git root. */

@@ -85,9 +85,9 @@ test("renaming many packages at once reaches whatever asks for one of the former
   expect([found.length, found.at(-1)]).toEqual([61, "user"]);
 });
 
-test("a manifest over 4 MiB is refused", async () => {
+test("a manifest over 1 MiB is refused", async () => {
   const workspace = packages({ "a/package.json": {} });
-  workspace.write({ "a/package.json": `{}${" ".repeat(4 * 1024 * 1024)}` });
+  workspace.write({ "a/package.json": `{}${" ".repeat(1024 * 1024)}` });
   await expect(affected(workspace)).rejects.toMatchObject({
     code: "file-too-large",
     location: { file: "a/package.json" },

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "@jest/globals";
-import { assertMatchesSchema } from "chant-host/testing";
+import { assertMatchesSchema, createTestWorkspace } from "chant-host/testing";
 import { GREEN, PASSING, run, setUp } from "./support.ts";
 
 function annotation(remote, tag) {
@@ -129,4 +129,13 @@ test("an unknown branch or forge is refused", async () => {
   await expect(tick()).rejects.toMatchObject({ code: "ci-branch-unknown" });
   await expect(workspace.host.run("ci last-green")).rejects.toMatchObject({ code: "ci-branch-unknown" });
   await expect(tick({ forge: "gitlab" })).rejects.toMatchObject({ code: "usage-invalid" });
+});
+
+test("a tick in a linked worktree tags for both checkouts", async () => {
+  const { forge, workspace, head, tick } = await setUp();
+  const linked = createTestWorkspace({ declaration: null, env: workspace.env });
+  workspace.git("worktree", "add", "--quiet", "--detach", linked.root);
+  forge.runs[head] = PASSING;
+  expect((await tick({}, linked)).commits).toMatchObject([{ result: "pushed" }]);
+  expect((await workspace.host.run("ci last-green")).data.commit.sha).toBe(head);
 });

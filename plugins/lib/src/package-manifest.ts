@@ -1,7 +1,7 @@
 import type { Tree } from "chant-host/plugin";
 
 /** Parsed, a file takes many times its size in memory. */
-const LIMIT = { maxBytes: 4 * 1024 * 1024 };
+const LIMIT = { maxBytes: 1024 * 1024 };
 
 /** The text of a file such as `package.json` or `Cargo.toml`, or null if it is absent. */
 export function readManifestText(tree: Tree, path: string): Promise<string | null> {

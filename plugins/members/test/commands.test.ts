@@ -160,8 +160,15 @@ describe("pin", () => {
 
 describe("member add and remove", () => {
   const FILE = "chant.workspace.jsonc";
-  const TEXT =
-    '\uFEFF{\r\n  "name": "a", "schema": 1,\r\n  "members": [\r\n    // ours\r\n    { "name": "old", "dir": "old", "kind": "design" }, // keep\r\n  ],\r\n}\r\n';
+  const TEXT = [
+    "\uFEFF{",
+    '  "name": "a", "schema": 1,',
+    '  "members": [',
+    "    // ours",
+    '    { "name": "old", "dir": "old", "kind": "design" }, // keep',
+    "  ],",
+    "}\r\n",
+  ].join("\r\n");
   const start = () =>
     createTestWorkspace({ declaration: null, files: { [FILE]: TEXT, ...project("new") }, git: true });
 

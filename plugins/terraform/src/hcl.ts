@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { ChantError } from "chant-host/plugin";
 import type { Location } from "chant-host/plugin";
 import { Language, Parser } from "web-tree-sitter";
-import type { Node } from "web-tree-sitter";
+import type { Node, TreeCursor } from "web-tree-sitter";
 
 const MAX_DEPTH = 100;
+/** A bracket is three levels of the syntax tree, and an operator one or two. */
+const MAX_SYNTAX_DEPTH = 500;
 
 export interface Attribute {
   readonly name: string;
@@ -27,7 +29,7 @@ export function unreadable(message: string, location?: Location): ChantError {
   return new ChantError("terraform-unreadable", message, { location, remedy: "Correct the source." });
 }
 
-function locationOf(file: string, { startPosition }: Node): Location {
+function locationOf(file: string, { startPosition }: Node | TreeCursor): Location {
   return { file, line: startPosition.row + 1, column: startPosition.column + 1 };
 }
 
@@ -35,18 +37,37 @@ function childrenOf(node: Node | undefined, type: string): Node[] {
   return node?.namedChildren.filter((child) => child.type === type) ?? [];
 }
 
-function chainFrom(variable: Node): string[] {
-  const names = [variable.text];
-  for (let step = variable.nextNamedSibling; step; step = step.nextNamedSibling) {
-    if (step.type === "get_attr") names.push(step.lastNamedChild?.text ?? "");
-    else if (step.type !== "index") break;
-  }
-  return names;
+/** Adds the chains below a cursor. A chain is a variable and the steps beside it, in whatever node holds them. */
+function collectChains(cursor: TreeCursor, file: string, chains: string[][], depth = 1): void {
+  if (depth > MAX_SYNTAX_DEPTH)
+    throw unreadable("this expression nests too deeply", locationOf(file, cursor));
+  if (!cursor.gotoFirstChild()) return;
+  let chain: string[] | null = null;
+  do {
+    const type = cursor.nodeType;
+    if (type === "variable_expr") {
+      chain = [cursor.nodeText];
+      chains.push(chain);
+    } else if (type === "get_attr") {
+      chain?.push(cursor.nodeText.slice(1).trim());
+    } else {
+      if (type !== "index") chain = null;
+      collectChains(cursor, file, chains, depth + 1);
+    }
+  } while (cursor.gotoNextSibling());
+  cursor.gotoParent();
 }
 
-function attributeOf(node: Node): Attribute {
+/** An expression may be a list of any length, so a cursor walks it, and makes no object for each node. */
+function attributeOf(node: Node, file: string): Attribute {
   const [expression = node] = childrenOf(node, "expression");
-  const chains = expression.descendantsOfType("variable_expr").map(chainFrom);
+  const chains: string[][] = [];
+  const cursor = expression.walk();
+  try {
+    collectChains(cursor, file, chains);
+  } finally {
+    cursor.delete();
+  }
   return { name: node.firstNamedChild?.text ?? "", source: expression.text, chains };
 }
 
@@ -57,7 +78,7 @@ function blocksIn(body: Node | undefined, file: string, depth: number): Block[] 
     const words = node.namedChildren.filter(({ type }) => type === "identifier" || type === "string_lit");
     const [type = "", ...labels] = words.map(({ text }) => text.replaceAll('"', ""));
     const [inner] = childrenOf(node, "body");
-    const attributes = childrenOf(inner, "attribute").map(attributeOf);
+    const attributes = childrenOf(inner, "attribute").map((attribute) => attributeOf(attribute, file));
     return { type, labels, location, attributes, blocks: blocksIn(inner, file, depth + 1) };
   });
 }

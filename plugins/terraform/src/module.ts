@@ -3,7 +3,7 @@ import { compareText } from "@chant-host/lib/text";
 import type { Tree } from "chant-host/plugin";
 import type { Attribute, Block, ParseHcl } from "./hcl.ts";
 
-const MAX_BYTES = 4 * 1024 * 1024;
+const MAX_BYTES = 1024 * 1024;
 const OVERRIDE = /(?:^|_)override\.tf$/;
 
 /** Something that an expression can name. */

@@ -13,7 +13,7 @@ import { attrsOf, edgesOf, referencesOf, valueOf } from "./values.ts";
 import type { Scope } from "./values.ts";
 
 /** Each call of a module repeats its nodes, so a few small files can ask for any number. */
-const MAX_NODES = 100_000;
+const MAX_NODES = 50_000;
 
 const parserOf = oncePer((plugin: Plugin) => loadParser(join(plugin.directory, "generated")));
 

@@ -112,6 +112,7 @@ test.each([
   [{ "modules/dns": null }, /^edge\/main.tf:18:1: there is no module/],
   [{ "modules/dns/main.tf": 'module "again" { source = "./" }' }, /calls itself/],
   [{ "edge/deep.tf": "a {\n".repeat(101) + "}\n".repeat(101) }, /nest more than 100/],
+  [{ "edge/deep.tf": `locals { a = ${"[".repeat(200)}${"]".repeat(200)} }` }, /nests too deeply/],
   [{ "chant.host.json": { plugins: { terraform: false } } }, /no enabled plugin reads the terraform lexicon/],
 ])("the member fails, and says why: %#", async (files, message) => {
   const { members } = await graphOf(estate(files));

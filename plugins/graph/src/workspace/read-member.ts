@@ -1,3 +1,4 @@
+import { placeOf } from "@chant-host/lib/location";
 import { placeOfMember } from "@chant-host/lib/member-sources";
 import { membersService } from "chant-host/contracts/members";
 import { isChantError } from "chant-host/plugin";
@@ -35,7 +36,7 @@ async function readPart(call: Call, workspace: Workspace, member: Member, block?
 }
 
 function describe({ code, location, message }: ChantError): string {
-  const where = location ? `${location.file}:${location.line}:${location.column}: ` : "";
+  const where = location ? `${placeOf(location)}: ` : "";
   return `${where}${message} (${code})`;
 }
 

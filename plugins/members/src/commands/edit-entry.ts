@@ -1,4 +1,5 @@
-import { ChantError, declarationEditorService, isChantError } from "chant-host/plugin";
+import { failingWith } from "@chant-host/lib/failure-document";
+import { ChantError, declarationEditorService } from "chant-host/plugin";
 import type { Awaitable, CommandCall, CommandResult, JsonEdit, Workspace } from "chant-host/plugin";
 import { editReviewHook, membersService } from "../../contract.ts";
 import type { MemberWriteDocument, MemberWriteInput } from "../../contract.ts";
@@ -33,7 +34,7 @@ export async function editEntry(
     await plugin.call(editReviewHook, { before, after }, { workspace: after });
   }
 
-  try {
+  return failingWith({ action, name }, async () => {
     const request = { action: `member ${action}`, by, dryRun, verify };
     const { before, after, declaration, paths } = await editor.edit({
       ...request,
@@ -41,8 +42,5 @@ export async function editEntry(
     });
     const entries = { previous: before.entry(name)?.raw ?? null, entry: after.entry(name)?.raw ?? null };
     return { data: { action, name, declaration, paths, changed: paths.length > 0, dryRun, ...entries } };
-  } catch (error) {
-    if (isChantError(error)) Object.assign(error.document, { action, name });
-    throw error;
-  }
+  });
 }

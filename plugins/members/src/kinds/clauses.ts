@@ -1,7 +1,8 @@
 import { valueAt } from "@chant-host/lib/objects";
-import { readManifestText } from "@chant-host/lib/package-manifest";
 import { wildcard } from "@chant-host/lib/wildcard";
 import type { DirectoryTest, ProbeClause, Tree } from "chant-host/plugin";
+
+const LIMIT = { maxBytes: 4 * 1024 * 1024 };
 
 type FileFinder = (tree: Tree, dir: string) => string[];
 
@@ -23,7 +24,7 @@ function anyText(names: readonly string[], accepts: (text: string) => boolean): 
   const test = async (tree: Tree, files: readonly string[]): Promise<boolean> => {
     for (const file of files) {
       try {
-        if (accepts((await readManifestText(tree, file)) ?? "")) return true;
+        if (accepts((await tree.readText(file, LIMIT)) ?? "")) return true;
       } catch {
         // A file that can't be read or parsed is no evidence either way.
       }

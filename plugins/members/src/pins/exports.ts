@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { placeOf } from "@chant-host/lib/location";
 import { leadsOutside } from "@chant-host/lib/paths";
 import { ChantError, isChantError, isJsonObject, jsonService, pinsService } from "chant-host/plugin";
 import type { JsonObject, Pin, PinnedPackage, Plugin, Tree, Workspace } from "chant-host/plugin";
@@ -64,7 +65,7 @@ export async function readPinnedData<Data>(
     } catch (error) {
       if (!isChantError(error)) throw error;
       const { location } = error;
-      const where = location ? `/${location.file}:${location.line}:${location.column}` : "";
+      const where = location ? `/${placeOf(location)}` : "";
       problems.push({ pin, message: opened ? `${pinLabel(pin)}${where}: ${error.message}` : error.message });
     }
   }

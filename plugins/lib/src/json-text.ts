@@ -31,7 +31,7 @@ export function lossyNumberIn(text: string): { offset: number; message: string }
   return null;
 }
 
-function nestsDeeperThan(value: unknown, depth: number): boolean {
+export function nestsDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   return depth === 0 || Object.values(value).some((item) => nestsDeeperThan(item, depth - 1));
 }

@@ -106,6 +106,7 @@ test.each([
     "has not passed",
   ],
   ["a misspelt output", `releaseRecord({ plan: plan.out.flie })`, "plan.out.flie has no value"],
+  ["an output that would lose digits", `shell("echo 9007199254740993", { json: true })`, "lose digits"],
   ["a step that takes too long", `shell("sleep 30", { timeout: "50ms" })`, "took over 50ms"],
 ])("the run fails for %s", async (_name, steps, message) => {
   const workspace = start(opFile(`phase("A", [tar, plan, ${steps}])`, { before: RELEASE }), {

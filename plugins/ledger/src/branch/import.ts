@@ -1,3 +1,4 @@
+import { quotePath } from "@chant-host/lib/git/changes";
 import { toolIdent } from "@chant-host/lib/git/identity";
 import { race } from "@chant-host/lib/git/races";
 import type { Repository } from "chant-host/plugin";
@@ -19,14 +20,12 @@ function data(content: Chunk): Chunk[] {
   return [`data ${Buffer.byteLength(content)}\n`, content, "\n"];
 }
 
-function quoted(path: string): string {
-  return `"${path.replaceAll(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
-}
-
 function commitCommands(ref: string, commit: NewCommit, parent: string | null): Chunk[] {
   const now = toolIdent();
   const files = [...commit.files].flatMap(([path, content]) =>
-    content === null ? [`D ${quoted(path)}\n`] : [`M 100644 inline ${quoted(path)}\n`, ...data(content)],
+    content === null
+      ? [`D ${quotePath(path)}\n`]
+      : [`M 100644 inline ${quotePath(path)}\n`, ...data(content)],
   );
   const header = `commit ${ref}\nmark :1\nauthor ${commit.author ?? now}\ncommitter ${now}\n`;
   return [header, ...data(commit.message), parent ? `from ${parent}\n` : "", ...files, "\n"];

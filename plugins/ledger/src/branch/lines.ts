@@ -1,3 +1,4 @@
+import { nestsDeeperThan, parseJson } from "@chant-host/lib/json-text";
 import { isJsonObject } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import type { Lines } from "../../contract.ts";
@@ -10,20 +11,11 @@ export const MAX_RECORD_DEPTH = 100;
 /** A file is decoded this much at a time, so that a long history needs little memory. */
 const CHUNK_BYTES = 1024 * 1024;
 
-function nestsWithin(value: unknown, depth: number): boolean {
-  if (typeof value !== "object" || value === null) return true;
-  return depth > 0 && Object.values(value).every((member) => nestsWithin(member, depth - 1));
-}
-
 /** Null for anything but a JSON object within the limits. */
 export function parseRecord(text: string): JsonObject | null {
   if (text.length > MAX_RECORD_BYTES) return null;
-  try {
-    const value: unknown = JSON.parse(text.trim());
-    return isJsonObject(value) && nestsWithin(value, MAX_RECORD_DEPTH) ? value : null;
-  } catch {
-    return null;
-  }
+  const value = parseJson(text.trim());
+  return isJsonObject(value) && !nestsDeeperThan(value, MAX_RECORD_DEPTH) ? value : null;
 }
 
 export function parseDocument(bytes: Buffer | null): JsonObject | null {

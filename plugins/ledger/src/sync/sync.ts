@@ -1,5 +1,5 @@
 import { defaultAmong, remoteNames, tipOf } from "@chant-host/lib/git/refs";
-import { count } from "@chant-host/lib/text";
+import { count, someOf } from "@chant-host/lib/text";
 import { gitService } from "chant-host/plugin";
 import type { Plugin, Repository } from "chant-host/plugin";
 import type { RefusedWrite, SyncResult } from "../../contract.ts";
@@ -15,8 +15,7 @@ function describeFailure(remote: string, failure: Failure): string {
   if (failure.state !== "rewritten")
     return `${remote} ${failure.state === "rejected" ? "rejected the ledger" : "is unreachable"} (${failure.reason})`;
   const losses = failure.dropped.map(({ path, lines }) => `${count(lines.length, "line")} of ${path}`);
-  const more = losses.length > MAX_FILES_NAMED ? ", and more" : "";
-  return `the ledger on ${remote} has lost ${losses.slice(0, MAX_FILES_NAMED).join(", ")}${more}`;
+  return `the ledger on ${remote} has lost ${someOf(losses, MAX_FILES_NAMED)}`;
 }
 
 function describeConsequence(direction: Direction, { state }: Failure): string {

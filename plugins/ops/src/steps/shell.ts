@@ -3,6 +3,7 @@ import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { finished } from "node:stream/promises";
 import { milliseconds } from "@chant-host/lib/duration";
+import { parseExactly } from "@chant-host/lib/json-text";
 import { argumentsOf, stepFailed } from "@chant-host/lib/op-arguments";
 import { processesService } from "chant-host/plugin";
 import type { Plugin, ProcessResult } from "chant-host/plugin";
@@ -26,12 +27,13 @@ function describeFailure({ exitCode, failure }: ProcessResult, { cwd = ".", time
   return failure ? `the command was stopped (${failure})` : `the command exited with status ${exitCode}`;
 }
 
-function parseJson(stdout: string): unknown {
-  try {
-    return JSON.parse(stdout);
-  } catch {
-    throw stepFailed("the command did not print JSON", "Send everything else to stderr.");
-  }
+function jsonIn(stdout: string): unknown {
+  const { value, problem } = parseExactly(stdout);
+  if (problem === null) return value;
+  throw stepFailed(
+    `the command's output can't be read: ${problem}`,
+    "Print one JSON value, and send the rest to stderr.",
+  );
 }
 
 async function runLogged(plugin: Plugin, context: StepContext, args: ShellArgs): Promise<ProcessResult> {
@@ -60,5 +62,5 @@ export default async function shell(plugin: Plugin, context: StepContext): Promi
   const result = await runLogged(plugin, context, args);
   if (result.exitCode !== 0) throw stepFailed(describeFailure(result, args));
   const outputs = { stdout: result.stdout.trim(), stderr: result.stderr.trim(), exitCode: 0 };
-  return args.json ? { ...outputs, json: parseJson(outputs.stdout) } : outputs;
+  return args.json ? { ...outputs, json: jsonIn(outputs.stdout) } : outputs;
 }

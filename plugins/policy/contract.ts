@@ -182,6 +182,7 @@ export interface ReclaimEntry {
   readonly path: string;
   readonly action: "remove" | "keep";
   readonly detail?: string;
+  readonly backup?: string;
 }
 
 export interface ApplyDocument {

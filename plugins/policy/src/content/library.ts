@@ -16,6 +16,7 @@ const MARKDOWN =
   /^(?<type>agent|rule|command)s\/(?<slug>[^/]+?)(?<overlay>\.customize)?\.(?<extension>md|yaml)$/;
 const SKILL = /^(?<type>skill)s\/(?<slug>[^/]+)\/SKILL(?<overlay>\.customize)?\.(?<extension>md|yaml)$/;
 const SERVER = /^mcp\/([^/]+)\.jsonc?$/;
+const LEFTOVER = /(?:~|\.bak|\.orig)$/;
 const README = /^[^/]+\/README\.md$/;
 
 /** A `.customize.yaml` or `.customize.md` file. */
@@ -31,10 +32,12 @@ export interface Library {
   readonly artifacts: readonly Authored[];
   readonly servers: readonly AuthoredServer[];
   readonly overlays: readonly Overlay[];
+  /** The files that are none of these. */
+  readonly strays: readonly Source[];
 }
 
 export function emptyLibrary(): Library {
-  return { charter: null, artifacts: [], servers: [], overlays: [] };
+  return { charter: null, artifacts: [], servers: [], overlays: [], strays: [] };
 }
 
 export function inOrder(artifacts: Iterable<Authored>): Authored[] {
@@ -70,7 +73,7 @@ async function parseServers(session: Session, sources: readonly Source[]): Promi
   );
 }
 
-/** Every file must have a place, so that none is passed over in silence. Fails with `VALIDATION_ERROR`. */
+/**  Fails with `VALIDATION_ERROR`. */
 export async function parseLibrary(session: Session, all: readonly Source[]): Promise<Library> {
   const sources = all.filter(({ path }) => !README.test(path));
   const others = sources.filter(
@@ -94,11 +97,7 @@ export async function parseLibrary(session: Session, all: readonly Source[]): Pr
       }),
     );
   }
-  for (const [stray] of unclaimed.values()) {
-    const remedy = "Name it <class>s/<id>.md, skills/<id>/SKILL.md or mcp/<id>.json, or move it away.";
-    if (stray && !/(?:~|\.(?:bak|orig))$/.test(stray.path))
-      throw sourceError(stray, "this file is no part of an artifact", remedy);
-  }
+  const strays = [...unclaimed.values()].flat().filter(({ path }) => !LEFTOVER.test(path));
 
   const servers = await parseServers(
     session,
@@ -107,5 +106,5 @@ export async function parseLibrary(session: Session, all: readonly Source[]): Pr
   refuseRepeats(artifacts.map((artifact) => [`the ${artifact.type} "${artifact.id}"`, artifact.sources[0]]));
   refuseRepeats(servers.map(({ id, source }) => [`the server "${id}"`, source]));
   const charter = sources.find(({ path }) => path === "charter.md") ?? null;
-  return { charter, artifacts: inOrder(artifacts), servers, overlays };
+  return { charter, artifacts: inOrder(artifacts), servers, overlays, strays };
 }

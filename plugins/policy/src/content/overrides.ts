@@ -38,8 +38,10 @@ export async function withOverrides(
   own: Library | null,
   foreign: ReadonlySet<string>,
 ): Promise<{ library: Library; warnings: string[] }> {
-  const warnings: string[] = [];
-  if (!own) return { library, warnings };
+  if (!own) return { library, warnings: [] };
+  const warnings = own.strays.map(
+    ({ path }) => `${OVERRIDES_FOLDER}/${path} is no part of an artifact, and is ignored`,
+  );
   const artifacts = new Map(library.artifacts.map((artifact) => [keyOf(artifact), artifact]));
 
   for (const artifact of own.artifacts) {
@@ -76,10 +78,10 @@ export async function withOverrides(
   ];
   return {
     library: {
+      ...library,
       charter: own.charter ?? library.charter,
       artifacts: inOrder(artifacts.values()),
       servers,
-      overlays: [],
     },
     warnings,
   };

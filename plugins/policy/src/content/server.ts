@@ -38,6 +38,8 @@ function holdsSecret(text: string, flagBefore = ""): boolean {
 
 function* problemsOf({ command, args = [], env = {} }: Definition): Generator<SchemaProblem> {
   for (const [index, arg] of args.entries()) {
+    if (/\$\{(?:env|input):/.test(arg))
+      yield problem(`/args/${index}`, "only one tool reads this kind of reference", "Write ${NAME}.");
     if (holdsSecret(arg, args[index - 1]))
       yield problem(`/args/${index}`, "this argument holds a secret", USE_A_REFERENCE);
   }

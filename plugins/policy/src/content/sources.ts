@@ -5,7 +5,8 @@ import type { Disk } from "../files/disk.ts";
 const MAX_FILES = 5000;
 const MAX_BYTES = 8 * 1024 * 1024;
 const MAX_DEPTH = 10;
-const TOP_LEVEL = ["agents", "charter.md", "commands", "mcp", "rules", "skills"];
+/** Near misses, such as `rule`, are read too, so that they are refused and not passed over. */
+const TOP_LEVEL = /^(?:charter\.md|(?:agent|command|mcp|rule|skill)s?)$/i;
 
 /** One file of a content folder. */
 export interface Source {
@@ -55,6 +56,6 @@ export function readSources(disk: Disk, folder: string): Source[] | null {
     });
   }
 
-  for (const name of top) if (TOP_LEVEL.includes(name)) visit(name, 1);
+  for (const name of top) if (TOP_LEVEL.test(name)) visit(name, 1);
   return sources;
 }

@@ -11,6 +11,7 @@ import { CHARTER_FILE, MANIFEST_FILE, OVERRIDES_FOLDER, SNAPSHOT_FILE } from "..
 import type { Session } from "../session.ts";
 import type { Member } from "./manifest.ts";
 
+const REPORT_IT = "Report it to the target's authors.";
 const RESERVED = [CHARTER_FILE, MANIFEST_FILE, SNAPSHOT_FILE, ".gitignore"];
 
 /** An output, ready to be compared with any number of members. */
@@ -57,6 +58,14 @@ function adapterError(tool: string, path: string, why: string, remedy: string): 
   });
 }
 
+/** An outside target may be plain JavaScript. */
+function isWellFormed(output: Output): boolean {
+  if (!output.source) return false;
+  if (output.kind === "settings") return Array.isArray(output.entries);
+  if (output.kind === "file" && ArrayBuffer.isView(output.content)) return true;
+  return ["file", "block"].includes(output.kind) && typeof output.content === "string";
+}
+
 function add(all: Map<string, Rendered>, tool: string, output: Output): void {
   const { path } = output;
   if (
@@ -65,12 +74,9 @@ function add(all: Map<string, Rendered>, tool: string, output: Output): void {
     RESERVED.includes(path) ||
     path.startsWith(OVERRIDES_FOLDER)
   )
-    throw adapterError(
-      tool,
-      path,
-      "it is outside the member, or reserved",
-      "Report it to the target's authors.",
-    );
+    throw adapterError(tool, path, "it is outside the member, or reserved", REPORT_IT);
+  if (!isWellFormed(output))
+    throw adapterError(tool, path, "its kind, source or content is missing", REPORT_IT);
   const next = rendered(output, [tool]);
   const earlier = all.get(path);
   if (!earlier) return void all.set(path, next);

@@ -26,10 +26,16 @@ function entriesOf({ steps, backups }: Plan): PlanEntry[] {
   });
 }
 
-function reclaimOf({ steps }: Plan): ReclaimEntry[] {
+function reclaimOf({ steps, backups }: Plan): ReclaimEntry[] {
   return steps.flatMap(({ path, rendered, outcome: { content, detail } }) => {
     if (rendered || (content === undefined && !detail)) return [];
-    return { path, action: content === undefined ? "keep" : "remove", ...(detail && { detail }) };
+    const backup = backups.get(path)?.path;
+    return {
+      path,
+      action: content === undefined ? "keep" : "remove",
+      ...(detail && { detail }),
+      ...(backup && { backup }),
+    };
   });
 }
 

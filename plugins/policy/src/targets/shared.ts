@@ -6,6 +6,9 @@ import type { Artifact, FileOutput, Output, SettingsEntry, TargetPolicy } from "
 /** Cursor, Copilot and Codex all read skills from here. */
 const SHARED_SKILLS = ".agents/skills";
 
+/** The fields of a skill that every tool is given as they were written. */
+const SKILL_FIELDS = ["license", "compatibility", "metadata", "allowed-tools", "disable-model-invocation"];
+
 /** The artifact's further settings for one tool, such as `claude: { model: opus }`. */
 export function settingsFor(tool: string, { frontmatter }: Artifact): JsonObject {
   const settings = frontmatter[tool];
@@ -22,8 +25,14 @@ export function skillFiles(folder: string, source: Artifact, fields: JsonObject 
   const { name, globs, files } = source;
   const description =
     globs.length > 0 ? `${source.description} (applies to ${globs.join(", ")})` : source.description;
+  const written = source.type === "skill" ? SKILL_FIELDS.map((key) => [key, source.frontmatter[key]]) : [];
   return [
-    markdownFile(`${folder}/${name}/SKILL.md`, source, { name, description, ...fields }),
+    markdownFile(`${folder}/${name}/SKILL.md`, source, {
+      name,
+      description,
+      ...Object.fromEntries(written),
+      ...fields,
+    }),
     ...files.map((file): FileOutput => ({
       ...file,
       kind: "file",

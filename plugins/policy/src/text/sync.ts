@@ -29,15 +29,17 @@ function summaryOf(
 }
 
 function detailsOf({ changes = [], reclaim = [], warnings = [] }: SyncRow, dryRun: boolean): string[] {
+  const backUp = dryRun ? "would back up" : "backed up";
+  const refusals = dryRun ? changes.filter(({ action }) => action === "collision") : [];
   const kept = groupBy(
     reclaim.filter(({ action }) => action === "keep"),
     ({ detail }) => detail,
   );
   return [
-    ...changes.flatMap(({ path, action, backup, detail }) => {
-      if (dryRun && action === "collision") return `would refuse ${path}: ${detail}`;
-      return backup ? `${dryRun ? "would back up" : "backed up"} ${path} as ${backup}` : [];
-    }),
+    ...refusals.map(({ path, detail }) => `would refuse ${path}: ${detail}`),
+    ...[...changes, ...reclaim].flatMap(({ path, backup }) =>
+      backup ? `${backUp} ${path} as ${backup}` : [],
+    ),
     ...[...kept].map(
       ([why, entries]) => `left in place: ${firstFew(entries.map(({ path }) => path))} (${why})`,
     ),

@@ -16,6 +16,11 @@ export async function readContent(session: Session, { root }: PolicyWorkspace): 
   if (!existsSync(join(root, CONTENT_FOLDER))) return null;
   const folder = realpathSync(join(root, CONTENT_FOLDER));
   const library = await parseLibrary(session, readSources(new Disk(dirname(folder)), basename(folder)) ?? []);
+  const [stray] = library.strays;
+  if (stray) {
+    const remedy = "Name it <class>s/<id>.md, skills/<id>/SKILL.md or mcp/<id>.json, or move it away.";
+    throw sourceError(stray, "this file is no part of an artifact", remedy);
+  }
   const [overlay] = library.overlays;
   if (!overlay) return library;
   throw sourceError(

@@ -33,19 +33,20 @@ function editsBetween(pointer: string, before: unknown, after: Json | undefined)
   });
 }
 
+function shapeError(document: JsonDocument, pointer: string, shape: string): ChantError {
+  const location = document.locate(pointer);
+  return new ChantError("CONFIG_ERROR", `this must be ${shape}`, {
+    location,
+    remedy: "Correct it, or remove it.",
+  });
+}
+
 function editsFor(document: JsonDocument, { key, value, listed }: Change): JsonEdit[] {
   const parentPointer = pointerTo(...key.slice(0, -1));
   const parent = valueAt(document.value, parentPointer);
-  if (
-    value !== undefined &&
-    parent !== undefined &&
-    !(listed ? Array.isArray(parent) : isJsonObject(parent))
-  ) {
-    throw new ChantError("CONFIG_ERROR", `this must be ${listed ? "a list" : "an object"}`, {
-      location: document.locate(parentPointer),
-      remedy: "Correct it, or remove it.",
-    });
-  }
+  const fits = listed ? Array.isArray(parent) : isJsonObject(parent);
+  if (value !== undefined && parent !== undefined && !fits)
+    throw shapeError(document, parentPointer, listed ? "a list" : "an object");
   const pointer = listed && !parent ? `${parentPointer}/-` : pointerOf(document.value, key);
   return editsBetween(pointer, valueAt(document.value, pointer), value);
 }
@@ -59,6 +60,7 @@ export const openJson: SettingsFormat = ({ json }, name, text) => {
   const parse = (source: string): JsonDocument =>
     json.parse(name, source, { code: "CONFIG_ERROR", comments: true });
   const original = parse(text.trim() === "" ? "{}\n" : text);
+  if (!isJsonObject(original.value)) throw shapeError(original, "", "an object");
 
   async function edit(changes: readonly Change[]): Promise<Edited> {
     let document = original;

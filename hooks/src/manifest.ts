@@ -105,6 +105,8 @@ export interface OutputManifest {
   readonly envelope?: string;
   /** A command line that does not parse exits with this status, and leaves stdout empty even under `--json`. */
   readonly usageExitCode?: number;
+  /** The code that is printed for such a command line, in place of `usage-invalid`. */
+  readonly usageCode?: string;
 }
 
 export interface CommandManifest {

@@ -41,8 +41,9 @@ function asChantError(thrown: unknown): ChantError {
 
 /** Gives the exit status. */
 export function printError(terminal: Terminal, thrown: unknown, { json, output }: Presentation): number {
-  const { code, message, remedy, location, document, cause } = asChantError(thrown);
-  const usageExitCode = code === "usage-invalid" ? output.usageExitCode : undefined;
+  const { code: thrownCode, message, remedy, location, document, cause } = asChantError(thrown);
+  const usage: OutputManifest = thrownCode === "usage-invalid" ? output : {};
+  const { usageExitCode, usageCode: code = thrownCode } = usage;
   if ((json || output.alwaysJson) && usageExitCode === undefined) {
     const position = location && { file: location.file, line: location.line, column: location.column };
     const error = {

@@ -152,6 +152,11 @@ test("the command prints JSON, and points into its input", async () => {
   ]);
 });
 
+test("a flag that does not exist is write-usage-invalid too", async () => {
+  const result = await refusing.chant("workspace box listing set fern --covr a.png");
+  expect(result.json()).toMatchObject({ error: { code: "write-usage-invalid" } });
+});
+
 test("scope and identity come from base, and a refusal copies no cover", async () => {
   const declaration = {
     identity: { attribution: "identified" },

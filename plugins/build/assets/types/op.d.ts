@@ -8,7 +8,7 @@ export interface Phase {
 
 export interface OpProps {
   name: string;
-  overview: string;
+  overview?: string;
   phases: readonly Phase[];
   depends?: readonly string[];
   onFailure?: readonly Phase[];
@@ -21,11 +21,68 @@ export declare function phase(
   steps: readonly object[],
   options?: { parallel?: boolean },
 ): Phase;
-export declare function activity(fn: string, args?: object, profile?: string): object;
 export declare function gate(
   signalName: string,
-  options?: { timeout?: string; description?: string },
+  options?: {
+    plan?: string;
+    timeout?: string;
+    description?: string;
+    approval?: { quorum: { count: number; roles?: readonly string[] } };
+  },
 ): object;
+
+interface StepOptions {
+  /** Lets later steps use `out.<key>`. */
+  id?: string;
+}
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- its shape is known only when the Op runs
+type Unchecked = any;
+
+interface Step<Outputs> {
+  out: Outputs;
+}
+
+export declare function activity(
+  fn: string,
+  args?: object,
+  options?: string | (StepOptions & { profile?: string }),
+): Step<Unchecked>;
+export declare function shell(
+  cmd: string,
+  options?: StepOptions & {
+    env?: Record<string, string | number | boolean>;
+    cwd?: string;
+    json?: boolean;
+    timeout?: string;
+  },
+): Step<{ stdout: string; stderr: string; exitCode: number; json: Unchecked }>;
+export declare function sourceArchive(
+  path: string,
+  options?: StepOptions & { ref?: string },
+): Step<{ commit: string; digest: string; archive: string }>;
+export declare function releasePlan(
+  options: StepOptions & { component: string; env: string; gitSha: string; content?: object },
+): Step<{ digest: string; file: string }>;
+export declare function releaseRecord(
+  options: StepOptions & {
+    plan: string;
+    digest?: string;
+    approval?: { op?: string; gate: string };
+    actor?: string;
+    runId?: string;
+  },
+): Step<{ recorded: boolean; component: string; env: string; digest: string }>;
+
+export declare function ConvergeOp(props: {
+  name: string;
+  env?: string;
+  observe: object;
+  rules: readonly object[];
+  dial?: "observe" | "reconcile" | "apply";
+  budget?: number;
+  [key: string]: unknown;
+}): { op: Resource };
 
 type Comparison = (field: string, value: string | number | boolean) => object;
 

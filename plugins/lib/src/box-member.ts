@@ -1,5 +1,6 @@
-import { ChantError, jsonService } from "chant-host/plugin";
+import { ChantError } from "chant-host/plugin";
 import type { Member, Plugin, Workspace } from "chant-host/plugin";
+import { unknownMember } from "./member-option.ts";
 
 export interface BoxCodes {
   /** For a name that no member has. */
@@ -23,10 +24,7 @@ export async function boxMember(
       remedy: 'Name a member that is a box, or give this one "box": {}.',
     });
   }
-  const names = workspace.members.map((other) => other.name);
-  const closest = (await plugin.resolve(jsonService)).closest(name, names);
-  throw new ChantError(codes.unknown, `there is no member ${JSON.stringify(name)}`, {
-    location: workspace.document.locate("/members", "key"),
-    remedy: closest ? `Did you mean ${closest}?` : "`chant workspace ls` lists the members.",
-  });
+  const { message, remedy } = await unknownMember(plugin, name, workspace.members);
+  const location = workspace.document.locate("/members", "key");
+  throw new ChantError(codes.unknown, message, { location, remedy: remedy ?? undefined });
 }

@@ -2,8 +2,8 @@ import { parseExactly, parseJson } from "@chant-host/lib/json-text";
 import type { JsonObject, Validator } from "chant-host/plugin";
 import type { PublishAnswer, PublishRequest } from "../contract.ts";
 
-/** Only such a line can be a JSON object, so a long log is not parsed line by line. */
-const OPENS_AN_OBJECT = /^\s*\{\s*["}]/;
+/** A failed parse is slow, so a flood of lines that only look like JSON is not tried to its start. */
+const MAX_LINES_TRIED = 10_000;
 
 export type Printed =
   | { readonly answer: JsonObject; readonly problem?: never }
@@ -11,9 +11,10 @@ export type Printed =
 
 /** The last line of stdout that is a JSON object. */
 export function printedAnswer(stdout: string): Printed {
-  const isObject = (line: string): boolean =>
-    OPENS_AN_OBJECT.test(line) && parseJson(line.trim()) !== undefined;
-  const line = stdout.split("\n").findLast(isObject)?.trim();
+  const candidates = (stdout.match(/[^\n]+/g) ?? [])
+    .map((text) => text.trim())
+    .filter((text) => text.startsWith("{"));
+  const line = candidates.slice(-MAX_LINES_TRIED).findLast((candidate) => parseJson(candidate) !== undefined);
   if (line === undefined) return { problem: "no line of its stdout is a JSON object" };
   const { value, problem } = parseExactly(line);
   return problem === null ? { answer: value as JsonObject } : { problem };

@@ -1,3 +1,4 @@
+import { requireIdentified } from "@chant-host/lib/attribution";
 import { factoryService } from "chant-host/contracts/factory";
 import { identityService } from "chant-host/contracts/identity";
 import { ChantError } from "chant-host/plugin";
@@ -36,13 +37,6 @@ export function requireUsage(input: PublishInput): void {
   if (message) throw new ChantError("write-usage-invalid", message, { remedy });
 }
 
-/** A governed command has already refused if base states the rule while the identity plugin is off. */
-async function requireIdentified(plugin: Plugin, by: string): Promise<void> {
-  const trust = await (await plugin.optional(identityService))?.trust();
-  const veto = trust?.refuseUnidentified(by);
-  if (veto) throw new ChantError(veto.code, veto.message, veto);
-}
-
 /** What the publisher is asked, for someone whom the identity rule at base accepts. */
 export async function requestFor(
   plugin: Plugin,
@@ -51,7 +45,7 @@ export async function requestFor(
 ): Promise<PublishRequest> {
   const { member, item = null, head = null, dryRun = false } = input;
   const by = input.by?.trim() ?? null;
-  if (by !== null) await requireIdentified(plugin, by);
+  if (by !== null) await requireIdentified(await plugin.optional(identityService), by);
   const factory = (await plugin.optional(factoryService))?.find(workspace)?.factory ?? null;
   const action = item === null ? "records" : "item";
   return {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { lexiconPoint } from "chant-host/contracts/build";
 import { modulePoint } from "chant-host/contracts/fold";
 import { stepTypePoint } from "chant-host/contracts/ops";
 import { statusSectionPoint } from "chant-host/contracts/status";
@@ -9,6 +10,7 @@ import {
   restartServiceCommand,
   supervisorPoint,
 } from "../contract.ts";
+import { flyLexicon } from "./lexicon.ts";
 import { applyLoadRules } from "./load-rules.ts";
 import { statusSection } from "./status-section.ts";
 
@@ -23,6 +25,7 @@ export default definePlugin((register, plugin) => {
   register.contribute(modulePoint, "lexicon-fly", {
     entry: join(plugin.host.directory, "dist/lexicon-fly.js"),
   });
+  register.contribute(lexiconPoint, "fly", flyLexicon(plugin));
   for (const name of STEP_TYPES)
     register.contribute(stepTypePoint, name, async (context) =>
       (await import("./steps.ts"))[name](plugin, context),

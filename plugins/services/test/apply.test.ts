@@ -156,6 +156,20 @@ test("a plugin adds a supervisor", async () => {
   expect(JSON.parse(workspace.read("made.json"))).toMatchObject({ program: "run", args: ["a,b"] });
 });
 
+test("a project may list the fly lexicon, which gives types and builds nothing", async () => {
+  const workspace = withScript([]);
+  workspace.write({
+    "chant.config.json": { lexicons: ["k8s", "fly"] },
+    "app.ts": `import { ServiceAccount } from "chant-host/k8s"; export const app = new ServiceAccount({ metadata: { name: "app" } });`,
+  });
+  expect(await workspace.chant("build . --root-only")).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^apiVersion: v1\n[^]*name: app\n$/),
+  });
+  await workspace.host.run("update");
+  expect(workspace.read(".chant/types/lexicon-fly.d.ts")).toContain("spriteServicesObserve");
+});
+
 test("workspace status prints the services as declared", async () => {
   const workspace = withScript([{ name: "app", cmd: "${HOME}/run" }], "", { git: true });
   const { data } = await workspace.host.run("workspace status", { env: "prod" });

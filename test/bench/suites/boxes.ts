@@ -93,7 +93,7 @@ function newInputs(root: string): void {
 
 export default async function* boxes(scratch: string): AsyncGenerator<Row> {
   const small = site(join(scratch, "small"), 20, 3);
-  const large = site(join(scratch, "large"), 5000, 200);
+  const large = site(join(scratch, "large"), 5000, 100);
   const times = timeSideBySide(
     {
       node: NODE_START,

@@ -48,10 +48,19 @@ function documentOf(
   const { member, action, item, by, dryRun } = request;
   const { commit = null, pullRequest, pushed = null, local = null } = answer;
   return {
-    ...{ member, action, item, by, dryRun, publisher: publisher.command, commit },
+    member,
+    action,
+    item,
+    by,
+    dryRun,
+    publisher: publisher.command,
+    commit,
     records: (answer.records ?? []).map((record) => ({ ...record, title: record.title ?? null })),
     pullRequest: pullRequest ? { ...pullRequest, head: pullRequest.head ?? null } : null,
-    ...{ pushed, local, applied, answer },
+    pushed,
+    local,
+    applied,
+    answer,
   };
 }
 

@@ -4,6 +4,7 @@ import { locateField } from "../box.ts";
 import type { Box } from "../box.ts";
 import { isDown, matches } from "../listed.ts";
 import { startOrder } from "../start-order.ts";
+import { ownershipFile } from "./ownership.ts";
 import type { Ownership } from "./ownership.ts";
 
 export interface Change {
@@ -53,7 +54,7 @@ function actionFor({ input, listed }: Situation, definition: Definition): Change
 
 /** A replacement deletes before it creates, so a create that is bound to fail would lose the service. */
 function requireCreatable(situation: Situation, { name, needs }: Definition): void {
-  const { definitions, listed, ownership } = situation;
+  const { box, definitions, listed, ownership } = situation;
   const missing = needs.find(
     (need) => !listed.has(need) && !definitions.some((other) => other.name === need),
   );
@@ -69,7 +70,7 @@ function requireCreatable(situation: Situation, { name, needs }: Definition): vo
       name,
       "name",
       `the box ${owner} runs another by that name`,
-      "Rename one of the two.",
+      `Rename one of the two. If that box is gone, remove it from ${ownershipFile(box)}.`,
     );
 }
 

@@ -10,6 +10,7 @@ import { readList } from "./list.ts";
 /** Where a sprite keeps the program. It is looked in after `PATH`. */
 const SPRITE_BIN = "/.sprite/bin";
 const CALL_TIMEOUT_MS = 120_000;
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const NOT_FOUND = "Put sprite-env on PATH, or name it in the services plugin's spriteEnv option.";
 
 function createArguments({ name, program, args, needs, httpPort, duration }: Definition): string[] {
@@ -43,6 +44,7 @@ export default async function spriteEnv(
       env: { ...env, PATH },
       signal,
       mayLeaveDaemon: true,
+      maxOutputBytes: MAX_OUTPUT_BYTES,
       timeoutMs: CALL_TIMEOUT_MS + extraMs,
     };
     const result = await processes.run(program, ["services", ...args], options);

@@ -120,6 +120,8 @@ export interface Ledger {
   pathOf(prefix: string, store: Store): string;
   /** The newest state this clone has, or with `remote` the remote's when last seen. It never fetches. */
   read(side?: "remote"): Promise<LedgerSnapshot>;
+  /** Whether the later commit still has every line of the earlier. Ask before moving the branch by other means. */
+  keepsLines(earlier: string, later: string): Promise<boolean>;
   /** Commits locally, and gives the commit, or null if there were no changes. Follow it with `push`. */
   write(request: LedgerWriteRequest): Promise<string | null>;
   /** Takes in the remote's facts, and replays local ones on top. */

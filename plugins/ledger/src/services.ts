@@ -1,6 +1,7 @@
 import { gitService, lazy } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import type { Leases, Ledger } from "../contract.ts";
+import { droppedLines } from "./branch/dropped.ts";
 import { openSnapshot } from "./branch/snapshot.ts";
 import { newestTip, remoteTip } from "./branch/tips.ts";
 import { listLeases } from "./leases/refs.ts";
@@ -19,6 +20,10 @@ export function createLedger(plugin: Plugin): Ledger {
     async read(side) {
       const repository = (await plugin.resolve(gitService)).open();
       return openSnapshot(repository, await (side === "remote" ? remoteTip : newestTip)(repository));
+    },
+    async keepsLines(earlier, later) {
+      const repository = (await plugin.resolve(gitService)).open();
+      return (await droppedLines(repository, earlier, later)).length === 0;
     },
     write: (request) => write(plugin, request),
     fetch: () => sync(plugin, "fetch"),

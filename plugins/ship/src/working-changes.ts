@@ -18,6 +18,6 @@ export async function changedSince(repository: Repository, commit: string, dir: 
   const untracked = new Set(listed.split("\0").filter(Boolean));
   // A file of the commit that git no longer tracks is in both lists, even if it is the same.
   const inBoth = changes.filter(({ path }) => untracked.has(path));
-  const same = await sameOnDisk(repository, new Map(inBoth.map(({ path, before }) => [path, before.id])));
+  const same = await sameOnDisk(repository, inBoth, "before");
   return [...new Set([...changes.map(({ path }) => path), ...untracked])].filter((path) => !same.has(path));
 }

@@ -3,7 +3,7 @@ import { chmodSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { assertMatchesSchema } from "chant-host/testing";
-import { addRemote, cloneOf } from "../../../test/support/ledger.ts";
+import { addRemote, BRANCH, cloneOf, writeDirectly } from "../../../test/support/ledger.ts";
 import { boxWith, contentsOf, gitIn, repository, TOKEN, wip } from "./support.ts";
 
 const WORK = "refs/heads/chant/work/W-001";
@@ -184,6 +184,17 @@ test("fetch only creates and fast-forwards, and never under a checkout", async (
   const tips = Object.keys(cases).map((name) => box.git("rev-parse", `chant/work/${name}`));
   expect(tips).toEqual([theirs, start, theirs, ours, theirs, start]);
   expect(refNames((await wip(box, "push")).replication.rejected)).toEqual(["refs/heads/chant/work/diverged"]);
+});
+
+test.each([
+  ['{"a":1}\n{"b":2}\n', "fast-forward"],
+  ['{"b":2}\n', "diverged"],
+])("a ledger whose file became %j is %s", async (lines, result) => {
+  const { box, mirror } = boxAndMirror();
+  for (const text of ['{"a":1}\n', lines]) writeDirectly(box, { "_gates/release.jsonl": text });
+  box.git("push", "--quiet", mirror, BRANCH);
+  box.git("branch", "--force", BRANCH, `${BRANCH}~1`);
+  expect((await wip(box, "fetch")).refs).toMatchObject([{ class: "ledger", result }]);
 });
 
 test("an absent, unreachable or emptied remote is never taken to have the work", async () => {

@@ -181,6 +181,14 @@ test("content that only the index holds is kept, and a merge's conflicts stop a 
   await refusal(wip(workspace, "restore", { snapshot: staged.commit }), "wip-unsaved");
 });
 
+test("a declaration that was broken since can be restored", async () => {
+  const workspace = repository({}, {});
+  await wip(workspace, "save");
+  workspace.write({ "chant.workspace.json": "{ half" });
+  expect((await wip(workspace, "")).branches).toHaveLength(1);
+  expect((await workspace.chant("workspace wip restore")).json().paths).toEqual(["chant.workspace.json"]);
+});
+
 test("each refusal has its code", async () => {
   const workspace = repository({}, { identity: { attribution: "identified" } });
   await refusal(wip(workspace, "restore"), "wip-none");

@@ -2,7 +2,7 @@ import { accessSync, constants, lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Repository } from "chant-host/plugin";
 import { compareText } from "../text.ts";
-import { diffTrees, fieldsOf } from "./changes.ts";
+import { fieldsOf, RAW_DIFF, readChanges } from "./changes.ts";
 import { withScratchIndex } from "./scratch-index.ts";
 import type { ScratchIndex } from "./scratch-index.ts";
 import { MAX_FILE_BYTES, screen, TOO_LARGE } from "./screen.ts";
@@ -75,14 +75,15 @@ export function withCapture<Result>(
   return withScratchIndex(repository, async (index) => {
     index.copyFrom(checkout.index);
     const leftOut = await addEverything(checkout, index);
-    let tree = await index.writeTree();
+    const listAdditions = ["diff-index", "--cached", "--diff-filter=A", ...RAW_DIFF, head, "--"];
+    const [whole, additions] = await Promise.all([
+      index.writeTree(),
+      readChanges(repository, listAdditions, { env: index.env }),
+    ]);
 
-    const additions = (await diffTrees(repository, head, tree)).filter(({ status }) => status === "A");
     const screened = await screen(repository, loadScanner, additions);
-    if (screened.size > 0) {
-      await index.set([...screened.keys()], "before");
-      tree = await index.writeTree();
-    }
+    if (screened.size > 0) await index.set([...screened.keys()], "before");
+    const tree = screened.size > 0 ? await index.writeTree() : whole;
     for (const [{ path }, reason] of screened) leftOut.push({ path, reason });
     return work({ tree, leftOut: leftOut.sort((a, b) => compareText(a.path, b.path)), index });
   });

@@ -55,7 +55,7 @@ export async function readChanges(
 }
 
 export function diffTrees(repository: Repository, from: string, to: string): Promise<Change[]> {
-  return readChanges(repository, ["diff-tree", "-r", ...RAW_DIFF, from, to]);
+  return readChanges(repository, ["diff-tree", "-r", ...RAW_DIFF, from, to, "--"]);
 }
 
 /** A path as git's line-based inputs take it. */
@@ -63,16 +63,31 @@ export function quotePath(path: string): string {
   return `"${path.replaceAll(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
 }
 
-/** Those of the paths that are regular files on disk with the given blob's content. Nothing is stored. */
+/** The id that each of these paths would have as a blob. Only regular files get one, and nothing is stored. */
+export async function blobIdsOnDisk(
+  repository: Repository,
+  paths: Iterable<string>,
+): Promise<Map<string, string>> {
+  const files = [...paths].filter((path) =>
+    lstatSync(join(repository.root, path), { throwIfNoEntry: false })?.isFile(),
+  );
+  if (files.length === 0) return new Map();
+  const input = files.map(quotePath).join("\n");
+  const ids = (await repository.run(["hash-object", "--stdin-paths"], { input })).split("\n");
+  return new Map(files.map((path, index) => [path, ids[index] ?? ""]));
+}
+
+/** The paths of those changes whose file on disk is as on the given side. */
 export async function sameOnDisk(
   repository: Repository,
-  blobs: ReadonlyMap<string, string>,
+  changes: readonly Change[],
+  side: "before" | "after",
 ): Promise<Set<string>> {
-  const isFile = (path: string): boolean | undefined =>
-    lstatSync(join(repository.root, path), { throwIfNoEntry: false })?.isFile();
-  const paths = [...blobs.keys()].filter(isFile);
-  if (paths.length === 0) return new Set();
-  const input = paths.map(quotePath).join("\n");
-  const ids = (await repository.run(["hash-object", "--stdin-paths"], { input })).split("\n");
-  return new Set(paths.filter((path, index) => ids[index] === blobs.get(path)));
+  const ids = await blobIdsOnDisk(
+    repository,
+    changes.map(({ path }) => path),
+  );
+  return new Set(
+    changes.filter((change) => ids.get(change.path) === change[side].id).map(({ path }) => path),
+  );
 }

@@ -1,4 +1,3 @@
-import { gitService } from "chant-host/plugin";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { FetchDocument } from "../../contract.ts";
 import { warn } from "../notes.ts";
@@ -11,7 +10,7 @@ export default async function fetch({
 }: CommandCall<object>): Promise<CommandResult<FetchDocument>> {
   const policy = await requirePolicy(plugin);
   terminal.progress(`Fetching from ${policy.remote}`);
-  const { refs, failed } = await fetchReplicas((await plugin.resolve(gitService)).open(), policy);
+  const { refs, failed } = await fetchReplicas(plugin, policy);
   terminal.progress(null);
   if (failed !== null) warn(terminal, [`${policy.remote} is unreachable: ${failed}`]);
   return { data: { action: "fetch", policy, refs, failed }, exitCode: failed === null ? 0 : 1 };

@@ -4,7 +4,7 @@ import { gitService } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Repository, Style } from "chant-host/plugin";
 import type { ListDocument } from "../../contract.ts";
 import { listRefs, SNAPSHOTS } from "../refs.ts";
-import { findPolicy } from "../replication/policy.ts";
+import { readablePolicy } from "../replication/policy.ts";
 import { readState, stateText } from "../replication/state.ts";
 import { chainFrom } from "../snapshots/format.ts";
 
@@ -43,9 +43,10 @@ function listText({ branches, replication }: ListDocument, style: Style): string
 export default async function list({
   plugin,
   input,
+  terminal,
 }: CommandCall<{ readonly branch?: string }>): Promise<CommandResult<ListDocument>> {
   const repository = (await plugin.resolve(gitService)).open();
-  const policy = await findPolicy(plugin);
+  const policy = await readablePolicy(plugin, terminal);
   const [branch, head, branches, replication] = await Promise.all([
     currentBranch(repository),
     tipOf(repository, "HEAD"),

@@ -6,12 +6,12 @@ import type { SecretScanner } from "chant-host/contracts/boxes";
 import { ChantError } from "chant-host/plugin";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { RestoreDocument, RestoreInput, Snapshot } from "../../contract.ts";
-import { principalOf } from "./input.ts";
+import { warn } from "../notes.ts";
 import { asSnapshot } from "../snapshots/format.ts";
-import { openStore } from "../snapshots/store.ts";
+import { openStore, requireBranch } from "../snapshots/store.ts";
 import type { SnapshotStore } from "../snapshots/store.ts";
 import { planSwitch, unsaved } from "../snapshots/switch-files.ts";
-import { warn } from "../notes.ts";
+import { principalOf } from "./input.ts";
 
 async function namedSnapshot({ repository, branch }: OnBranch, name: string): Promise<Snapshot> {
   const snapshot = asSnapshot(await readCommit(repository, name).catch(() => null));
@@ -91,7 +91,7 @@ export default async function restore({
   terminal,
 }: CommandCall<RestoreInput>): Promise<CommandResult<RestoreDocument>> {
   const by = await principalOf(plugin, input.by);
-  const store = await openStore(plugin);
+  const store = await openStore(await requireBranch(plugin));
   const snapshot =
     input.snapshot === undefined
       ? latestSnapshot(store)

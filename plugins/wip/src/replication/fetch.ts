@@ -1,6 +1,8 @@
 import { contains } from "@chant-host/lib/git/refs";
 import { mirror } from "@chant-host/lib/git/remote";
-import type { Repository } from "chant-host/plugin";
+import { ledgerService } from "chant-host/contracts/ledger";
+import { gitService } from "chant-host/plugin";
+import type { Plugin, Repository } from "chant-host/plugin";
 import type { FetchDocument, FetchedRef, Policy } from "../../contract.ts";
 import { classOf, PREFIXES, replicaOf, trackingOf } from "../refs.ts";
 import { readRefs } from "./state.ts";
@@ -24,9 +26,23 @@ async function relate(
   return (await contains(repository, local, remote)) ? "ahead" : "diverged";
 }
 
+/** A ledger that has lost a line, such as the one that spent an approval, is no later version of this clone's. */
+async function dropsFacts(
+  plugin: Plugin,
+  { class: refClass, local, remote, result }: FetchedRef,
+): Promise<boolean> {
+  if (refClass !== "ledger" || local === null || result !== "fast-forward") return false;
+  return (await (await plugin.optional(ledgerService))?.keepsLines(local, remote)) === false;
+}
+
 const moves = (result: FetchedRef["result"]): boolean => result === "created" || result === "fast-forward";
 
-async function judge(repository: Repository, policy: Policy, refs: Refs): Promise<FetchedRef[]> {
+async function judge(
+  plugin: Plugin,
+  repository: Repository,
+  policy: Policy,
+  refs: Refs,
+): Promise<FetchedRef[]> {
   const checkedOut = await checkedOutRefs(repository);
   const replicas = replicaOf(policy.remote, "refs/");
   const fetched: FetchedRef[] = [];
@@ -37,7 +53,8 @@ async function judge(repository: Repository, policy: Policy, refs: Refs): Promis
     const local = refs.get(ref) ?? null;
     const relation = await relate(repository, local, remote);
     const result = moves(relation) && checkedOut.has(ref) ? "checked-out" : relation;
-    fetched.push({ ref, class: refClass, remote, local, result });
+    const entry = { ref, class: refClass, remote, local, result };
+    fetched.push((await dropsFacts(plugin, entry)) ? { ...entry, result: "diverged" } : entry);
   }
   return fetched;
 }
@@ -54,9 +71,10 @@ function trackingCorrections({ remote, refs: classes }: Policy, refs: Refs): str
 
 /** Mirrors the remote into the replica refs, then creates or fast-forwards local refs in one transaction. */
 export async function fetchReplicas(
-  repository: Repository,
+  plugin: Plugin,
   policy: Policy,
 ): Promise<Pick<FetchDocument, "refs" | "failed">> {
+  const repository = (await plugin.resolve(gitService)).open();
   const prefixes = policy.refs.map(
     (name) => [PREFIXES[name], replicaOf(policy.remote, PREFIXES[name])] as const,
   );
@@ -64,7 +82,7 @@ export async function fetchReplicas(
   if (failed !== null) return { refs: [], failed };
 
   const all = await readRefs(repository, policy);
-  const refs = await judge(repository, policy, all);
+  const refs = await judge(plugin, repository, policy, all);
   const updates = refs
     .filter(({ result }) => moves(result))
     .map(({ ref, remote, local }) =>

@@ -1,8 +1,9 @@
 import { remoteNames } from "@chant-host/lib/git/refs";
-import { ChantError, gitService, workspacesService } from "chant-host/plugin";
-import type { Plugin, Workspace } from "chant-host/plugin";
+import { ChantError, gitService, isChantError, workspacesService } from "chant-host/plugin";
+import type { Plugin, Terminal, Workspace } from "chant-host/plugin";
 import { replicateField } from "../../contract.ts";
 import type { Policy } from "../../contract.ts";
+import { warn } from "../notes.ts";
 
 export function policyOf(workspace: Workspace): Policy | null {
   const [declared] = workspace.values(replicateField);
@@ -21,6 +22,19 @@ export function policyOf(workspace: Workspace): Policy | null {
 export async function findPolicy(plugin: Plugin): Promise<Policy | null> {
   const workspace = await (await plugin.resolve(workspacesService)).find();
   return workspace && policyOf(workspace);
+}
+
+/** Work in progress may well include a half-edited declaration, and must be saved and listed all the same. */
+export async function readablePolicy(plugin: Plugin, terminal: Terminal): Promise<Policy | null> {
+  try {
+    return await findPolicy(plugin);
+  } catch (error) {
+    if (!isChantError(error)) throw error;
+    warn(terminal, [
+      `nothing is replicated while the declaration can't be read (${error.code}: ${error.message})`,
+    ]);
+    return null;
+  }
 }
 
 /** A policy whose remote this clone has. */

@@ -42,17 +42,18 @@ export async function holdLocally(repository: Repository, commit: string): Promi
   await repository.run(["update-ref", LOCAL_ONLY + commit, commit]);
 }
 
-export async function openStore(plugin: Plugin): Promise<SnapshotStore> {
-  const repository = (await plugin.resolve(gitService)).open();
-  const [checkout, ident] = await Promise.all([onBranch(repository), committerIdent(repository)]);
-  if (!checkout) {
-    throw new ChantError("wip-no-branch", "HEAD is detached, or its branch has no commit yet", {
-      remedy: "Run `git switch -c <branch>`, or make the first commit.",
-    });
-  }
-  const { branch, head } = checkout;
+export async function requireBranch(plugin: Plugin): Promise<OnBranch> {
+  const checkout = await onBranch((await plugin.resolve(gitService)).open());
+  if (checkout) return checkout;
+  throw new ChantError("wip-no-branch", "HEAD is detached, or its branch has no commit yet", {
+    remedy: "Run `git switch -c <branch>`, or make the first commit.",
+  });
+}
+
+export async function openStore(checkout: OnBranch): Promise<SnapshotStore> {
+  const { repository, branch, head } = checkout;
   const ref = SNAPSHOTS + branch;
-  const tip = await readCommit(repository, ref);
+  const [tip, ident] = await Promise.all([readCommit(repository, ref), committerIdent(repository)]);
 
   async function write({ tree, ...rest }: NewSnapshot, parents: string[]): Promise<Snapshot> {
     const description: Description = { branch, head, ...rest };

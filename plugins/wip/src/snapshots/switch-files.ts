@@ -32,7 +32,7 @@ async function refuseObstacles(repository: Repository, changes: readonly Change[
   );
 
   const blocked = written.filter(({ path }) => obstacles.has(path));
-  const same = await sameOnDisk(repository, new Map(blocked.map(({ path, after }) => [path, after.id])));
+  const same = await sameOnDisk(repository, blocked, "after");
   const lost = [...obstacles].filter((path) => !same.has(path)).sort(compareText);
   if (lost.length === 0) return blocked;
   throw unsaved(

@@ -1,9 +1,11 @@
-import { lstatSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { blobIdsOnDisk } from "@chant-host/lib/git/changes";
 import { withLineEndings } from "@chant-host/lib/line-endings";
 import { filesAt, obstaclesTo } from "@chant-host/lib/obstacles";
+import { pathFrom } from "@chant-host/lib/paths";
 import { compareText, someOf } from "@chant-host/lib/text";
-import { ChantError, jsonService } from "chant-host/plugin";
+import { ChantError, gitService, jsonService } from "chant-host/plugin";
 import type { Plugin, Tree } from "chant-host/plugin";
 import type { ExportManifest } from "../contract.ts";
 import { hashOf, hashOnDisk } from "./files.ts";
@@ -31,7 +33,8 @@ export interface Sides {
 
 /** A checkout may have converted its line endings, which is no edit. */
 function isAsExported(file: string, hash: string | null, exported: string | undefined): boolean {
-  if (exported === undefined || hash === exported) return exported !== undefined;
+  if (exported === undefined) return false;
+  if (hash === exported) return true;
   const stats = lstatSync(file);
   if (!stats.isFile() || stats.size > MAX_TEXT_BYTES) return false;
   const content = readFileSync(file);
@@ -46,14 +49,27 @@ function hasSameMode({ hostRoot, target }: Sides, path: string): boolean {
   return host.isSymbolicLink() === copy.isSymbolicLink() && ((host.mode ^ copy.mode) & OWNER_EXECUTES) === 0;
 }
 
-function conflict(target: Tree, paths: readonly string[], isFirst: boolean): ChantError {
-  const names = someOf(paths.toSorted(compareText));
-  const message = isFirst
-    ? `${target.root} holds no earlier export, and is not empty: it has ${names}`
-    : `the export would destroy ${names} in ${target.root}, which no export wrote as they are`;
-  return new ChantError("export-conflict", message, {
-    remedy: "Nothing was written. Copy those edits to the members, or move the files away.",
+function refuse(paths: readonly string[], describe: (names: string) => string): void {
+  if (paths.length === 0) return;
+  throw new ChantError("export-conflict", describe(someOf(paths.toSorted(compareText))), {
+    remedy: "Nothing was written. Copy what is worth keeping to a member, and move those files away.",
   });
+}
+
+/** Exported files that have since left the host, and that git never stored. */
+async function onlyCopies(
+  plugin: Plugin,
+  { hostRoot, target }: Sides,
+  paths: readonly string[],
+): Promise<string[]> {
+  const repository = (await plugin.resolve(gitService)).open(hostRoot);
+  const orphans = paths.filter((path) => !existsSync(join(hostRoot, path)));
+  const inRepository = (path: string): string => pathFrom(repository.root, join(target.root, path));
+  const ids = await blobIdsOnDisk(repository, orphans.map(inRepository));
+  const input = [...ids.values()].map((id) => `${id}\n`).join("");
+  const answers = input && (await repository.run(["cat-file", "--batch-check"], { input }));
+  const lines = new Set(answers.split("\n"));
+  return orphans.filter((path) => lines.has(`${ids.get(inRepository(path))} missing`));
 }
 
 /** A file in the target gives way only if the last export wrote it, and nobody has edited it since. */
@@ -80,9 +96,15 @@ export async function planWrite(plugin: Plugin, sides: Sides, files: ExportFiles
       if (hasSameMode(sides, path)) current.add(path);
     } else if (!isAsExported(file, hash, exported.get(path))) edited.push(path);
   }
-  if (edited.length > 0) throw conflict(target, edited, !earlier);
-  return {
-    write: [...files.keys()].filter((path) => !current.has(path)),
-    remove: present.filter((path) => !files.has(path)),
-  };
+  refuse(edited, (names) =>
+    earlier
+      ? `the export would destroy ${names} in ${target.root}, which someone edited or added there`
+      : `${target.root} holds no earlier export, and is not empty: it has ${names}`,
+  );
+  const remove = present.filter((path) => !files.has(path));
+  refuse(
+    await onlyCopies(plugin, sides, remove),
+    (names) => `the export would remove the only copy of ${names} from ${target.root}`,
+  );
+  return { write: [...files.keys()].filter((path) => !current.has(path)), remove };
 }

@@ -100,6 +100,17 @@ test.each([
   expect([workspace.read(`out/${path}`), workspace.read("out/app/docs/café.md")]).toEqual(["mine", "é"]);
 });
 
+test("the only copy of a file that has left the host is not removed", async () => {
+  const workspace = workspaceOf();
+  workspace.write({ "lib/draft": "never committed" });
+  await run(workspace);
+  workspace.write({ lib: null });
+  await expect(run(workspace, { members: ["app"] })).rejects.toThrow("the only copy of lib/draft from");
+  workspace.git("add", "out");
+  await run(workspace, { members: ["app"] });
+  expect(workspace.exists("out/lib")).toBe(false);
+});
+
 test("the target must be empty or an export's, and is never left by a link or by its manifest", async () => {
   const workspace = workspaceOf({}, { "out/.gitkeep": "", "out/mine": "mine" });
   const refused = () => expect(run(workspace)).rejects.toMatchObject({ code: "export-conflict" });

@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, rmSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { createHost } from "chant-host";
 import { commitAll, git, writeFile } from "../files.ts";
 import { BENCH_ENV, chant, NODE_START, run, timeCall, timeSideBySide } from "../measure.ts";
+import type { Command } from "../measure.ts";
 import { multipleOf } from "../report.ts";
 import type { Row } from "../report.ts";
 import { survey } from "../survey.ts";
@@ -86,6 +87,22 @@ async function* saveAgainstGit(root: string): AsyncGenerator<Row> {
   yield multipleOf("The same through the library", inProcess, "`git status`", status);
 }
 
+/** Once each, since the cost is in creating the files. */
+function firstExportAgainstCopy(root: string): Row {
+  const once = (command: Command): number => {
+    const started = performance.now();
+    run(command);
+    return performance.now() - started;
+  };
+  const copy = once({ argv: ["cp", "-r", "app", "../copy"], cwd: root });
+  return multipleOf(
+    "A first `export` of 20,000 files",
+    once(chant(root, "workspace export")),
+    "`cp -r`",
+    copy,
+  );
+}
+
 function saveAnEdit(root: string): void {
   editTen(root);
   run(chant(root, "workspace wip save"));
@@ -95,15 +112,14 @@ export default async function* wip(scratch: string): AsyncGenerator<Row> {
   const small = plantBox(join(scratch, "small"), 100);
   const large = plantBox(join(scratch, "large"), 20_000);
   yield* saveAgainstGit(large.root);
+  yield firstExportAgainstCopy(large.root);
 
-  const emptyTarget = (root: string): void => rmSync(join(root, "out"), { recursive: true, force: true });
   yield* survey(small, large, [
     { line: "workspace wip save", prepare: editTen },
     "workspace wip restore",
     { line: "workspace wip push", prepare: saveAnEdit },
     "workspace wip fetch",
     { line: "workspace status box", label: "`status` with ship and replication" },
-    { line: "workspace export", label: "`export`, first", prepare: emptyTarget },
     { line: "workspace export", label: "`export`, 10 changed", prepare: editTen },
   ]);
   const inBox = ({ label, root }: Site): Site => ({ label, root: join(root, "box") });

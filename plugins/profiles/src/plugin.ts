@@ -1,5 +1,5 @@
 import { definePlugin } from "chant-host/plugin";
-import { initProfile } from "./init.ts";
+import { initProfile } from "./commands/init.ts";
 
 export default definePlugin((register) => {
   register.command("workspace init", initProfile);

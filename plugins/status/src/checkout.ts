@@ -1,17 +1,19 @@
+import { currentBranch, tipOf } from "@chant-host/lib/git/refs";
 import type { Repository } from "chant-host/plugin";
 import type { Checkout } from "../contract.ts";
 
-export async function readCheckout(repository: Repository): Promise<Checkout> {
-  async function ask(...args: string[]): Promise<string | null> {
-    const { exitCode, stdout } = await repository.attempt(args);
-    return exitCode === 0 ? stdout.toString().trim() : null;
-  }
+/** Null for two unrelated histories, or a shallow clone that lacks it. */
+async function commonCommit(repository: Repository, a: string, b: string): Promise<string | null> {
+  if (a === b) return a;
+  return (await repository.attempt(["merge-base", a, b])).stdout.toString().trim() || null;
+}
 
+export async function readCheckout(repository: Repository): Promise<Checkout> {
   const [branch, head, target] = await Promise.all([
-    ask("branch", "--show-current"),
-    ask("rev-parse", "--quiet", "--verify", "HEAD"),
+    currentBranch(repository),
+    tipOf(repository, "HEAD"),
     repository.base(),
   ]);
-  const base = head && target && (await ask("merge-base", head, target.commit));
-  return { branch: branch || null, head, base, baseFrom: target?.from ?? null };
+  const base = head && target && (await commonCommit(repository, head, target.commit));
+  return { branch, head, base, baseFrom: target?.from ?? null };
 }

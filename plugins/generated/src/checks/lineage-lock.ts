@@ -1,9 +1,8 @@
+import { LOCK_FILE } from "@chant-host/lib/lineage";
 import { joinPath, pathFrom } from "@chant-host/lib/paths";
 import type { CheckSectionContent } from "chant-host/contracts/checks";
 import { gitService, isChantError, jsonService, pointerTo, workspacesService } from "chant-host/plugin";
 import type { JsonDocument, Location, Plugin, Tree } from "chant-host/plugin";
-
-const LOCK_FILE = ".chant/workspace.lock.json";
 
 interface Lock {
   readonly scopes: Readonly<

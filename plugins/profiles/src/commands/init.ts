@@ -10,11 +10,11 @@ import {
   writerService,
 } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin, Style, Tree } from "chant-host/plugin";
-import type { ProfileDocument, ProfileInput } from "../contract.ts";
-import { lockText } from "./lock.ts";
-import { parameterValues } from "./parameters.ts";
-import { renderProfile } from "./profile.ts";
-import type { Profile } from "./profile.ts";
+import type { ProfileDocument, ProfileInput } from "../../contract.ts";
+import { lockText } from "../lock.ts";
+import { parameterValues } from "../parameters.ts";
+import { renderProfile } from "../profile.ts";
+import type { Profile } from "../profile.ts";
 
 async function rootOf(plugin: Plugin, dir: string | undefined): Promise<string> {
   if (dir !== undefined) return resolve(plugin.cwd, dir);

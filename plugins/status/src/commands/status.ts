@@ -1,4 +1,5 @@
 import { liveUnsupported } from "@chant-host/lib/live";
+import { ENVIRONMENT_NAME } from "@chant-host/lib/names";
 import { extensionsOf } from "@chant-host/lib/objects";
 import { loadSections } from "@chant-host/lib/sections";
 import type { Sections } from "@chant-host/lib/sections";
@@ -10,8 +11,6 @@ import { statusSectionPoint } from "../../contract.ts";
 import type { MemberStatus, StatusDocument, StatusInput, StatusSectionContent } from "../../contract.ts";
 import { readCheckout } from "../checkout.ts";
 import { statusText } from "./status-text.ts";
-
-const ENVIRONMENT_NAME = /^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$/;
 
 function requireEnvironment(name: string | null): void {
   if (name === null || ENVIRONMENT_NAME.test(name)) return;

@@ -65,7 +65,7 @@ export class WorkingTree implements Tree {
 
   async readBytes(path: string, options?: ReadOptions): Promise<Buffer | null> {
     return this.#read(path, options, (bytes, size) =>
-      bytes === scratch ? Buffer.copyBytesFrom(bytes, 0, size) : bytes,
+      bytes === scratch ? Buffer.from(bytes.subarray(0, size)) : bytes,
     );
   }
 

@@ -20,6 +20,8 @@ interface Hit {
 
 function* shapeHits(text: string, shapes: readonly Shape[]): Generator<Hit> {
   for (const { what, pattern, except } of shapes) {
+    // `matchAll` copies the pattern, which costs more than searching a small file.
+    if (text.search(pattern) < 0) continue;
     for (const { 0: found, index } of text.matchAll(pattern)) {
       if (found !== "" && !except?.test(found)) yield { offset: index, what };
     }

@@ -103,7 +103,7 @@ export async function loadParser(directory: string): Promise<ParseHcl> {
     if (!tree) throw new Error("the HCL parser has no grammar");
     try {
       const root = tree.rootNode;
-      if (root.hasError) throw unreadable("this is not valid HCL", locationOf(file, firstFault(root)));
+      if (root.hasError) throw unreadable("this can't be parsed as HCL", locationOf(file, firstFault(root)));
       return blocksIn(childrenOf(root, "body")[0], file, 1);
     } finally {
       tree.delete();

@@ -108,7 +108,7 @@ test("an override file replaces what it names", async () => {
 });
 
 test.each([
-  [{ "edge/bad.tf": "locals {}\n\nlocals {\n  a = = 1\n}\n" }, /^edge\/bad.tf:4:\d+: this is not valid HCL/],
+  [{ "edge/bad.tf": "locals {}\n\nlocals {\n  a = = 1\n}\n" }, /^edge\/bad.tf:4:\d+: this can't be parsed/],
   [{ "modules/dns": null }, /^edge\/main.tf:18:1: there is no module/],
   [{ "modules/dns/main.tf": 'module "again" { source = "./" }' }, /calls itself/],
   [{ "edge/deep.tf": "a {\n".repeat(101) + "}\n".repeat(101) }, /nest more than 100/],

@@ -3,7 +3,7 @@ import { committerIdent } from "@chant-host/lib/git/identity";
 import { pushRefs } from "@chant-host/lib/git/remote";
 import type { RefUpdate } from "@chant-host/lib/git/remote";
 import { ChantError } from "chant-host/plugin";
-import type { GitResult, Repository, Writer } from "chant-host/plugin";
+import type { GitResult, Writer } from "chant-host/plugin";
 import { unknownBranch } from "../project.ts";
 import type { Project } from "../project.ts";
 import { listTags } from "./tags.ts";

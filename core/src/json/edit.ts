@@ -25,7 +25,8 @@ function isList({ text }: Outline, span: Span | undefined): boolean {
 
 function patchesOf(outline: Outline, { edit, trail, missing: [key, ...deeper], more }: Placed): Patch[] {
   const [reached = outline.root, parent] = trail.toReversed();
-  if (edit.op === "remove") return key === undefined && parent ? remove(outline, reached, parent) : [];
+  if (edit.op === "remove")
+    return key === undefined && parent ? remove(outline, reached, parent, edit.keepComments) : [];
   if (key === undefined) return replace(outline, reached, parent, edit.value);
   const inList = isList(outline, reached);
   if (!outline.isContainer(reached) || (inList && key !== "-")) {

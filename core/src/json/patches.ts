@@ -100,7 +100,7 @@ function rangeWithComments(text: string, from: number, start: number, end: numbe
   return ownsLines ? [first, LINE_END_COMMENTS.lastIndex] : [start, end];
 }
 
-export function remove(outline: Outline, span: Span, parent: Span): Patch[] {
+export function remove(outline: Outline, span: Span, parent: Span, keepComments = false): Patch[] {
   const { text } = outline;
   const siblings = [...outline.childrenOf(parent).values()];
   const previous = siblings[siblings.indexOf(span) - 1];
@@ -108,7 +108,9 @@ export function remove(outline: Outline, span: Span, parent: Span): Patch[] {
   const comma = span.comma ?? previous?.comma ?? null;
   const isBeside = span.comma !== null && /^[ \t]*$/.test(text.slice(span.end, span.comma));
   const valueEnd = isBeside ? Number(span.comma) + 1 : span.end;
-  const [start, end] = rangeWithComments(text, previous?.end ?? inside, span.keyStart, valueEnd);
+  const [start, end] = keepComments
+    ? [span.keyStart, valueEnd]
+    : rangeWithComments(text, previous?.end ?? inside, span.keyStart, valueEnd);
 
   if (text.slice(inside, start).trim() === "" && text.slice(end, closer).trim() === "")
     return [[inside, closer, ""]];

@@ -25,11 +25,11 @@ export interface JsonDocument<Value = Json> {
 
 /**
  * A change at a JSON Pointer. `set` creates missing parents, and a last token of `-` appends to an array.
- * `remove` takes the comments directly above the value and at the end of its line along.
+ * `remove` takes the comments directly above the value and at the end of its line along, unless told to keep them.
  */
 export type JsonEdit =
   | { readonly op: "set"; readonly pointer: string; readonly value: Json }
-  | { readonly op: "remove"; readonly pointer: string };
+  | { readonly op: "remove"; readonly pointer: string; readonly keepComments?: boolean };
 
 /** One way in which a value breaks a JSON Schema. */
 export interface SchemaProblem {

@@ -246,6 +246,18 @@ describe("MCP files", () => {
     for (const path of [json, toml]) expect(workspace.read(path)).toMatch(/Why[^]*tracker@2/);
   });
 
+  test("keep the comments around an entry that goes, and back up those inside it", async () => {
+    const workspace = withServer({});
+    await workspace.run("sync");
+    const commented = workspace.read("api/.mcp.json").replace('"tracker":', '// Above\n"tracker":');
+    const inside = workspace.read("api/.cursor/mcp.json").replace('"npx",', '"npx", /* Inside */');
+    workspace.write({ "api/.mcp.json": commented, "api/.cursor/mcp.json": inside });
+    deselect(workspace);
+    expect((await workspace.run("sync")).text).toContain("backed up .cursor/mcp.json");
+    expect(workspace.read("api/.mcp.json")).toMatch(/"mcpServers": \{\s*\/\/ Above\s*\}/);
+    expect(workspace.read("api/.cursor/mcp.json.bak")).toBe(inside);
+  });
+
   test("never lose the user's server of the same name, and keep its backup out of git", async () => {
     const mine = {
       ".mcp.json": '{ "mcpServers": { "tracker": { "command": "own" } } }',

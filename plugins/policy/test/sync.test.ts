@@ -42,6 +42,7 @@ describe("the patch", () => {
       maturityTier: "scaleup",
       mcp: { servers: [], protocolVersion: "old" },
       gates: { test: "make" },
+      "x-team": "core",
       importChoice: [{ mode: "skip", path: "x" }],
     };
     const workspace = policyWorkspace({ ...EVERYTHING, files: { [`api/${MANIFEST}`]: memberManifest(own) } });
@@ -264,8 +265,12 @@ describe("a workspace that stamity made", () => {
       content,
       defaults: { mcp: { servers: [...mcp.servers, "tracker"] } },
     });
-    await workspace.run("sync");
-    expect((await workspace.run("sync")).ok).toBe(true);
+    expect((await workspace.run("sync")).text).toContain(".mcp.json: left in place: github, from-pack");
+    const once = filesBelow(workspace.at("api"), { stamped: true });
+    expect([(await workspace.run("sync")).ok, filesBelow(workspace.at("api"), { stamped: true })]).toEqual([
+      true,
+      once,
+    ]);
     expect(workspace.read("api/AGENTS.md")).toContain("# Ours");
     expect(workspace.read("api/.claude/rules/stamity-testing.md")).toBe("Theirs\n");
     expect(Object.keys(workspace.json("api/.mcp.json").mcpServers)).toEqual([

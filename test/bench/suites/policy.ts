@@ -10,6 +10,8 @@ import type { Row } from "../report.ts";
 import { survey } from "../survey.ts";
 
 const TOOLS = ["claude", "cursor", "copilot", "codex"];
+const PEER_TOOLS = "claudecode,cursor,copilot,codexcli";
+const PEER_FEATURES = "rules,subagents,commands,skills,mcp";
 const BODY = "- Keep each change small, and say what you checked and what you did not.\n".repeat(25);
 const SERVER = {
   command: "npx",
@@ -111,7 +113,7 @@ function* besideRulesync(scratch: string, scale: number, runs: number): Generato
       "Skipping the comparison with rulesync: it needs Node 22, or micromamba to install that.",
     );
   const ours = chant(generate(join(scratch, `ours-${scale}`), 50, scale), "policy sync");
-  const options = `generate --silent -t claudecode,cursor,copilot,codexcli -f rules,subagents,commands,skills,mcp -o ${namesOf(50).join(",")}`;
+  const options = `generate --silent -t ${PEER_TOOLS} -f ${PEER_FEATURES} -o ${namesOf(50).join(",")}`;
   const theirs: Command = {
     argv: [...peer.argv, ...options.split(" ")],
     cwd: generate(join(scratch, `theirs-${scale}`), 50, scale),
@@ -133,7 +135,7 @@ function* besideRulesync(scratch: string, scale: number, runs: number): Generato
 
 export default async function* policy(scratch: string): AsyncGenerator<Row> {
   yield* besideRulesync(scratch, 1, 3);
-  yield* besideRulesync(scratch, 4, 1);
+  yield* besideRulesync(scratch, 3, 1);
 
   const small = { label: "50 repositories", root: generate(join(scratch, "small"), 50) };
   const large = { label: "500 repositories", root: generate(join(scratch, "large"), 500) };

@@ -101,7 +101,7 @@ function withSortedKeys(value: unknown): unknown {
 
 /** Ledger rows are many, and are made with their keys in order. */
 export function manifestText(manifest: MemberManifest): string {
-  const entries = KEY_ORDER.map((key) => [
+  const entries = [...new Set([...KEY_ORDER, ...Object.keys(manifest)])].map((key) => [
     key,
     key === "ledger" ? manifest.ledger : withSortedKeys(Reflect.get(manifest, key)),
   ]);

@@ -9,6 +9,11 @@ function actionOf({ file, outcome }: Step): PlanEntry["action"] {
   return file ? "update" : "create";
 }
 
+/** What is said of a merged file is about the entries that stay, so it is a warning whatever else happens. */
+function warningOf({ path, rendered, outcome: { collision, detail } }: Step): string | undefined {
+  return rendered?.output.kind === "settings" && !collision && detail ? `${path}: ${detail}` : undefined;
+}
+
 function entriesOf({ steps, backups }: Plan): PlanEntry[] {
   return steps.flatMap((step) => {
     const { path, rendered, outcome } = step;
@@ -20,7 +25,7 @@ function entriesOf({ steps, backups }: Plan): PlanEntry[] {
       adapter: rendered.adapters[0] ?? "",
       artifactId: rendered.artifactId,
       ...(outcome.collision && { collisionKind: outcome.collision }),
-      ...(outcome.detail && { detail: outcome.detail }),
+      ...(outcome.detail && !warningOf(step) && { detail: outcome.detail }),
       ...(backup && { backup }),
     };
   });
@@ -45,7 +50,7 @@ export function reportOf(plan: Plan, dryRun: boolean): ApplyDocument {
     entries.filter(({ action }) => actions.includes(action)).map(({ path }) => path);
   const counts = { create: 0, update: 0, unchanged: 0, collision: 0 };
   for (const { action } of entries) counts[action] += 1;
-  const held = entries.filter(({ action, detail }) => action === "unchanged" && detail);
+
   return {
     dryRun,
     manifestPath: plan.member.disk.absolute(MANIFEST_FILE),
@@ -54,7 +59,7 @@ export function reportOf(plan: Plan, dryRun: boolean): ApplyDocument {
     reclaim: reclaimOf(plan),
     wrote: dryRun ? [] : pathsOf("create", "update"),
     refused: dryRun ? [] : pathsOf("collision"),
-    warnings: [...plan.warnings, ...held.map(({ path, detail }) => `${path}: ${detail}`)],
+    warnings: [...plan.warnings, ...plan.steps.flatMap((step) => warningOf(step) ?? [])],
     ...(plan.ignoring.added.length > 0 && { gitignoreAdded: plan.ignoring.added }),
   };
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { oncePer } from "@chant-host/lib/collections";
 import { sortedJson } from "@chant-host/lib/sorted-json";
-import { pointerTo, pointerTokens } from "chant-host/plugin";
+import { isJsonObject, pointerTo, pointerTokens } from "chant-host/plugin";
 import type { Json } from "chant-host/plugin";
 import type { SettingsEntry } from "../../contract.ts";
 import { decode, encodeLike, hasHash, plain, sha256 } from "../files/bytes.ts";
@@ -87,6 +87,17 @@ async function editKeepingReferences(settings: SettingsFile, changes: readonly C
   return safe.length === changes.length ? edited : settings.edit(safe);
 }
 
+/** Said once, as we take over a file that stamity wrote to. */
+function noteNeighbours({ row }: Site, settings: SettingsFile, entries: Entries): string[] {
+  if (!row || isOurs(row)) return [];
+  const names = entries.flatMap(({ key }) => {
+    const parent = key.length > 1 ? settings.get(key.slice(0, -1)) : undefined;
+    return isJsonObject(parent) ? Object.keys(parent) : [];
+  });
+  const others = [...new Set(names)].filter((name) => !entries.some(({ key }) => key.at(-1) === name));
+  return others.length > 0 ? [`left in place: ${others.join(", ")}`] : [];
+}
+
 async function mergeInto(site: Site, entries: Entries): Promise<Outcome> {
   const { session, name, file, row } = site;
   const settings = (await formatOf(name))(session, name, file ? decode(name, file.bytes) : "");
@@ -110,7 +121,7 @@ async function mergeInto(site: Site, entries: Entries): Promise<Outcome> {
   const contentHash = merge.notes.length > 0 ? undefined : sha256(plain(after));
   return {
     ...(!after.equals(before) && { content: after, needsBackup, isMixed: file !== null }),
-    detail: merge.notes.join("; ") || undefined,
+    detail: [...merge.notes, ...noteNeighbours(site, settings, entries)].join("; ") || undefined,
     differs: merge.differs,
     receipt: isTracked ? { contentHash, entries: merge.owned } : undefined,
   };

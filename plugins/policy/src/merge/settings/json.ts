@@ -23,7 +23,7 @@ function pointerOf(root: Json, key: Key): string {
 /** Only what differs is replaced, so that the comments around it stay. */
 function editsBetween(pointer: string, before: unknown, after: Json | undefined): JsonEdit[] {
   if (isDeepStrictEqual(before, after)) return [];
-  if (after === undefined) return [{ op: "remove", pointer }];
+  if (after === undefined) return [{ op: "remove", pointer, keepComments: true }];
   const areLists = Array.isArray(before) && Array.isArray(after) && before.length === after.length;
   if (!areLists && !(isJsonObject(before) && isJsonObject(after)))
     return [{ op: "set", pointer, value: after }];

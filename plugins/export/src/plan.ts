@@ -91,8 +91,9 @@ export async function planWrite(plugin: Plugin, sides: Sides, files: ExportFiles
   for (const path of present) {
     const file = join(target.root, path);
     const hash = hashOnDisk(file);
+    const next = files.get(path);
     // This also lets an export that was cut short go on.
-    if (hash === files.get(path)?.hash) {
+    if (next?.content ? isAsExported(file, hash, next.hash) : hash === next?.hash) {
       if (hasSameMode(sides, path)) current.add(path);
     } else if (!isAsExported(file, hash, exported.get(path))) edited.push(path);
   }

@@ -24,8 +24,6 @@ async function run({ host }, input = {}, options = {}) {
   return data;
 }
 
-const declarationOf = (workspace) => JSON.parse(workspace.read("out/chant.workspace.json"));
-
 test("unignored files keep their bytes, modes and layout, and a repeat changes nothing", async () => {
   const workspace = workspaceOf({}, { ".gitignore": "*.log\n", "lib/gone": "" });
   workspace.write({ "app/run": "\uFEFF#!\r\n", "app/x.log": "ignored", "lib/gone": null });
@@ -58,6 +56,11 @@ test("unignored files keep their bytes, modes and layout, and a repeat changes n
   workspace.git("add", "out");
   await run(workspace);
   expect(workspace.git("diff", "--stat", "out") + workspace.git("ls-files", "--others", "out")).toBe("");
+
+  const converted = workspace.read("out/chant.workspace.json").replaceAll("\n", "\r\n");
+  workspace.write({ "out/chant.workspace.json": converted });
+  await run(workspace);
+  expect(workspace.read("out/chant.workspace.json")).toBe(converted);
 });
 
 test("a later export updates and removes its own files, and leaves anyone else's", async () => {
@@ -178,7 +181,7 @@ test("the declaration loses what is tied to members left behind", async () => {
     diagrams: ["all", "far"],
     other: ["/members/0/box/factory/builds/1", "/members/0/box/factory/tiers/0", "/members/4"],
   });
-  expect(declarationOf(workspace)).toMatchObject({
+  expect(JSON.parse(workspace.read("out/chant.workspace.json"))).toMatchObject({
     members: [
       { links: [links[0]], box: { factory: { builds: ["app"] } }, "x-n": 1 },
       { name: "lib" },

@@ -127,6 +127,16 @@ export default async function* wip(scratch: string): AsyncGenerator<Row> {
     { line: "run release", label: "Ship, up to the gate", env: SHIPPER, exitCode: 3 },
   ]);
 
+  const untracked = plantBox(join(scratch, "untracked"), 100);
+  for (let index = 0; index < 2000; index += 1)
+    writeFile(untracked.root, `new/${index}.js`, `const n = ${index};\n`);
+  writeFile(untracked.root, "new/data.csv", "12345,some words,2031-01-01\n".repeat(350_000));
+  yield* survey(
+    { ...small, label: "no new files" },
+    { ...untracked, label: "2,000 new files and one of 10 MB" },
+    [{ line: "workspace wip save", prepare: editTen }],
+  );
+
   const long = plantBox(join(scratch, "long"), 100);
   addHistory(long.root, 2000);
   yield* survey(

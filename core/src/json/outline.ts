@@ -17,7 +17,9 @@ const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 export const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?\*/`;
 const TRIVIA = new RegExp(String.raw`(?:\s+|${COMMENT})*`, "y");
 const SCALAR = new RegExp(String.raw`${STRING}|[^\s,\]}/]+`, "y");
-const STRUCTURE = new RegExp(String.raw`${STRING}|${COMMENT}|[[\]{}]`, "g");
+/** What comes before the next bracket. The bound keeps the engine's stack small on a very long list. */
+const FILLING = new RegExp(String.raw`(?:[^"/[\]{}]+|${STRING}|${COMMENT}){0,1000}`, "y");
+const DEPTH_CHANGES: Readonly<Record<string, number>> = { "{": 1, "[": 1, "}": -1, "]": -1 };
 
 /**
  * Finds values in text that is known to parse. It opens only the containers on the way to a
@@ -95,21 +97,13 @@ export class Outline {
     let depth = 0;
     let offset = start;
     do {
-      STRUCTURE.lastIndex = offset;
-      if (!STRUCTURE.test(this.text)) return this.text.length;
-      const from = offset;
-      offset = STRUCTURE.lastIndex;
-      depth += this.#depthChange(from, offset);
+      const end = this.#skip(FILLING, offset);
+      const change = DEPTH_CHANGES[this.text[end] ?? ""] ?? 0;
+      if (change === 0 && end === offset) return this.text.length;
+      depth += change;
+      offset = change === 0 ? end : end + 1;
     } while (depth > 0);
     return offset;
-  }
-
-  /** How the one token that ends at `end` changes the nesting. */
-  #depthChange(from: number, end: number): number {
-    const last = this.text[end - 1];
-    const change = last === "{" || last === "[" ? 1 : last === "}" || last === "]" ? -1 : 0;
-    // A line comment may end in a bracket too. Nothing else before a bracket can hold a slash.
-    return change !== 0 && this.text.slice(from, end).includes("/") ? 0 : change;
   }
 
   #skip(pattern: RegExp, offset: number): number {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { oncePer } from "@chant-host/lib/collections";
 import { joinPath } from "@chant-host/lib/paths";
 import type { Member, Workspace } from "chant-host/plugin";
 import { generatedField } from "../contract.ts";
@@ -13,16 +14,16 @@ export interface Target {
   readonly pointer: string;
 }
 
-export function declaredTargets(workspace: Workspace): Target[] {
-  return workspace.members.flatMap((member) =>
+export const declaredTargets = oncePer((workspace: Workspace): readonly Target[] =>
+  workspace.members.flatMap((member) =>
     (workspace.value(generatedField, member) ?? []).map((file, index) => ({
       member,
       file,
       path: joinPath(member.dir, file.path),
       pointer: `${member.pointer}/generated/${index}`,
     })),
-  );
-}
+  ),
+);
 
 /** The declared files that are not kept by hand. */
 export function generatedTargets(workspace: Workspace): Target[] {

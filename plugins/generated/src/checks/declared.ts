@@ -1,4 +1,5 @@
-import type { CheckContext, Finding } from "chant-host/plugin";
+import { oncePer } from "@chant-host/lib/collections";
+import type { CheckContext, Finding, Workspace } from "chant-host/plugin";
 import { compareSkills } from "../skills.ts";
 import { declaredTargets, generatedTargets } from "../targets.ts";
 import type { Target } from "../targets.ts";
@@ -7,12 +8,15 @@ export function about({ member, pointer }: Target, message: string, detail?: str
   return { entry: member, pointer, message, detail };
 }
 
-export function checkPresence({ workspace, tree }: CheckContext): Finding[] {
-  return generatedTargets(workspace)
-    .filter(({ path }) => tree.typeOf(path) !== "file")
-    .map((target) =>
-      about(target, `there is no file ${target.path}, which \`${target.file.generator}\` writes`),
-    );
+const absentTargets = oncePer(
+  (workspace: Workspace) =>
+    new Set(generatedTargets(workspace).filter(({ path }) => workspace.tree.typeOf(path) !== "file")),
+);
+
+export function checkPresence({ workspace }: CheckContext): Finding[] {
+  return [...absentTargets(workspace)].map((target) =>
+    about(target, `there is no file ${target.path}, which \`${target.file.generator}\` writes`),
+  );
 }
 
 export function* checkHandWritten({ workspace }: CheckContext): Generator<Finding> {
@@ -22,14 +26,9 @@ export function* checkHandWritten({ workspace }: CheckContext): Generator<Findin
   }
 }
 
-export async function* checkUncompared({
-  plugin,
-  workspace,
-  tree,
-  input,
-}: CheckContext): AsyncGenerator<Finding> {
+export async function* checkUncompared({ plugin, workspace, input }: CheckContext): AsyncGenerator<Finding> {
   for (const target of input.generated ? [] : generatedTargets(workspace)) {
-    if (tree.typeOf(target.path) === "file")
+    if (!absentTargets(workspace).has(target))
       yield about(target, `${target.path} was not compared, since only --generated runs generators`);
   }
   for (const { target, reason } of (await compareSkills(workspace, plugin)).uncompared)

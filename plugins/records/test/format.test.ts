@@ -148,6 +148,7 @@ describe("the quick reader", () => {
     ],
     ...["\\", '"', "'", "\t", "\u0085", "\ufeff", "\n...\n", "\n--- ", "? ", "|\n", "[", "e"],
   );
+  const readAlone = (yaml) => readSimpleYaml(yaml, 0, () => null);
   const outcomeOf = (read) => {
     try {
       const fields = read();
@@ -161,7 +162,7 @@ describe("the quick reader", () => {
     fc.assert(
       fc.property(
         written,
-        (yaml) => void expect(readSimpleYaml(yaml, 0)).toEqual(load(yaml, { schema: CORE_SCHEMA })),
+        (yaml) => void expect(readAlone(yaml)).toEqual(load(yaml, { schema: CORE_SCHEMA })),
       ),
       SEEDED,
     );
@@ -170,7 +171,7 @@ describe("the quick reader", () => {
   test("reads what people commonly type", () => {
     const typed =
       "id: d-1 # mine\n\n# Why\non: 2031-03-04\nlist:\n- path:a/b\n- id: 'x'\n  how: Run it, then C#.\n";
-    expect(readSimpleYaml(typed, 0)).toEqual({
+    expect(readAlone(typed)).toEqual({
       id: "d-1",
       on: "2031-03-04",
       list: ["path:a/b", { id: "x", how: "Run it, then C#." }],
@@ -186,7 +187,7 @@ describe("the quick reader", () => {
         fc.pre(head.isWellFormed() && !/[&*]|e\d{3}/.test(head));
         const expected = outcomeOf(() => load(head, { schema: CORE_SCHEMA }));
         expect(outcomeOf(() => parseFrontMatter({ head }))).toEqual(expected);
-        quick += Number(readSimpleYaml(head, 4) !== null);
+        quick += Number(readAlone(head.slice(4)) !== null);
       }),
       { ...SEEDED, numRuns: 3000 },
     );

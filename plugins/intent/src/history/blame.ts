@@ -14,8 +14,9 @@ const HEADER = /^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$/gm;
 /** Null for a directory, and for a file that the history lacks. */
 export async function blame(history: History, { path, type, lines }: Region): Promise<Span[] | null> {
   const { repository, workspace, rev } = history;
-  if (type === "dir" || !(await repository.readObject(`${rev}:${joinPath(workspace.displayRoot, path)}`)))
-    return null;
+  if (type === "dir") return null;
+  const committed = await repository.readObject(`${rev}:${joinPath(workspace.displayRoot, path)}`);
+  if (committed?.type !== "blob") return null;
   const range = lines ? [`-L${lines.start},${lines.end}`] : [];
   const revision = workspace.at === null ? [] : [rev];
   const options = ["--incremental", "--no-textconv", "--no-ignore-revs-file"];

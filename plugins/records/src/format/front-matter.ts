@@ -15,9 +15,6 @@ export interface MarkdownParts {
 
 export const FENCE = "---\n";
 const CLOSING_FENCE = /\n(---(?:\n|$))/;
-const BEFORE_FIELD = /(?<=\n)(?=[^\s#-])/;
-const FIELD = /^[A-Za-z_][\w-]*:[ \n]/;
-const DOCUMENT_MARK = /\n---/;
 
 export function unparseable(message: string): ChantError {
   return new ChantError("record-unparseable", message, { remedy: "Correct the file by hand." });
@@ -66,18 +63,15 @@ function parseYaml(head: string): JsonObject {
   return fields;
 }
 
-/** Gives only the fields that need it to the full parser. Null wherever that could differ from parsing them together. */
-function readByField(fields: string): JsonObject | null {
-  const blocks = fields.split(BEFORE_FIELD);
-  if (DOCUMENT_MARK.test(fields) || !blocks.every((block) => FIELD.test(block))) return null;
+/** A failure is left for the parse of the whole, whose line numbers are the file's. */
+function parseField(lines: string): JsonObject | null {
   try {
-    const entries = blocks.flatMap((block) => Object.entries(readSimpleYaml(block, 0) ?? parseYaml(block)));
-    return new Map(entries).size === entries.length ? Object.fromEntries(entries) : null;
+    return parseYaml(lines);
   } catch {
     return null;
   }
 }
 
 export function parseFrontMatter({ head }: MarkdownParts): JsonObject {
-  return readSimpleYaml(head, FENCE.length) ?? readByField(head.slice(FENCE.length)) ?? parseYaml(head);
+  return readSimpleYaml(head, FENCE.length, parseField) ?? parseYaml(head);
 }

@@ -22,6 +22,14 @@ const LINE = new RegExp(
   "y",
 );
 
+const CONTINUES_FIELD = /[\s#-]/;
+const OTHER_FIELD = new RegExp(String.raw`(${KEY}):(?: [^\n]*)?\n(?:(?:(?:[ #]|- )[^\n]*|-)?\n)*`, "y");
+
+type Field = readonly [key: string, value: Json];
+
+/** Null if the lines don't parse. */
+type FieldParser = (lines: string) => JsonObject | null;
+
 const DASH = "- ".length;
 
 /** Undefined if the line has no scalar. */
@@ -31,7 +39,7 @@ function scalarOn(line: RegExpExecArray): Json | undefined {
   return json.startsWith('"') && !json.includes("\\") ? json.slice(1, -1) : (JSON.parse(json) as Json);
 }
 
-/** Stands on one line. It stops at the first that is in another layout. */
+/** Stands on one line. */
 class Reader {
   readonly #text: string;
   #start = 0;
@@ -48,10 +56,34 @@ class Reader {
     this.#advance();
   }
 
-  /** Null unless every line was read. */
-  document(): JsonObject | null {
-    const fields = this.#mapping(0);
-    return this.#start === this.#text.length ? fields : null;
+  /** Null unless every field was read, and none twice. */
+  document(parseField: FieldParser): JsonObject | null {
+    const fields: Record<string, Json> = {};
+    do {
+      const start = this.#start;
+      const field = this.#simpleField() ?? this.#otherField(start, parseField);
+      if (!field || Object.hasOwn(fields, field[0])) return null;
+      fields[field[0]] = field[1];
+    } while (this.#start < this.#text.length);
+    return fields;
+  }
+
+  #simpleField(): Field | null {
+    const key = this.#key;
+    if (this.#indent !== 0 || this.#isItem || key === undefined) return null;
+    const value = this.#value(0);
+    return value === undefined || CONTINUES_FIELD.test(this.#text.charAt(this.#start)) ? null : [key, value];
+  }
+
+  /** Gives the lines of one field to the full parser, where they mean by themselves what they do in place. */
+  #otherField(start: number, parseField: FieldParser): Field | null {
+    OTHER_FIELD.lastIndex = start;
+    const [lines, key] = OTHER_FIELD.exec(this.#text) ?? [];
+    if (lines === undefined || key === undefined) return null;
+    this.#end = start + lines.length;
+    this.#advance();
+    const value = parseField(lines)?.[key];
+    return value === undefined ? null : [key, value];
   }
 
   #advance(): void {
@@ -103,7 +135,7 @@ class Reader {
   }
 }
 
-/** The fields from an offset to the end of a text, or null if any line is in another layout. */
-export function readSimpleYaml(text: string, offset: number): JsonObject | null {
-  return new Reader(text, offset).document();
+/** The fields from an offset to the end of a text, or null if only a parse of the whole can tell what they are. */
+export function readSimpleYaml(text: string, offset: number, parseField: FieldParser): JsonObject | null {
+  return new Reader(text, offset).document(parseField);
 }

@@ -22,7 +22,9 @@ export function subtreeGlob(glob: string): (path: string) => boolean {
   const isLiteral = (path: string): boolean => path === glob || path.startsWith(below);
   if (!WILDCARD.test(glob)) return isLiteral;
   const pattern = new RegExp(patternOf(glob).source.replace(/\$$/, "(?:/|$)"), SYNTAX.flags);
-  return (path) => pattern.test(path) || isLiteral(path);
+  // Few paths have the glob's plain ending, and looking for it costs a fraction of the pattern.
+  const ending = glob.includes("\\") ? "" : (/[\w.-]*$/.exec(glob)?.[0] ?? "");
+  return (path) => path.includes(ending) && (pattern.test(path) || isLiteral(path));
 }
 
 /**

@@ -22,11 +22,6 @@ export type Objection = Pick<ScopeFinding, "code" | "path" | "verb" | "message">
 
 export type CommitTest = (writing: Writing) => Awaitable<Objection[]>;
 
-interface Judged {
-  readonly path: string;
-  readonly answer: Awaitable<Verdict>;
-}
-
 export function objectToCommit(code: string, message: string): Objection[] {
   return [{ code, path: null, verb: null, message }];
 }
@@ -36,12 +31,7 @@ export function requireAttested({ level, reason }: Writing): Objection[] {
   return isAccepted ? [] : objectToCommit("commit-unattested", `the commit is not attested: ${reason}`);
 }
 
-/** Nearly every write is allowed at once. */
-function needsAttention({ answer }: Judged): boolean {
-  return "then" in answer || answer.code !== null;
-}
-
-async function objectionsTo({ path, answer }: Judged): Promise<Objection[]> {
+async function objectionsTo(path: string, answer: Awaitable<Verdict>): Promise<Objection[]> {
   const { code, verb, reason } = await answer;
   return code === null ? [] : [{ code, path, verb, message: `${path} ${reason}` }];
 }
@@ -49,14 +39,17 @@ async function objectionsTo({ path, answer }: Judged): Promise<Objection[]> {
 /** The write scope test, for a workspace at `root` from the git root. */
 export function withinScope(repository: Repository, root: string): CommitTest {
   const fromRoot = pathsFrom(root);
-  return async ({ commit, scope }) => {
+  return ({ commit, scope }) => {
     if (!scope?.isRestricted) return [];
     if (scope.barred?.code) return objectToCommit(scope.barred.code, scope.barred.reason);
-    const judged = commit.touches.map((touch): Judged => {
+
+    // Nearly every write is allowed at once, and costs no promise.
+    const open: Promise<Objection[]>[] = [];
+    for (const touch of commit.touches) {
       const path = fromRoot(touch.path);
-      return { path, answer: scope.judge(new CommitWrite(repository, commit, touch, path)) };
-    });
-    const open = judged.filter(needsAttention);
-    return open.length === 0 ? [] : (await Promise.all(open.map(objectionsTo))).flat();
+      const answer = scope.judge(new CommitWrite(repository, commit, touch, path));
+      if ("then" in answer || answer.code !== null) open.push(objectionsTo(path, answer));
+    }
+    return open.length === 0 ? [] : Promise.all(open).then((lists) => lists.flat());
   };
 }

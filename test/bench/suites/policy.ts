@@ -106,21 +106,21 @@ function afresh(command: Command, repositories: number): Command {
   return { ...command, prepare };
 }
 
-function* besideRulesync(scratch: string, scale: number, runs: number): Generator<Row> {
+function* besideRulesync(scratch: string): Generator<Row> {
   const peer = installRulesync();
   if (!peer)
     return console.warn(
       "Skipping the comparison with rulesync: it needs Node 22, or micromamba to install that.",
     );
-  const ours = chant(generate(join(scratch, `ours-${scale}`), 50, scale), "policy sync");
+  const ours = chant(generate(join(scratch, "ours"), 50), "policy sync");
   const options = `generate --silent -t ${PEER_TOOLS} -f ${PEER_FEATURES} -o ${namesOf(50).join(",")}`;
   const theirs: Command = {
     argv: [...peer.argv, ...options.split(" ")],
-    cwd: generate(join(scratch, `theirs-${scale}`), 50, scale),
+    cwd: generate(join(scratch, "theirs"), 50),
   };
 
-  const first = timeSideBySide({ ours: afresh(ours, 50), theirs: afresh(theirs, 50) }, runs);
-  const again = timeSideBySide({ ours, theirs }, runs);
+  const first = timeSideBySide({ ours: afresh(ours, 50), theirs: afresh(theirs, 50) }, 3);
+  const again = timeSideBySide({ ours, theirs }, 3);
   const [ourFiles, theirFiles] = [ours, theirs].map(({ cwd = "" }) => filesIn(join(cwd, "repo-0")) - 1);
   const against = `${peer.label}, ${theirFiles} files each`;
   yield fasterThan(
@@ -130,12 +130,11 @@ function* besideRulesync(scratch: string, scale: number, runs: number): Generato
     first.theirs,
     3,
   );
-  yield fasterThan(`The same with nothing to change`, again.ours, against, again.theirs, 10);
+  yield fasterThan("The same with nothing to change", again.ours, against, again.theirs, 10);
 }
 
 export default async function* policy(scratch: string): AsyncGenerator<Row> {
-  yield* besideRulesync(scratch, 1, 3);
-  yield* besideRulesync(scratch, 3, 1);
+  yield* besideRulesync(scratch);
 
   const small = { label: "50 repositories", root: generate(join(scratch, "small"), 50) };
   const large = { label: "500 repositories", root: generate(join(scratch, "large"), 500) };

@@ -104,6 +104,7 @@ test("shipping can't drop the rule that its own gate must be signed", async () =
 test.each([
   ["CHANT_SHIP_BY does not name", { by: "" }],
   ["CHANT_SHIP_BY does not name", { by: "a\ncommitter b" }],
+  ["work.kind.mjs can't be loaded", { dirty: { "work/work.kind.mjs": null, "app/a.js": "" } }],
   ["principal-unidentified", { by: "ines", fields: { identity: { attribution: "identified" } } }],
   [
     "app/.env holds a GitHub token",

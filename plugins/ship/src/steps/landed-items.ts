@@ -1,4 +1,5 @@
 import type { Change } from "@chant-host/lib/git/changes";
+import { stepFailed } from "@chant-host/lib/op-arguments";
 import { recordsService } from "chant-host/contracts/records";
 import type { RecordKind, Records } from "chant-host/contracts/records";
 import type { Plugin, Repository } from "chant-host/plugin";
@@ -29,8 +30,11 @@ export async function landedItems(
   const records = await plugin.optional(recordsService);
   if (!records) return [];
   const landed: string[] = [];
-  for (const { kind } of await records.kinds(workspace)) {
-    if (kind?.role !== "work") continue;
+  for (const { kind, path: file, reason } of await records.kinds(workspace)) {
+    // It may be a work kind, whose items would land with no trailer.
+    if (!kind)
+      throw stepFailed(`the record kind ${file} can't be loaded: ${reason?.message}`, "Repair it first.");
+    if (kind.role !== "work") continue;
     const own = changes.filter(({ path }) => kind.holds(inWorkspace(workspace, path) ?? ""));
     const earlier = await doneAmong(
       records,

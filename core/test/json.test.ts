@@ -201,3 +201,14 @@ describe("properties", () => {
     );
   });
 });
+
+describe("large input", () => {
+  test("too many objects are refused", () => {
+    expect(() => parse(`[${"{},".repeat(500_000)}{}]`)).toThrow("over 500000 objects and lists");
+  });
+
+  test("a value is found behind a string with millions of escapes", () => {
+    const document = parse(`{"a": ["${"\\n\\\\".repeat(3_500_000)}"],\n"b": 1}`);
+    expect(document.locate("/b")).toMatchObject({ line: 2, column: 6 });
+  });
+});

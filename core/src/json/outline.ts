@@ -13,7 +13,8 @@ export interface Span {
   comma: number | null;
 }
 
-const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+/** It ends at the first quote that is not escaped. A group for each escape would overflow the engine's stack. */
+const STRING = String.raw`"[^]*?(?<!\\)(?:\\\\)*"`;
 export const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?\*/`;
 const TRIVIA = new RegExp(String.raw`(?:\s+|${COMMENT})*`, "y");
 const SCALAR = new RegExp(String.raw`${STRING}|[^\s,\]}/]+`, "y");

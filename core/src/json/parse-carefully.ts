@@ -4,6 +4,8 @@ import { printParseErrorCode, visit } from "jsonc-parser";
 import { positionsIn } from "./lines.ts";
 
 export const MAX_DEPTH = 100;
+/** An empty object takes three bytes of text, and twenty times that in memory. */
+export const MAX_CONTAINERS = 500_000;
 
 const JSONC_HINT = "Remove it. Only a .jsonc file may have comments and trailing commas.";
 
@@ -43,6 +45,7 @@ export function parseCarefully(file: string, text: string, code: string, comment
   const top: Json[] = [];
   const open: (Json[] | Record<string, Json>)[] = [top];
   let key = "";
+  let containers = 0;
 
   const fail = (offset: number, message: string, remedy: string): never => {
     throw new ChantError(code, message, { location: { file, ...positionsIn(text)(offset) }, remedy });
@@ -55,6 +58,9 @@ export function parseCarefully(file: string, text: string, code: string, comment
   };
   const enter = (container: Json[] | Record<string, Json>, offset: number): void => {
     if (open.length > MAX_DEPTH) fail(offset, `values nest more than ${MAX_DEPTH} deep`, "Flatten the data.");
+    containers += 1;
+    if (containers > MAX_CONTAINERS)
+      fail(offset, `there are over ${MAX_CONTAINERS} objects and lists`, "Split the file.");
     add(container);
     open.push(container);
   };

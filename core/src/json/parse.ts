@@ -2,7 +2,7 @@ import { ChantError } from "chant-host/plugin";
 import type { Json, JsonDocument, JsonOptions, Location, SchemaProblem, Tree } from "chant-host/plugin";
 import { positionsIn } from "./lines.ts";
 import { Outline } from "./outline.ts";
-import { MAX_DEPTH, parseCarefully } from "./parse-carefully.ts";
+import { MAX_CONTAINERS, MAX_DEPTH, parseCarefully } from "./parse-carefully.ts";
 
 export const MAX_JSON_BYTES = 16 * 1024 * 1024;
 
@@ -19,19 +19,19 @@ export function freezeAndCountKeys(value: unknown, depth = 1): number {
   return keys;
 }
 
-/** At least the number of keys in the text, since a string may look as if it held one. */
-function countPossibleKeys(text: string): number {
-  const keyEnd = /"\s*:/g;
+/** A string may look as if it held a key or a bracket, so counts of those are upper bounds. */
+function countMatches(text: string, pattern: RegExp): number {
   let count = 0;
-  while (keyEnd.test(text)) count += 1;
+  while (pattern.test(text)) count += 1;
   return count;
 }
 
 /** The value, if the native parser shows that the text is plain JSON with no repeated key. */
 function parseQuickly(text: string): Json | undefined {
+  if (text.length > 2 * MAX_CONTAINERS && countMatches(text, /[[{]/g) > MAX_CONTAINERS) return undefined;
   try {
     const value = JSON.parse(text) as Json;
-    return freezeAndCountKeys(value) === countPossibleKeys(text) ? value : undefined;
+    return freezeAndCountKeys(value) === countMatches(text, /"\s*:/g) ? value : undefined;
   } catch {
     return undefined;
   }

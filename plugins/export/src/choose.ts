@@ -1,4 +1,4 @@
-import { chosenMembers } from "@chant-host/lib/member-option";
+import { chosenAmong } from "@chant-host/lib/member-option";
 import { ChantError } from "chant-host/plugin";
 import type { Member, Plugin, Workspace } from "chant-host/plugin";
 import { travelField } from "../contract.ts";
@@ -44,7 +44,7 @@ export async function chooseMembers(
 ): Promise<readonly Member[]> {
   const members =
     names.length > 0
-      ? await chosenMembers(plugin, workspace, names)
+      ? await chosenAmong(plugin, workspace.members, names)
       : workspace.members.filter((member) => workspace.value(travelField, member));
   for (const member of members) {
     const [problem, remedy] = whyNot(workspace, member, target) ?? [];

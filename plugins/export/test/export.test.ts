@@ -226,7 +226,7 @@ test.each([
   ["export-member-refused", {}, { members: [member("root", { dir: "." }), OUT] }],
   ["export-member-refused", {}, { members: [member("absent"), OUT] }],
   ["export-member-refused", {}, { members: [OUT] }],
-  ["member-unknown", { members: ["ap"] }, {}],
+  ["declaration-invalid", { members: ["ap"] }, {}],
   ["export-target-invalid", { to: "lib" }, {}],
   ["export-target-invalid", {}, { members: [member("app")] }],
   ["export-target-invalid", {}, { members: [member("app"), OUT, { ...OUT, name: "two", dir: "two" }] }],

@@ -99,7 +99,7 @@ describe("composition", () => {
     const graph = await graphOf(workspace, { member: ["shared,docs"] });
     expect([graph.members.length, graph.nodes.length, graph.links.length]).toEqual([2, 2, 1]);
     await expect(graphOf(workspace, { member: ["sharde"] })).rejects.toMatchObject({
-      code: "member-unknown",
+      code: "declaration-invalid",
       remedy: 'Did you mean "shared"?',
     });
   });

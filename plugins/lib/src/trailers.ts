@@ -17,3 +17,8 @@ export function trailerValues({ trailers }: { readonly trailers: Trailers }, key
     name.toLowerCase() === key.toLowerCase() ? values : [],
   );
 }
+
+/** Whether text may be a trailer's value, where a line break would start another. */
+export function fitsTrailer(text: string): boolean {
+  return /^\P{Cc}{1,200}$/u.test(text.trim());
+}

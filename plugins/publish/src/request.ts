@@ -1,14 +1,13 @@
 import { requireIdentified } from "@chant-host/lib/attribution";
 import { factoryService } from "chant-host/contracts/factory";
 import { identityService } from "chant-host/contracts/identity";
+import { fitsTrailer } from "@chant-host/lib/trailers";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin, Workspace } from "chant-host/plugin";
 import type { PublishInput, PublishRequest } from "../contract.ts";
 
 const ITEM = /^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$/;
 const REPOSITORY = /^[A-Za-z0-9][A-Za-z0-9-]{0,38}\/[A-Za-z0-9._-]{1,100}$/;
-/** It becomes a trailer, where a line break would start another. */
-const PRINCIPAL = /^\P{Cc}{1,200}$/u;
 
 function misuse({
   item,
@@ -25,7 +24,7 @@ function misuse({
     return [`${JSON.stringify(item)} is not a work item's id`, remedy];
   }
   if (by === undefined && !dryRun) return ["nobody is named as publishing", "Give --by <principal>."];
-  if (by !== undefined && !PRINCIPAL.test(by.trim()))
+  if (by !== undefined && !fitsTrailer(by))
     return ["--by is not a principal", "Use 1 to 200 characters, with no control characters."];
   if (head !== undefined && !REPOSITORY.test(head))
     return [`--head ${head} is not a repository`, "Write it as owner/name."];

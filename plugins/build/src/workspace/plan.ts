@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { groupBy } from "@chant-host/lib/collections";
-import { unknownMember } from "@chant-host/lib/member-option";
+import { chosenAmong } from "@chant-host/lib/member-option";
 import { joinPath, leadsOutside, pathFrom } from "@chant-host/lib/paths";
 import { count } from "@chant-host/lib/text";
 import { membersService } from "chant-host/contracts/members";
@@ -28,18 +28,6 @@ async function requireMembers(plugin: Plugin): Promise<Members> {
   const members = await plugin.optional(membersService);
   if (members) return members;
   throw pluginDisabled("members", 'this needs the plugin "members"');
-}
-
-/** The members and example groups that `--member` names. It may repeat, and a comma separates names. */
-async function chosenNames(
-  plugin: Plugin,
-  workspace: Workspace,
-  option: readonly string[] = [],
-): Promise<string[]> {
-  const names = option.flatMap((list) => list.split(",")).map((name) => name.trim());
-  const unknown = names.find((name) => !workspace.entry(name));
-  if (unknown === undefined) return names;
-  throw await unknownMember(plugin, unknown, [...workspace.members, ...workspace.groups]);
 }
 
 /** The nearest installed `chant` up to the workspace root, unless that is the one that is running. */
@@ -73,8 +61,9 @@ export async function planRun(
 ): Promise<Run> {
   const workspace = await (await plugin.resolve(workspacesService)).read();
   const members = await requireMembers(plugin);
-  const names = await chosenNames(plugin, workspace, input.member);
-  const isChosen = (name: string): boolean => names.length === 0 || names.includes(name);
+  const chosen = await chosenAmong(plugin, [...workspace.members, ...workspace.groups], input.member);
+  const names = new Set(chosen.map(({ name }) => name));
+  const isChosen = (name: string): boolean => names.has(name);
 
   const everyUnit: Unit[] = [
     ...workspace.members.map(({ name, dir }) => ({ id: name, member: name, dir, group: false })),

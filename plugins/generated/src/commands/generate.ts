@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { chosenMembers } from "@chant-host/lib/member-option";
+import { chosenAmong } from "@chant-host/lib/member-option";
 import { pathFrom } from "@chant-host/lib/paths";
 import { count, oneLine } from "@chant-host/lib/text";
 import { gitService, workspacesService } from "chant-host/plugin";
@@ -25,7 +25,7 @@ const COLOURS: Readonly<Record<GeneratorRun["status"], keyof Style>> = {
 };
 
 async function selectJobs(plugin: Plugin, workspace: Workspace, names?: readonly string[]): Promise<Job[]> {
-  const chosen = new Set(await chosenMembers(plugin, workspace, names));
+  const chosen = new Set(await chosenAmong(plugin, workspace.members, names));
   const skills = (await compareSkills(workspace, plugin)).drifted.map(({ target }) => target);
   const targets = [...generatedTargets(workspace), ...skills];
   return inSourceOrder(jobsOf(targets.filter(({ member }) => chosen.has(member))));

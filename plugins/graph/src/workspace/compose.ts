@@ -1,4 +1,4 @@
-import { chosenMembers } from "@chant-host/lib/member-option";
+import { chosenAmong } from "@chant-host/lib/member-option";
 import { loadSections } from "@chant-host/lib/sections";
 import type { CommandCall, JsonObject, Member, Workspace } from "chant-host/plugin";
 import { graphSectionPoint } from "../../contract.ts";
@@ -14,7 +14,7 @@ export async function composeWorkspace(
   const parts = await readParts(
     call,
     workspace,
-    await chosenMembers(call.plugin, workspace, call.input.member),
+    await chosenAmong(call.plugin, workspace.members, call.input.member),
   );
   const links: GraphDocument["links"] = await resolveLinks(call, workspace, parts);
   const context = { workspace, input: { ...call.input } };

@@ -1,14 +1,13 @@
 import { requireIdentified } from "@chant-host/lib/attribution";
 import { identityService } from "chant-host/contracts/identity";
+import { fitsTrailer } from "@chant-host/lib/trailers";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
-
-const ONE_SHORT_LINE = /^\P{Cc}{1,200}$/u;
 
 /** A flag's value as a trailer will hold it. */
 export function trailerText(flag: string, given: string | undefined): string | null {
   if (given === undefined) return null;
-  if (ONE_SHORT_LINE.test(given) && given.trim() !== "") return given.trim();
+  if (fitsTrailer(given)) return given.trim();
   throw new ChantError("write-usage-invalid", `${flag} is empty, too long or has a control character`, {
     remedy: "Give one line of 1 to 200 characters.",
   });

@@ -76,7 +76,10 @@ async function onlyCopies(
 export async function planWrite(plugin: Plugin, sides: Sides, files: ExportFiles): Promise<Plan> {
   const { target } = sides;
   const options = { code: "export-conflict", validate: await plugin.validator("manifest") };
-  const earlier = await (await plugin.resolve(jsonService)).read<ExportManifest>(target, MANIFEST, options);
+  // It has an entry for each file, so it may be larger than `json.read` takes.
+  const text = await target.readText(MANIFEST);
+  const json = await plugin.resolve(jsonService);
+  const earlier = text === null ? null : json.parse<ExportManifest>(MANIFEST, text, options);
   const exported = new Map(
     Object.entries(earlier?.value.files ?? {}).map(([path, hashes]) => [path, hashes.export]),
   );

@@ -52,7 +52,9 @@ function parseLog(output: string): Commit[] {
   };
   const commits: Commit[] = [];
   while (at < output.length) {
-    if (next() !== "") throw new Error("git's log has text between two commits");
+    // Git says here that it did not redo a merge of three or more parents.
+    const followsOctopus = (commits.at(-1)?.parents.length ?? 0) > 2;
+    if (next() !== "" && !followsOctopus) throw new Error("git's log has text between two commits");
     const [id = "", parents = "", email = "", subject = "", trailers = ""] = FIELDS.map(next);
     const agent = trailers.trim().split("\n")[0]?.trim() || null;
     const touches: Touch[] = [];

@@ -1,6 +1,7 @@
 import { SourceText } from "../source-text.ts";
 import { assignmentsIn } from "./assignments.ts";
 import { PROGRAM, PROSE, TEST } from "./file-types.ts";
+import { loginPasswordsIn } from "./logins.ts";
 import { SHAPES } from "./shapes.ts";
 import type { Shape } from "./shapes.ts";
 import { urlPasswordsIn } from "./urls.ts";
@@ -28,9 +29,10 @@ function* shapeHits(text: string, shapes: readonly Shape[]): Generator<Hit> {
   }
 }
 
-function* urlHits(path: string, text: string): Generator<Hit> {
+function* passwordHits(path: string, text: string): Generator<Hit> {
   const loose = PROSE.test(path) || TEST.test(path);
   for (const offset of urlPasswordsIn(text, loose)) yield { offset, what: "a password in a URL" };
+  for (const offset of loginPasswordsIn(path, text, loose)) yield { offset, what: "the password of a login" };
 }
 
 function* assignmentHits(path: string, text: string): Generator<Hit> {
@@ -60,7 +62,7 @@ export function findSecrets(path: string, content: Buffer, moreShapes: readonly 
   const text = content.toString().replace(/^\uFEFF/, "");
   return locate(new SourceText(path, text), [
     ...shapeHits(text, [...SHAPES, ...moreShapes]),
-    ...urlHits(path, text),
+    ...passwordHits(path, text),
     ...assignmentHits(path, text),
   ]);
 }

@@ -26,6 +26,9 @@ export const SHAPES: readonly Shape[] = [
   token("a GitHub token", "(?:gh[posur]_[A-Za-z0-9]{20,}|github_pat_[A-Za-z0-9_]{20,})"),
   // A run of lower-case words is a CSS class or the like.
   token("an API key", "sk-(?<!-sk-)[A-Za-z0-9_-]{20,}", /^sk(?:[_-]+[a-z]{1,15}\d?){2,}$|[_-][xX]{4,}$/),
+  token("a GitLab token", "glpat-[A-Za-z0-9_-]{20,}"),
+  token("an npm token", String.raw`npm_[A-Za-z0-9]{36}\b`),
+  token("a Stripe key", "[sr]k_live_[A-Za-z0-9]{20,}"),
   token("a Fountain token", "ftn_[A-Za-z0-9]{16,}"),
   token("a Slack token", "xox[baprs]-[A-Za-z0-9-]{10,}"),
   // Code that reads keys names the header too, so a body must follow.

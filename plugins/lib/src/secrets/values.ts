@@ -1,7 +1,11 @@
-export const CREDENTIAL_ENDING =
-  "(?:token|secret|passw(?:or)?d|credentials?|(?:api|private|access)[_-]?key|authorization)";
+/** Programs have passes and patterns too, so these count only in settings, or with a random value. */
+const WEAK_ENDING = "secret[_-]key(?:_base)?|(?<![a-z])(?:pat|pwd|(?:pg|db)?pass(?:phrase)?)";
+const STRONG_ENDING = "token|secret|passw(?:or)?d|credentials?|(?:api|private|access)[_-]?key|authorization";
+
+export const CREDENTIAL_ENDING: string = `(?:${STRONG_ENDING}|${WEAK_ENDING})`;
 
 const CREDENTIAL_NAME = new RegExp(`${CREDENTIAL_ENDING}$`, "i");
+const WEAK_NAME = new RegExp(`(?:${WEAK_ENDING})$`, "i");
 
 /** Parsers have tokens too, and `fetch` has credentials. */
 const AMBIGUOUS_NAME = /(?:token|credentials?|authorization)$/i;
@@ -87,5 +91,6 @@ export function isSecret({
   // A person may choose a short word for a password, but no service issues one as a token.
   if (/token$/i.test(name) && /^[a-z]{1,7}$/.test(value)) return false;
   const isAmbiguous = AMBIGUOUS_NAME.test(name) && !QUALIFIED_NAME.test(name) && !isVariable;
-  return loose || isAmbiguous ? looksRandom(value) : true;
+  const isWeak = WEAK_NAME.test(name) && !(isVariable && setting);
+  return loose || isAmbiguous || isWeak ? looksRandom(value) : true;
 }

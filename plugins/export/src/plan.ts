@@ -24,6 +24,8 @@ const OWNER_EXECUTES = 0o100;
 export interface Plan {
   readonly write: readonly string[];
   readonly remove: readonly string[];
+  /** Earlier versions that are about to go, and may by now be the only copy. */
+  readonly keep: readonly string[];
 }
 
 export interface Sides {
@@ -56,20 +58,19 @@ function refuse(paths: readonly string[], describe: (names: string) => string): 
   });
 }
 
-/** Exported files that have since left the host, and that git never stored. */
-async function onlyCopies(
+/** Those of the target's files whose content git never stored. */
+async function neverStored(
   plugin: Plugin,
   { hostRoot, target }: Sides,
   paths: readonly string[],
 ): Promise<string[]> {
   const repository = (await plugin.resolve(gitService)).open(hostRoot);
-  const orphans = paths.filter((path) => !existsSync(join(hostRoot, path)));
   const inRepository = (path: string): string => pathFrom(repository.root, join(target.root, path));
-  const ids = await blobIdsOnDisk(repository, orphans.map(inRepository));
+  const ids = await blobIdsOnDisk(repository, paths.map(inRepository));
   const input = [...ids.values()].map((id) => `${id}\n`).join("");
   const answers = input && (await repository.run(["cat-file", "--batch-check"], { input }));
   const lines = new Set(answers.split("\n"));
-  return orphans.filter((path) => lines.has(`${ids.get(inRepository(path))} missing`));
+  return paths.filter((path) => lines.has(`${ids.get(inRepository(path))} missing`));
 }
 
 /** A file in the target gives way only if the last export wrote it, and nobody has edited it since. */
@@ -107,8 +108,14 @@ export async function planWrite(plugin: Plugin, sides: Sides, files: ExportFiles
   );
   const remove = present.filter((path) => !files.has(path));
   refuse(
-    await onlyCopies(plugin, sides, remove),
+    await neverStored(
+      plugin,
+      sides,
+      remove.filter((path) => !existsSync(join(sides.hostRoot, path))),
+    ),
     (names) => `the export would remove the only copy of ${names} from ${target.root}`,
   );
-  return { write: [...files.keys()].filter((path) => !current.has(path)), remove };
+  const outdated = present.filter((path) => !current.has(path) && !files.get(path)?.content);
+  const write = [...files.keys()].filter((path) => !current.has(path));
+  return { write, remove, keep: await neverStored(plugin, sides, outdated) };
 }

@@ -237,3 +237,13 @@ test.each([
   await expect(run(workspace, input)).rejects.toMatchObject({ code });
   expect(workspace.exists("out")).toBe(false);
 });
+
+test("an exported version that was never committed is kept when the next export replaces it", async () => {
+  const workspace = workspaceOf();
+  workspace.write({ "app/a.txt": "precious" });
+  await run(workspace);
+  workspace.git("checkout", "app/a.txt");
+  await run(workspace);
+  expect(workspace.read("out/app/a.txt")).toBe("one\ntwo\n");
+  expect(workspace.git("show", "refs/chant/exported/out:out/app/a.txt")).toBe("precious");
+});

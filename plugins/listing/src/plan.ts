@@ -6,7 +6,7 @@ import type { JsonDocument, JsonObject, Member, PlannedEdit, Plugin, Workspace }
 import { listingField } from "../contract.ts";
 import type { CopiedCover, ResolvedListing, SetListingInput } from "../contract.ts";
 import { destinationOf, requireCoverPath } from "./cover/destination.ts";
-import { readPicture } from "./cover/picture.ts";
+import { coverInvalid, readPicture } from "./cover/picture.ts";
 import type { Picture } from "./cover/picture.ts";
 import { listingOf } from "./resolve.ts";
 
@@ -42,6 +42,15 @@ function describeCopy(
   };
 }
 
+/** Only the current cover's file gives way to a new picture. */
+async function requireFree({ tree }: Workspace, path: string, { content }: Picture): Promise<void> {
+  if ((await tree.readBytes(path))?.equals(content) === false)
+    throw coverInvalid(
+      `${path} is another picture, which the cover would overwrite`,
+      "Choose another path, or remove that file.",
+    );
+}
+
 export async function planListing(
   plugin: Plugin,
   workspace: Workspace,
@@ -57,6 +66,8 @@ export async function planListing(
   if (picture) {
     const cover = describeCopy(workspace, member, picture, coverPath);
     requireCoverPath(workspace, cover.path, validate);
+    if (coverPath !== undefined && coverPath !== previous?.cover?.path)
+      await requireFree(workspace, coverPath, picture);
     const files = [{ path: join(workspace.root, cover.path), content: picture.content }];
     return { edits: editsWith({ ...source?.value, cover: cover.path }), files, previous, cover };
   }

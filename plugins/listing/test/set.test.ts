@@ -117,6 +117,7 @@ test.each([
   ["listing-box-missing", {}, { member: "lib" }],
   ["write-usage-invalid", null, {}],
   ["write-usage-invalid", {}, { coverPath: "x.png" }],
+  ["listing-cover-invalid", null, { cover: "a.png", coverPath: "b.png" }],
   ["write-usage-invalid", { cover: null }, { cover: "a.png" }],
   ...["[]", "{", { titel: "a" }, { titel: null }, { title: "a\nb" }, { published: "yes" }].map((fields) => [
     "write-input-invalid",

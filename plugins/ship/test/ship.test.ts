@@ -162,3 +162,26 @@ test("serving is the latest release of any component, and pending is capped or u
   expect(a.pending.paths).toHaveLength(200);
   expect([b.serving.component, b.pending, c]).toEqual(["web", null, null]);
 });
+
+test("nothing ships in the middle of a merge", async () => {
+  const box = await planted();
+  box.git("switch", "--quiet", "--create", "other");
+  box.commit("Other", { "app/b.js": "b" });
+  box.git("switch", "--quiet", "main");
+  box.git("merge", "--no-ff", "--no-commit", "other");
+  expect(errorOf(await box.run())).toContain("a merge is under way");
+});
+
+test("content that only the index had is kept", async () => {
+  const box = await planted();
+  box.write({ "app/a.js": "staged" });
+  box.git("add", "app/a.js");
+  box.write({ "app/a.js": "shipped" });
+  await box.run();
+  await box.approve();
+  await box.run();
+  expect(["HEAD", "refs/chant/staged"].map((ref) => box.git("show", `${ref}:app/a.js`))).toEqual([
+    "shipped",
+    "staged",
+  ]);
+});

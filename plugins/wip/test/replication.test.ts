@@ -220,3 +220,24 @@ test("an absent, unreachable or emptied remote is never taken to have the work",
   });
   expect(await wip(box, "save")).toMatchObject({ created: true, replication: { pushed: [] } });
 });
+
+test.each([
+  ["reset", (box) => box.git("reset", "--quiet", "HEAD~")],
+  [
+    "amended away",
+    (box) => [
+      box.git("rm", "--cached", ".env"),
+      box.git("commit", "--amend", "--allow-empty", "-m", "Clean"),
+    ],
+  ],
+])("a secret in a commit that was %s does not go with its snapshot", async (_how, undo) => {
+  const { box, mirror } = boxAndMirror({ on: [] });
+  box.commit("Oops", { ".env": `KEY=${TOKEN}\n` });
+  box.write({ "box/notes": "mine" });
+  await wip(box, "save");
+  undo(box);
+  const { replication } = await wip(box, "push");
+  expect(replication).toMatchObject({ rejected: [], leftOut: [{ path: ".env" }] });
+  expect(everythingIn(mirror)).not.toContain(TOKEN);
+  expect(gitIn(mirror, "show", "refs/chant/wip/main:box/notes")).toBe("mine");
+});

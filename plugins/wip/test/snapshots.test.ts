@@ -272,3 +272,43 @@ test("from any working tree to any other and back, every byte returns", async ()
   });
   await fc.assert(property, { seed: 8, numRuns: 15 });
 }, 120_000);
+
+test("a secret is left out of a file that HEAD has and git no longer tracks, and out of a text file", async () => {
+  const workspace = repository({ ".env": "DB_PASSWORD=\n" });
+  workspace.git("rm", "--quiet", "--cached", ".env");
+  workspace.write({ ".env": "DB_PASSWORD=tr0ub4dor\n", "notes.txt": "DB_PASSWORD=tr0ub4dor\n" });
+  const { leftOut, snapshot } = await wip(workspace, "save");
+  expect(leftOut.map(({ path }) => path)).toEqual([".env", "notes.txt"]);
+  expect(workspace.git("show", `${snapshot.commit}:.env`)).toBe("DB_PASSWORD=");
+});
+
+test("a restore refuses in the middle of a merge", async () => {
+  const workspace = repository({ a: "a" });
+  workspace.git("switch", "--quiet", "--create", "other");
+  workspace.commit("Other", { b: "b" });
+  workspace.git("switch", "--quiet", "main");
+  workspace.git("merge", "--no-ff", "--no-commit", "other");
+  await wip(workspace, "save");
+  await refusal(wip(workspace, "restore"), "wip-unsaved");
+  expect(workspace.git("diff", "--cached", "--name-only")).toBe("b");
+});
+
+test("files stay ignored when a restore takes their .gitignore away", async () => {
+  const workspace = repository({ a: "a" });
+  const { snapshot } = await wip(workspace, "save");
+  workspace.write({ ".gitignore": "private*\n", "private [1]": "mine", "private/x": "mine" });
+  await wip(workspace, "restore", { snapshot: snapshot.commit });
+  expect(workspace.git("status", "--porcelain")).toBe("");
+  const { checkpoint } = await wip(workspace, "restore");
+  expect(workspace.git("ls-tree", "-r", "--name-only", checkpoint.snapshot.commit)).toBe("a");
+  expect([workspace.read("private [1]"), workspace.read("private/x")]).toEqual(["mine", "mine"]);
+});
+
+test("the snapshots of a deleted branch make way for a branch below its name", async () => {
+  const workspace = repository({ a: "a" });
+  workspace.git("branch", "--move", "feat");
+  const { snapshot } = await wip(workspace, "save");
+  workspace.git("branch", "--move", "feat/x");
+  expect(await wip(workspace, "save")).toMatchObject({ created: true, ref: "refs/chant/wip/feat/x" });
+  expect(workspace.git("rev-parse", `refs/chant/wip-local/${snapshot.commit}`)).toBe(snapshot.commit);
+});

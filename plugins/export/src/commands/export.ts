@@ -12,6 +12,7 @@ import { chooseMembers, chooseTarget } from "../choose.ts";
 import { exportedDeclaration } from "../declaration.ts";
 import { collectFiles, hashOf, hashOnDisk, jsonFile, setContent } from "../files.ts";
 import type { ExportFiles } from "../files.ts";
+import { keepEarlier } from "../keep.ts";
 import { carryLineages } from "../lineage.ts";
 import { MANIFEST, planWrite } from "../plan.ts";
 import { applyPlan } from "../write.ts";
@@ -132,6 +133,7 @@ export default async function runExport(
   const sides = { hostRoot: workspace.root, target: workspace.tree.subtree(target.dir) };
   const write = async (): Promise<void> => {
     const plan = await planWrite(plugin, sides, files);
+    await keepEarlier(call, workspace, target, plan.keep);
     // The manifest goes last, so that it vouches only for files that are there.
     setContent(files, MANIFEST, jsonFile(manifest));
     applyPlan(sides, files, { ...plan, write: [...plan.write, MANIFEST] });

@@ -54,7 +54,10 @@ function whyNotAdd(root: string, path: Buffer): string | null {
   }
 }
 
-async function addEverything({ repository }: OnBranch, index: ScratchIndex): Promise<LeftOut[]> {
+async function addEverything(
+  { repository }: OnBranch,
+  index: ScratchIndex,
+): Promise<{ untracked: Set<string>; leftOut: LeftOut[] }> {
   // These are the two halves of `git add --all`. Apart, they run at once, and new files can be looked at first.
   const [untracked] = await Promise.all([
     repository.runBytes(["ls-files", "--others", "--exclude-standard", "-z"]),
@@ -62,7 +65,10 @@ async function addEverything({ repository }: OnBranch, index: ScratchIndex): Pro
   ]);
   const files = fieldsOf(untracked).map((path) => ({ path, reason: whyNotAdd(repository.root, path) }));
   await index.add(files.filter(({ reason }) => !reason).map(({ path }) => path));
-  return files.flatMap(({ path, reason }) => (reason ? [{ path: path.toString(), reason }] : []));
+  return {
+    untracked: new Set(files.map(({ path }) => path.toString())),
+    leftOut: files.flatMap(({ path, reason }) => (reason ? [{ path: path.toString(), reason }] : [])),
+  };
 }
 
 /** Stores the working tree as a git tree: without ignored files, and without new files that hold a secret. */
@@ -74,13 +80,15 @@ export function withCapture<Result>(
   const { repository, head } = checkout;
   return withScratchIndex(repository, async (index) => {
     index.copyFrom(checkout.index);
-    const leftOut = await addEverything(checkout, index);
-    const listAdditions = ["diff-index", "--cached", "--diff-filter=A", ...RAW_DIFF, head, "--"];
-    const [whole, additions] = await Promise.all([
+    const { untracked, leftOut } = await addEverything(checkout, index);
+    const listChanges = ["diff-index", "--cached", "--diff-filter=AMT", ...RAW_DIFF, head, "--"];
+    const [whole, changes] = await Promise.all([
       index.writeTree(),
-      readChanges(repository, listAdditions, { env: index.env }),
+      readChanges(repository, listChanges, { env: index.env }),
     ]);
 
+    // After `git rm --cached`, a file is untracked although HEAD has it.
+    const additions = changes.filter(({ status, path }) => status === "A" || untracked.has(path));
     const screened = await screen(repository, loadScanner, additions);
     if (screened.size > 0) await index.set([...screened.keys()], "before");
     const tree = screened.size > 0 ? await index.writeTree() : whole;

@@ -1,4 +1,6 @@
 import type { Repository } from "chant-host/plugin";
+import { toolIdent } from "./identity.ts";
+import { tipOf } from "./refs.ts";
 
 /** A commit with no signature. The author and committer are whole header values, with their times. */
 export interface CommitContent {
@@ -33,4 +35,23 @@ export async function writeCommit(repository: Repository, content: CommitContent
   const input = [...links, `author ${author}`, `committer ${committer}`, "", message].join("\n");
   const id = await repository.run(["hash-object", "-t", "commit", "-w", "--stdin"], { input });
   return { ...content, id: id.trim() };
+}
+
+/** Keeps a tree that is about to be lost, as the newest commit of a ref that nothing pushes. */
+export async function keepTree(
+  repository: Repository,
+  ref: string,
+  tree: string,
+  subject: string,
+): Promise<void> {
+  const tip = await tipOf(repository, ref);
+  const ident = toolIdent();
+  const content = {
+    tree,
+    parents: tip ? [tip] : [],
+    author: ident,
+    committer: ident,
+    message: `${subject}\n`,
+  };
+  await repository.run(["update-ref", ref, (await writeCommit(repository, content)).id, tip ?? ""]);
 }

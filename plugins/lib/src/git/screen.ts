@@ -22,7 +22,9 @@ function asUtf8(content: Buffer): Buffer {
   return content[0] === 0xff && content[1] === 0xfe ? Buffer.from(content.toString("utf16le")) : content;
 }
 
-async function secretIn(scanner: Scanner, path: string, content: Buffer): Promise<string | null> {
+async function secretIn(scanner: Scanner, name: string, content: Buffer): Promise<string | null> {
+  // The scan spares prose, but people keep their passwords in a text file.
+  const path = name.replace(/\.txt$/i, "");
   for (let start = 0; start < content.length; start += scanner.maxBytes - OVERLAP_BYTES) {
     const [sighting] = await scanner.scan(path, content.subarray(start, start + scanner.maxBytes));
     if (!sighting) continue;

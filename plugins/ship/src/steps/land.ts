@@ -1,8 +1,11 @@
-import { readCommit } from "@chant-host/lib/git/commits";
+import { keepTree, readCommit } from "@chant-host/lib/git/commits";
+import { stagedOnly } from "@chant-host/lib/git/index-state";
 import { argumentsOf, stepFailed } from "@chant-host/lib/op-arguments";
 import type { StepContext } from "chant-host/contracts/ops";
 import type { Plugin } from "chant-host/plugin";
 import { settingOf } from "./setting.ts";
+
+const STAGED_REF = "refs/chant/staged";
 
 /** Puts the commit on the branch, as `git commit --all` would have. No file on disk changes. */
 export default async function shipLand(plugin: Plugin, context: StepContext): Promise<object> {
@@ -11,6 +14,12 @@ export default async function shipLand(plugin: Plugin, context: StepContext): Pr
   if (commit === head) return { commit };
   if ((await readCommit(repository, commit))?.parents[0] !== head)
     throw stepFailed(`${branch} has moved since ${commit.slice(0, 12)} was made`, "Run the Op again.");
+
+  const staged = await stagedOnly(repository, head, commit);
+  if (staged) {
+    await keepTree(repository, STAGED_REF, staged, `The index before ${commit.slice(0, 12)} was shipped`);
+    context.log(`what only the index had is kept at ${STAGED_REF}`);
+  }
 
   // The index goes first: if this is cut short, the work looks staged and not undone.
   await repository.run(["reset", "--quiet", commit, "--", "."], { cwd: workspace.root });

@@ -1,5 +1,6 @@
 import { onBranch } from "@chant-host/lib/git/capture";
 import type { OnBranch } from "@chant-host/lib/git/capture";
+import { whyIndexIsBusy } from "@chant-host/lib/git/index-state";
 import { stepFailed } from "@chant-host/lib/op-arguments";
 import { pathFrom } from "@chant-host/lib/paths";
 import type { StepContext } from "chant-host/contracts/ops";
@@ -31,5 +32,7 @@ export async function settingOf(plugin: Plugin, { dir }: StepContext): Promise<S
       "HEAD is detached, or its branch has no commit yet",
       "Switch to a branch, or make its first commit.",
     );
+  const busy = await whyIndexIsBusy(checkout.repository);
+  if (busy) throw stepFailed(busy, "Finish or abort it with git, and run the Op again.");
   return { ...checkout, workspace, ship, waitingRef: `refs/chant/ship/${member.name}/${checkout.branch}` };
 }

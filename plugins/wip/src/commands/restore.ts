@@ -1,6 +1,7 @@
 import { withCapture } from "@chant-host/lib/git/capture";
 import type { Capture, OnBranch } from "@chant-host/lib/git/capture";
 import { readCommit } from "@chant-host/lib/git/commits";
+import { stagedOnly, whyIndexIsBusy } from "@chant-host/lib/git/index-state";
 import { secretScannerService } from "chant-host/contracts/boxes";
 import type { SecretScanner } from "chant-host/contracts/boxes";
 import { ChantError } from "chant-host/plugin";
@@ -8,6 +9,7 @@ import type { CommandCall, CommandResult } from "chant-host/plugin";
 import type { RestoreDocument, RestoreInput, Snapshot } from "../../contract.ts";
 import { warn } from "../notes.ts";
 import { asSnapshot } from "../snapshots/format.ts";
+import { keepIgnored } from "../snapshots/keep-ignored.ts";
 import { openStore, requireBranch } from "../snapshots/store.ts";
 import type { SnapshotStore } from "../snapshots/store.ts";
 import { planSwitch, unsaved } from "../snapshots/switch-files.ts";
@@ -37,14 +39,6 @@ function latestSnapshot({ latest, checkout }: SnapshotStore): Snapshot {
   });
 }
 
-/** The index's tree, unless HEAD or the working tree is the same. */
-async function stagedOnly({ repository, head }: OnBranch, captured: string): Promise<string | null> {
-  if ((await repository.run(["ls-files", "--unmerged"])) !== "")
-    throw unsaved("the index has conflicts, which a snapshot can't hold", "Finish or abort the merge first.");
-  const staged = (await repository.run(["write-tree"])).trim();
-  return staged === captured || staged === (await readCommit(repository, head))?.tree ? null : staged;
-}
-
 async function restoreOver(
   store: SnapshotStore,
   capture: Capture,
@@ -54,7 +48,7 @@ async function restoreOver(
   const { checkout, ref, latest } = store;
   const { repository, branch, head } = checkout;
   const { tree, leftOut } = capture;
-  const stagedTree = await stagedOnly(checkout, tree);
+  const stagedTree = await stagedOnly(repository, head, tree);
   const files = await planSwitch(repository, capture, snapshot.tree);
 
   const before = { kind: "pre-restore", label: `before ${snapshot.commit.slice(0, 12)}`, by } as const;
@@ -97,11 +91,16 @@ export default async function restore({
       ? latestSnapshot(store)
       : await namedSnapshot(store.checkout, input.snapshot);
 
+  const busy = await whyIndexIsBusy(store.checkout.repository);
+  if (busy) throw unsaved(`${busy}, which a snapshot can't hold`, "Finish or abort it first.");
+
   terminal.progress("Restoring the working tree");
   const scanner = (): Promise<SecretScanner> => plugin.resolve(secretScannerService);
-  const data = await withCapture(store.checkout, scanner, (capture) =>
-    restoreOver(store, capture, snapshot, by),
-  );
+  const data = await withCapture(store.checkout, scanner, async (capture) => {
+    const restored = await restoreOver(store, capture, snapshot, by);
+    warn(terminal, await keepIgnored(store.checkout.repository, capture, restored.paths));
+    return restored;
+  });
   terminal.progress(null);
   if (data.staged)
     warn(terminal, [`the index was reset. What it held is the snapshot ${data.staged.commit}`]);

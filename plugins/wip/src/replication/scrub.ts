@@ -14,27 +14,56 @@ import type { Link } from "../snapshots/format.ts";
 import { holdLocally, moveSnapshots } from "../snapshots/store.ts";
 import type { Unsent } from "./state.ts";
 
-/** The files that each snapshot has and its head, which is its last parent, lacks. */
-function additionsOf(repository: Repository, chain: readonly Link[]): Promise<Change[]> {
-  const input = chain.map(({ commit }) => `${[commit.id, ...commit.parents.slice(-1)].join(" ")}\n`).join("");
-  return readChanges(repository, ["diff-tree", "--stdin", "--root", "-r", "--diff-filter=A", ...RAW_DIFF], {
-    input,
-  });
+/** What one snapshot must go without. */
+interface Omissions {
+  readonly files: readonly Change[];
+  /** The parent to take in place of its head, if that must not go either. Null for none. */
+  readonly head?: string | null;
 }
 
-/** Writes the chain again without these files, and gives its new tip. Snapshots before the first of them keep their ids. */
+/** The files that each commit adds. A line may also name the parent to compare it with. */
+async function additionsOf(repository: Repository, lines: readonly string[]): Promise<Change[]> {
+  if (lines.length === 0) return [];
+  const args = ["diff-tree", "--stdin", "--root", "-r", "--diff-filter=A", ...RAW_DIFF];
+  return readChanges(repository, args, { input: `${lines.join("\n")}\n` });
+}
+
+/** The unsent commits that no branch has any more, as after `git reset`. They would go as snapshots' parents. */
+async function abandonedCommits(
+  repository: Repository,
+  chain: readonly Link[],
+  unsent: Unsent,
+): Promise<Set<string>> {
+  const heads = chain.map(({ snapshot }) => snapshot.head).filter((head) => unsent.has(head));
+  if (heads.length === 0) return new Set();
+  const listed = await repository.run(["rev-list", "--stdin", "--not", "--branches"], {
+    input: `${heads.join("\n")}\n`,
+  });
+  return new Set(listed.split("\n").filter((commit) => commit !== "" && unsent.has(commit)));
+}
+
+function nearestKept(commit: string, abandoned: ReadonlySet<string>, unsent: Unsent): string | null {
+  let current: string | undefined = commit;
+  while (current !== undefined && abandoned.has(current)) current = unsent.get(current)?.[0];
+  return current ?? null;
+}
+
+/** Writes the chain again, and gives its new tip. Snapshots before the first that changes keep their ids. */
 async function rewrite(
   repository: Repository,
   chain: readonly Link[],
-  unwanted: Iterable<Change>,
+  omissionsOf: (link: Link) => Omissions,
 ): Promise<string> {
-  const byCommit = groupBy(unwanted, ({ commit }) => commit);
   const rewritten = new Map<string, string>();
   let tip = "";
-  for (const { commit } of chain.toReversed()) {
-    const tree = await treeWithout(repository, commit.tree, byCommit.get(commit.id) ?? []);
-    const parents = commit.parents.map((parent) => rewritten.get(parent) ?? parent);
-    const isSame = tree === commit.tree && rewritten.size === 0;
+  for (const link of chain.toReversed()) {
+    const { commit, snapshot } = link;
+    const { files, head = snapshot.head } = omissionsOf(link);
+    const tree = await treeWithout(repository, commit.tree, files);
+    const parents = commit.parents.flatMap((parent) =>
+      parent === snapshot.head ? (head ?? []) : (rewritten.get(parent) ?? parent),
+    );
+    const isSame = tree === commit.tree && head === snapshot.head && rewritten.size === 0;
     tip = isSame ? commit.id : (await writeCommit(repository, { ...commit, tree, parents })).id;
     if (!isSame) rewritten.set(commit.id, tip);
   }
@@ -53,10 +82,23 @@ export async function scrub(
   const repository = (await plugin.resolve(gitService)).open();
   const chain = await chainFrom(repository, commit, (id) => unsent.has(id));
   const scanner = (): Promise<SecretScanner> => plugin.resolve(secretScannerService);
-  const found = await screen(repository, scanner, await additionsOf(repository, chain));
+  const abandoned = await abandonedCommits(repository, chain, unsent);
+  // A snapshot's head is its last parent.
+  const snapshots = chain.map(({ commit: { id, parents } }) => [id, ...parents.slice(-1)].join(" "));
+  const found = await screen(
+    repository,
+    scanner,
+    await additionsOf(repository, [...snapshots, ...abandoned]),
+  );
   if (found.size === 0) return { commit, leftOut: [] };
 
-  const tip = await rewrite(repository, chain, found.keys());
+  const byCommit = groupBy(found.keys(), (change) => change.commit);
+  const undone = [...abandoned].flatMap((id) => byCommit.get(id) ?? []);
+  const tip = await rewrite(repository, chain, ({ snapshot: { commit: id, head } }) => {
+    const files = byCommit.get(id) ?? [];
+    if (undone.length === 0 || !abandoned.has(head)) return { files };
+    return { files: [...files, ...undone], head: nearestKept(head, abandoned, unsent) };
+  });
   await holdLocally(repository, commit);
   await moveSnapshots(repository, ref, commit, tip);
   const byPath = new Map([...found].map(([{ path }, reason]) => [path, { path, reason }]));

@@ -4,7 +4,7 @@ import { readCommit, writeCommit } from "@chant-host/lib/git/commits";
 import { committerIdent } from "@chant-host/lib/git/identity";
 import { LOST, swapRef, untilWon } from "@chant-host/lib/git/races";
 import { tipOf } from "@chant-host/lib/git/refs";
-import { ChantError, gitService } from "chant-host/plugin";
+import { ChantError, messageOf as errorMessageOf, gitService } from "chant-host/plugin";
 import type { Plugin, Repository } from "chant-host/plugin";
 import type { Snapshot } from "../../contract.ts";
 import { LOCAL_ONLY, SNAPSHOTS } from "../refs.ts";
@@ -24,6 +24,16 @@ export interface SnapshotStore {
   keepLocally(snapshot: NewSnapshot): Promise<Snapshot>;
 }
 
+/** The snapshots of a deleted branch `a` stand in the way of those of `a/b`, and the reverse. They stay in this clone. */
+async function makeWay(repository: Repository, error: unknown): Promise<false> {
+  const stale = /'(refs\/chant\/wip\/\S+)' exists; cannot create/.exec(errorMessageOf(error))?.[1];
+  const tip = stale && (await tipOf(repository, stale));
+  if (!stale || !tip) throw error;
+  await holdLocally(repository, tip);
+  await swapRef(repository, stale, tip, null);
+  return false;
+}
+
 /** A lock that a killed git left behind is waited out. Only a ref that has really moved is a race. */
 export async function moveSnapshots(
   repository: Repository,
@@ -32,7 +42,8 @@ export async function moveSnapshots(
   to: string,
 ): Promise<void> {
   await untilWon(async () => {
-    if (await swapRef(repository, ref, from, to)) return null;
+    if (await swapRef(repository, ref, from, to).catch((error: unknown) => makeWay(repository, error)))
+      return null;
     if ((await tipOf(repository, ref)) === from) return LOST;
     throw new ChantError("wip-race", `${ref} moved meanwhile`, { remedy: "Run the command again." });
   });

@@ -69,6 +69,8 @@ interface OutputBase {
   readonly path: string;
   /** The artifact it comes from, or a fixed name for anything else. */
   readonly source: Artifact | string;
+  /** What the tool could not be given. Each run says it. */
+  readonly warning?: string;
 }
 
 /** A file that is ours as a whole. Two targets may give the same one. */

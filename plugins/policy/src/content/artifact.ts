@@ -14,6 +14,14 @@ const GLOB_SEPARATOR = /,(?![^{]*\})/;
 const PREFIXES = { agent: "stamity-", rule: "stamity-", command: "st-", skill: "st-" } as const;
 const KEYS = ["description", "tags", "tools", "globs", "scope", "precedence", "readonly"];
 
+/** The tools' own spellings, which people bring along, each with what to write here. */
+const TOOL_KEYS = {
+  paths: "Write `globs`.",
+  applyTo: "Write `globs`.",
+  alwaysApply: 'Give it `globs: "**"`, or set ruleDelivery in the manifest.',
+  model: "Put it under the tool's name, as in `claude: { model: opus }`.",
+};
+
 interface Fields {
   readonly id?: string;
   readonly type?: string;
@@ -75,6 +83,13 @@ function* problemsOf(session: Session, item: Item, fields: Fields): Generator<Sc
     );
     if (meant) yield at(key, `unknown field "${key}"`, `Did you mean "${meant}"?`);
   }
+}
+
+/** These pass, since stamity lets any key pass, but must not be ignored in silence. */
+export function toolKeyWarnings({ type, id, frontmatter }: Artifact): string[] {
+  return Object.entries(TOOL_KEYS)
+    .filter(([key]) => frontmatter[key])
+    .map(([key, remedy]) => `"${key}" of the ${type} "${id}" has no effect. ${remedy}`);
 }
 
 /** Fails with `VALIDATION_ERROR`. */

@@ -69,9 +69,11 @@ export async function withOverrides(
         "Correct the file's name, or remove it.",
       );
   }
-  // Narrowing its tools would be another way to drop what may not be dropped.
-  for (const base of library.artifacts.filter((artifact) => artifact.floor || lockOn(artifact, locked)))
-    artifacts.set(keyOf(base), { ...(artifacts.get(keyOf(base)) ?? base), tools: base.tools });
+  // Narrowing where it applies would be another way to drop what may not be dropped.
+  for (const base of library.artifacts.filter((artifact) => artifact.floor || lockOn(artifact, locked))) {
+    const { tools, globs, precedence, floor } = base;
+    artifacts.set(keyOf(base), { ...(artifacts.get(keyOf(base)) ?? base), tools, globs, precedence, floor });
+  }
 
   const servers = [
     ...new Map([...library.servers, ...own.servers].map((server) => [server.id, server])).values(),

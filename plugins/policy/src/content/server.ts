@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { findSecrets } from "@chant-host/lib/secrets/find";
 import { isSecret } from "@chant-host/lib/secrets/values";
-import { ChantError, pointerTo } from "chant-host/plugin";
+import { ChantError, isJsonObject, pointerTo } from "chant-host/plugin";
 import type { SchemaProblem } from "chant-host/plugin";
 import type { McpServer } from "../../contract.ts";
 import { refuseDefects, startOf } from "../errors.ts";
@@ -26,6 +26,12 @@ function problem(pointer: string, message: string, remedy: string): SchemaProble
   return { pointer, part: "value", message, remedy };
 }
 
+const REMOTE = problem(
+  "/url",
+  "a remote server is not supported",
+  "Give a local command, which may be a proxy to it.",
+);
+
 /** As in `--token abc`, `--token=abc`, `Authorization: abc` and a URL's password or query. */
 function holdsSecret(text: string, flagBefore = ""): boolean {
   const pairs = [...text.matchAll(/([\w-]{1,80})(?:=|: +)([^&]+)/g)].map(([, name = "", value = ""]) => ({
@@ -45,7 +51,7 @@ function* problemsOf({ command, args = [], env = {} }: Definition): Generator<Sc
   }
   for (const [name, value] of Object.entries(env)) {
     const pointer = pointerTo("env", name);
-    if (holdsSecret(value) || isSecret({ name, value, listed: /key$/i.test(name) }))
+    if (holdsSecret(value) || isSecret({ name, value, listed: /key$/i.test(name), setting: true }))
       yield problem(pointer, `${name} holds a secret`, USE_A_REFERENCE);
     // Codex can only pass a variable on whole, under its own name.
     else if (value.includes("${") && value !== `\${${name}}`)
@@ -70,7 +76,7 @@ export async function parseServer(session: Session, id: string, source: Source):
   const document = session.json.parse<Definition>(file, textOf(source), {
     code: "VALIDATION_ERROR",
     comments: true,
-    validate,
+    validate: (value) => (isJsonObject(value) && "url" in value ? [REMOTE] : validate(value)),
   });
   refuseDefects("VALIDATION_ERROR", document, [...problemsOf(document.value)]);
   for (const { line, column, what } of findSecrets(source.path, source.content))

@@ -1,6 +1,7 @@
-import { closeSync, constants, lstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { closeSync, constants, lstatSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
 import type { Stats } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { pathFrom } from "@chant-host/lib/paths";
 import { ChantError } from "chant-host/plugin";
 
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
@@ -81,6 +82,14 @@ export class Disk {
   has(path: string): boolean {
     const found = this.#stat(path);
     return found !== null && !("at" in found && found.type === "other");
+  }
+
+  /** The Markdown file below the root that a link names. The link is only read, not followed. */
+  linkTarget(path: string): string | null {
+    const found = this.#stat(path);
+    if (!found || !("at" in found) || found.type !== "link" || found.at !== path) return null;
+    const target = pathFrom(this.root, resolve(this.absolute(path), "..", readlinkSync(this.absolute(path))));
+    return isSafePath(target) && target.endsWith(".md") ? target : null;
   }
 
   isDirectory(path: string): boolean {

@@ -13,6 +13,8 @@ import { importModeOf, planOutput } from "./step.ts";
 import type { Planning, Step } from "./step.ts";
 
 export interface Charter {
+  /** `AGENTS.md`, or the file of the member that it links to. */
+  readonly path: string;
   /** Null if `AGENTS.md` is not ours to write. */
   readonly step: Step | null;
   /** What `AGENTS.md` will say, for a tool that needs a copy. */
@@ -36,23 +38,24 @@ function withoutMarkers(text: string): string {
 export async function planCharter(planning: Planning, { charter }: Library): Promise<Charter> {
   const { session, member, rows } = planning;
   const { disk, manifest } = member;
-  const row = rows.get(CHARTER_FILE)?.[0];
-  const isForeign = !charter && row !== undefined && !isOurs(row) && disk.has(CHARTER_FILE);
+  const path = disk.linkTarget(CHARTER_FILE) ?? CHARTER_FILE;
+  const row = rows.get(path)?.[0];
+  const isForeign = !charter && row !== undefined && !isOurs(row) && disk.has(path);
   const mode = importModeOf(member, CHARTER_FILE);
-  if (isForeign || mode === "skip") return { step: null, instructions: null, isForeign };
+  if (isForeign || mode === "skip") return { path, step: null, instructions: null, isForeign };
 
   const text = charter ? textOf(charter) : starterCharter(session);
   const content = `${text.trim()}\n\nMaturity tier: ${manifest.maturityTier ?? "solo"}\n`;
   const output = {
-    kind: mode === "supplement" ? "block" : "file",
-    path: CHARTER_FILE,
+    kind: mode === "supplement" || path !== CHARTER_FILE ? "block" : "file",
+    path,
     source: "charter",
     content,
   } as const;
   const step = await planOutput(planning, rendered(output, manifest.tools));
   const bytes = step.outcome.content ?? step.file?.bytes;
   const instructions = bytes
-    ? withoutMarkers(withLineFeeds(decode(disk.absolute(CHARTER_FILE), bytes))).trim()
+    ? withoutMarkers(withLineFeeds(decode(disk.absolute(path), bytes))).trim()
     : null;
-  return { step, instructions, isForeign };
+  return { path, step, instructions, isForeign };
 }

@@ -1,14 +1,17 @@
 import { groupBy } from "@chant-host/lib/collections";
 import { readOverrides, withOverrides } from "../content/overrides.ts";
+import type { Output } from "../../contract.ts";
+import { toolKeyWarnings } from "../content/artifact.ts";
 import type { Library } from "../content/library.ts";
 import { readSnapshot, snapshotText } from "../content/snapshot.ts";
 import type { Inheritance } from "../content/snapshot.ts";
 import { memo } from "../memo.ts";
-import { MANIFEST_FILE, SNAPSHOT_FILE } from "../names.ts";
+import { CHARTER_FILE, MANIFEST_FILE, SNAPSHOT_FILE } from "../names.ts";
 import type { Session } from "../session.ts";
 import { planBackups } from "./backups.ts";
 import type { Backup } from "./backups.ts";
 import { planCharter } from "./charter.ts";
+import type { Charter } from "./charter.ts";
 import { planGitignore } from "./gitignore.ts";
 import type { Ignoring } from "./gitignore.ts";
 import { keyOfRow, recordSteps } from "./ledger.ts";
@@ -55,29 +58,62 @@ function snapshotOf(inheritance: Inheritance, { tools }: MemberManifest): Render
   return { ...snapshot, adapters: tools.slice(0, 1) };
 }
 
+/** Whether an output would replace something that stamity wrote from content which is not here. */
+function replacesForeign(
+  { member, rows, force }: Planning,
+  { artifacts }: Library,
+  charter: Charter,
+  { kind, path, source }: Output,
+): boolean {
+  if (rows.get(path)?.every(isOurs) !== false || !member.disk.has(path)) return false;
+  // The blocks that stamity wrote around its charter stay with it.
+  if (kind === "block") return charter.isForeign;
+  // A file that stands for no one artifact, such as Codex's entry, may have its rules inlined.
+  const isKnown = (id: string): boolean =>
+    artifacts.some((artifact) => artifact.type === "rule" && artifact.id === id);
+  return (
+    kind === "file" &&
+    typeof source === "string" &&
+    !force &&
+    !(member.manifest.selection.items.rule ?? []).every(isKnown)
+  );
+}
+
 async function planSteps(
   planning: Planning,
   library: Library,
   inheritance: Inheritance | undefined,
-): Promise<Step[]> {
-  const { session, member, rows } = planning;
+): Promise<{ steps: Step[]; warnings: string[] }> {
+  const { member, rows } = planning;
   const charter = await planCharter(planning, library);
-  const outputs = await renderTargets(session, member, library, charter.instructions);
+  const outputs = await renderTargets(planning, library, {
+    instructions: charter.instructions,
+    isAlone: !inheritance,
+  });
   const isSkipped = (path: string): boolean => importModeOf(member, path) === "skip";
-  // The blocks that stamity wrote around its charter stay with it.
-  const isLeft = ({ kind, path }: Rendered["output"]): boolean =>
-    charter.isForeign && kind === "block" && rows.get(path)?.every(isOurs) === false && member.disk.has(path);
+  // A tool's entry file needs no bridge to the charter if the two are one file.
+  const isCharter = ({ kind, path }: Output): boolean =>
+    kind === "block" && [path, member.disk.linkTarget(path)].includes(charter.path);
 
   const steps = charter.step ? [charter.step] : [];
+  const warnings: string[] = [];
   if (inheritance) steps.push(await planOutput(planning, snapshotOf(inheritance, member.manifest)));
-  for (const next of outputs) {
-    if (!isSkipped(next.output.path) && !isLeft(next.output)) steps.push(await planOutput(planning, next));
+  for (const next of outputs.filter(({ output }) => !isSkipped(output.path) && !isCharter(output))) {
+    const { kind, path, warning } = next.output;
+    if (!replacesForeign(planning, library, charter, next.output))
+      steps.push(await planOutput(planning, next));
+    else if (kind === "file")
+      warnings.push(`${path} holds stamity's rules, so it stays; --force backs it up and replaces it`);
+    if (warning) warnings.push(`${path}: ${warning}`);
   }
+  if (isSkipped(CHARTER_FILE) && library.charter)
+    warnings.push(`the charter is not written, since the importChoice of ${CHARTER_FILE} is "skip"`);
+
   const planned = new Set([SNAPSHOT_FILE, ...steps.map(({ path }) => path)]);
   for (const path of rows.keys()) {
     if (!planned.has(path) && !isSkipped(path)) steps.push(await planStale(planning, path));
   }
-  return steps;
+  return { steps, warnings };
 }
 
 /** The artifacts that stamity gave the member from its own content. A skill with no prefix came from an override. */
@@ -99,9 +135,9 @@ export async function planMember(session: Session, request: PlanRequest): Promis
     await readOverrides(session, disk),
     foreignArtifacts(manifest),
   );
-  warnings.push(...undefinedServers(planning, library));
+  warnings.push(...library.artifacts.flatMap(toolKeyWarnings), ...undefinedServers(planning, library));
 
-  const steps = await planSteps(planning, library, inheritance);
+  const { steps, warnings: ofSteps } = await planSteps(planning, library, inheritance);
   const recorded = recordSteps(planning, steps, library);
   const lost = steps.filter(({ outcome }) => outcome.needsBackup).map(({ path }) => path);
   const stamps = { generatedBy: session.plugin.host.version, updatedAt: new Date().toISOString() };
@@ -111,6 +147,6 @@ export async function planMember(session: Session, request: PlanRequest): Promis
     backups: planBackups(disk, replacesManifest ? [...lost, MANIFEST_FILE] : lost),
     ignoring: planGitignore(member, steps),
     manifest: recorded || isPatched ? { ...manifest, ...recorded, ...stamps } : null,
-    warnings,
+    warnings: [...warnings, ...ofSteps],
   };
 }

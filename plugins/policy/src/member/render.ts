@@ -4,12 +4,11 @@ import type { Artifact, Output, TargetPolicy } from "../../contract.ts";
 import type { Library } from "../content/library.ts";
 import { sha256 } from "../files/bytes.ts";
 import { isSafePath } from "../files/disk.ts";
-import type { Disk } from "../files/disk.ts";
 import { memo } from "../memo.ts";
 import type { WholeFile } from "../merge/whole.ts";
 import { CHARTER_FILE, MANIFEST_FILE, OVERRIDES_FOLDER, SNAPSHOT_FILE } from "../names.ts";
 import type { Session } from "../session.ts";
-import type { Member } from "./manifest.ts";
+import type { Planning } from "./step.ts";
 
 const REPORT_IT = "Report it to the target's authors.";
 const RESERVED = [CHARTER_FILE, MANIFEST_FILE, SNAPSHOT_FILE, ".gitignore"];
@@ -44,12 +43,23 @@ function anchorOf({ globs }: Artifact): string {
 
 const candidateAnchors = memo<[id: string, directory: string][]>();
 
-/** Only directories that the member has count, so that none is made for the sake of a rule. */
-function anchorsIn(disk: Disk, library: Library): [string, string][] {
+/**
+ * Only directories that the member has count, so that none is made for the sake of a rule. A clone may lack an
+ * ignored one, so on its own a member also keeps those that the last cascade found.
+ */
+function anchorsIn(
+  { member: { disk }, rows }: Planning,
+  library: Library,
+  isAlone: boolean,
+): [string, string][] {
   const candidates = candidateAnchors(library, "", () => {
     return library.artifacts.filter(({ type }) => type === "rule").map((rule) => [rule.id, anchorOf(rule)]);
   });
-  return candidates.filter(([, directory]) => isSafePath(directory) && disk.isDirectory(directory));
+  const wasFound = (directory: string): boolean =>
+    isAlone && rows.has(SNAPSHOT_FILE) && rows.has(`${directory}/${CHARTER_FILE}`);
+  return candidates.filter(
+    ([, directory]) => isSafePath(directory) && (disk.isDirectory(directory) || wasFound(directory)),
+  );
 }
 
 function adapterError(tool: string, path: string, why: string, remedy: string): ChantError {
@@ -111,13 +121,13 @@ const renderings = memo<Promise<Rendered[]>>();
 
 /** The outputs of a member's tools. Each distinct policy is rendered once. */
 export function renderTargets(
-  session: Session,
-  { disk, manifest }: Member,
+  planning: Planning,
   library: Library,
-  instructions: string | null,
+  { instructions, isAlone }: { instructions: string | null; isAlone: boolean },
 ): Promise<Rendered[]> {
-  const { tools, mcp, ruleDelivery = "on-demand" } = manifest;
-  const anchors = anchorsIn(disk, library);
+  const { session, member } = planning;
+  const { tools, mcp, ruleDelivery = "on-demand" } = member.manifest;
+  const anchors = anchorsIn(planning, library, isAlone);
   const key = JSON.stringify([tools, mcp, ruleDelivery, anchors, instructions]);
   return renderings(library, key, () => {
     const servers = [...new Set(mcp?.servers)].flatMap(

@@ -23,7 +23,7 @@ function freshMember({ plugin }: Session): Member {
   return { disk, manifest, bytes: disk.read(MANIFEST_FILE)?.bytes ?? null };
 }
 
-/** A link, such as `CLAUDE.md` to `AGENTS.md`, is left to itself. */
+/** A link is left to itself, except that the charter goes to the file that `AGENTS.md` links to. */
 function importChoices(
   { disk, manifest }: Member,
   existing: ImportMode | undefined,
@@ -32,6 +32,7 @@ function importChoices(
   for (const path of HAND_WRITTEN) {
     const found = disk.look(path);
     const isDecided = choices.has(path) ? !existing : manifest.ledger.some((row) => row.path === path);
+    if (path === CHARTER_FILE && disk.linkTarget(path) !== null) continue;
     if (found && !isDecided) choices.set(path, found.type === "link" ? "skip" : (existing ?? "supplement"));
   }
   return choices.size > 0 ? [...choices].map(([path, mode]) => ({ path, mode })) : undefined;

@@ -55,7 +55,10 @@ export async function planOutput(planning: Planning, rendered: Rendered): Promis
       path,
       file: null,
       rendered,
-      outcome: { collision: "linked-source", detail: describeObstacle(found) },
+      outcome: {
+        collision: "linked-source",
+        detail: `${describeObstacle(found)}; put a file there, or give it the importChoice "skip"`,
+      },
     };
 
   const file = disk.requireFile(found);

@@ -1,5 +1,6 @@
 import { hasHash, sameContent, withEndingsLike } from "../files/bytes.ts";
 import type { FoundFile } from "../files/disk.ts";
+import { isOurs } from "../member/manifest.ts";
 import { findMarkers, outsideBlocks } from "./markers.ts";
 import { EDITED } from "./outcome.ts";
 import type { Outcome, Site } from "./outcome.ts";
@@ -19,7 +20,9 @@ function modeFor({ executable }: WholeFile, { mode }: FoundFile): number | undef
 }
 
 function overwrite({ row, force, importMode }: Site, file: FoundFile): Outcome {
-  if (row && !row.stampedVersion && hasHash(file.bytes, row.contentHash)) return {};
+  // Stamity's charter or entry file has text that we could not write again.
+  if (row && !row.stampedVersion && hasHash(file.bytes, row.contentHash))
+    return { needsBackup: row.artifactType === "infra" && !isOurs(row) };
   const text = file.bytes.toString();
   const markers = findMarkers(text);
   if (markers.length > 0 && importMode !== "replace" && outsideBlocks(text, markers).trim() !== "") {

@@ -77,19 +77,38 @@ function agentFile(agent: Artifact): Output {
   };
 }
 
-/** Codex expands no variables. It passes secrets on by name, and an argument that holds one goes, with its flag. */
+function holdsSecret(text = ""): boolean {
+  return secretsIn(text).length > 0;
+}
+
+/** Codex expands no variables, so an argument that holds a secret goes, with its flag. */
+function isDropped(arg: string, index: number, args: readonly string[]): boolean {
+  const next = args[index + 1] ?? "";
+  return holdsSecret(arg) || (/^-[^=]*$/.test(arg) && holdsSecret(next) && !next.startsWith("-"));
+}
+
+/** Secrets are passed on by name. */
 function serverEntry({ id, command, args, env, secrets }: McpServer): SettingsEntry {
-  const holdsSecret = (text = ""): boolean => secretsIn(text).length > 0;
-  const isFlagOfSecret = (arg: string, next = ""): boolean =>
-    /^-[^=]*$/.test(arg) && holdsSecret(next) && !next.startsWith("-");
   const literals = Object.entries(env).filter(([, value]) => !holdsSecret(value));
   const value = {
     command,
-    args: args.filter((arg, index) => !holdsSecret(arg) && !isFlagOfSecret(arg, args[index + 1])),
+    args: args.filter((arg, index) => !isDropped(arg, index, args)),
     ...(secrets.length > 0 && { env_vars: secrets }),
     ...(literals.length > 0 && { env: Object.fromEntries(literals) }),
   };
   return { key: ["mcp_servers", id], value };
+}
+
+function serverSettings(servers: readonly McpServer[]): Output[] {
+  const losses = servers
+    .filter(({ args }) => args.some(isDropped))
+    .map(({ id, args }) => `${id} starts without \`${args.filter(isDropped).join(" ")}\``);
+  const warning =
+    losses.length > 0 ? `Codex expands no secret in an argument, so ${losses.join(", and ")}` : undefined;
+  return mcpSettings(".codex/config.toml", servers.map(serverEntry)).map((output) => ({
+    ...output,
+    warning,
+  }));
 }
 
 export default function codex(policy: TargetPolicy): Output[] {
@@ -104,6 +123,6 @@ export default function codex(policy: TargetPolicy): Output[] {
     ),
     ...ofType("agent").map(agentFile),
     ...ofType("command", "skill").flatMap(sharedSkill),
-    ...mcpSettings(".codex/config.toml", policy.servers.map(serverEntry)),
+    ...serverSettings(policy.servers),
   ];
 }

@@ -2,7 +2,7 @@ import { groupBy } from "@chant-host/lib/collections";
 import { count } from "@chant-host/lib/text";
 import type { Style } from "chant-host/plugin";
 import type { SyncDocument, SyncRow } from "../../contract.ts";
-import { failureText, firstFew, joinLines, memberLines, warningLines } from "./lines.ts";
+import { failureText, joinLines, memberLines, warningLines } from "./lines.ts";
 
 /** It is streamed ahead of the writes, and the host shows control characters only in a command's result. */
 export function syncHeading(root: string, members: number): string {
@@ -20,7 +20,7 @@ function summaryOf(
     : ["patched", "wrote", "removed"];
   const manifest = patched.length > 0 ? `${patch} ${patched.join(", ")}` : "manifest already matched";
   const parts = [
-    error ? failureText(error) : (skipReason ?? manifest),
+    error ? failureText(error).replace(/\.$/, "") : (skipReason ?? manifest),
     written > 0 && `${write} ${count(written, "file")}`,
     removed > 0 && `${remove} ${count(removed, "file")}`,
     lockedApplied && `locked: ${lockedApplied.join(", ")}`,
@@ -41,7 +41,7 @@ function detailsOf({ changes = [], reclaim = [], warnings = [] }: SyncRow, dryRu
       backup ? `${backUp} ${path} as ${backup}` : [],
     ),
     ...[...kept].map(
-      ([why, entries]) => `left in place: ${firstFew(entries.map(({ path }) => path))} (${why})`,
+      ([why, entries]) => `left in place: ${entries.map(({ path }) => path).join(", ")} (${why})`,
     ),
     ...warnings,
   ];

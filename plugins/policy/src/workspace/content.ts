@@ -1,5 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { ChantError } from "chant-host/plugin";
 import { parseLibrary, sourceError } from "../content/library.ts";
 import type { Library } from "../content/library.ts";
 import type { Inheritance } from "../content/snapshot.ts";
@@ -13,8 +14,14 @@ import type { Resolution } from "./resolve.ts";
 
 /** Null if the workspace has no content folder. The folder itself may be a link, to a checkout elsewhere. */
 export async function readContent(session: Session, { root }: PolicyWorkspace): Promise<Library | null> {
-  if (!existsSync(join(root, CONTENT_FOLDER))) return null;
-  const folder = realpathSync(join(root, CONTENT_FOLDER));
+  const named = join(root, CONTENT_FOLDER);
+  if (!lstatSync(named, { throwIfNoEntry: false })) return null;
+  if (!existsSync(named)) {
+    throw new ChantError("FS_ERROR", `${named} is a link that leads nowhere`, {
+      remedy: "Check out the content where it points.",
+    });
+  }
+  const folder = realpathSync(named);
   const library = await parseLibrary(session, readSources(new Disk(dirname(folder)), basename(folder)) ?? []);
   const [stray] = library.strays;
   if (stray) {

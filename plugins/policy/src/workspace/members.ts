@@ -8,7 +8,7 @@ import type { Library } from "../content/library.ts";
 import { readMember } from "../member/manifest.ts";
 import type { McpChoice, MemberManifest } from "../member/manifest.ts";
 import type { PlanRequest } from "../member/plan.ts";
-import { MANIFEST_FILE } from "../names.ts";
+import { CONTENT_FOLDER, MANIFEST_FILE, SNAPSHOT_FILE } from "../names.ts";
 import type { Session } from "../session.ts";
 import { inheritanceOf } from "./content.ts";
 import { pathKey } from "./manifest.ts";
@@ -116,6 +116,15 @@ export async function handoverTo(
       `Workspace member "${place.repo.path}" has no setup manifest at ${join(place.dir, MANIFEST_FILE)}`,
       {
         remedy: "Run `chant policy setup` there, or drop the entry from repos[].",
+      },
+    );
+  }
+  if (!content && member.disk.read(SNAPSHOT_FILE)) {
+    throw new ChantError(
+      "CONFIG_ERROR",
+      `Workspace member "${place.repo.path}" was given content, and ${join(workspace.root, CONTENT_FOLDER)} is gone`,
+      {
+        remedy: "Restore the folder. An empty one withdraws the content.",
       },
     );
   }

@@ -4,17 +4,30 @@ import type { Json } from "chant-host/plugin";
 import { stringify } from "smol-toml";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import type { AST, ParseError } from "toml-eslint-parser";
+import { startOf } from "../../errors.ts";
 import { lineEndingOf } from "../../files/bytes.ts";
 import type { Change, Edited, Key, SettingsFormat } from "./format.ts";
 
-function parse(name: string, text: string, remedy: string): AST.TOMLProgram {
+function parse(name: string, text: string): AST.TOMLProgram {
   try {
     return parseTOML(text);
   } catch (error) {
     const { message, lineNumber = 1, column = 0 } = error as ParseError;
     throw new ChantError("CONFIG_ERROR", `the TOML does not parse: ${message}`, {
       location: { file: name, line: lineNumber, column: column + 1 },
-      remedy,
+      remedy: "Correct the syntax there.",
+    });
+  }
+}
+
+/** A table can't be added to one that is written inline. */
+function reparse(name: string, edited: string, { key }: Change): AST.TOMLProgram {
+  try {
+    return parseTOML(edited);
+  } catch {
+    throw new ChantError("CONFIG_ERROR", `${key.join(".")} can't be merged into the file as it is written`, {
+      location: startOf(name),
+      remedy: `Write each of ${key[0]} as a [table] of its own.`,
     });
   }
 }
@@ -53,7 +66,7 @@ function applyChange(text: string, program: AST.TOMLProgram, change: Change): st
 
 /** TOML, in which each entry is a table. */
 export const openToml: SettingsFormat = (_session, name, text) => {
-  const original = parse(name, text, "Correct the syntax there.");
+  const original = parse(name, text);
   const root: unknown = getStaticTOMLValue(original);
 
   function edit(changes: readonly Change[]): Edited {
@@ -61,11 +74,7 @@ export const openToml: SettingsFormat = (_session, name, text) => {
     let program = original;
     for (const change of changes) {
       edited = applyChange(edited, program, change);
-      program = parse(
-        name,
-        edited,
-        `Write ${change.key.join(".")} and its neighbours as [tables], so that they can be merged.`,
-      );
+      program = reparse(name, edited, change);
     }
     return { text: edited, isEmpty: edited.trim() === "" };
   }

@@ -1,11 +1,9 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { CORE_SCHEMA, dump, load } from "js-yaml";
+import { CORE_SCHEMA, dump } from "js-yaml";
 import { editFields } from "../src/format/blocks.ts";
 import { closingSeal, decoderFor } from "../src/format/codec.ts";
-import { parseFrontMatter } from "../src/format/front-matter.ts";
 import { withoutMembers } from "../src/format/json-members.ts";
-import { readSimpleYaml } from "../src/format/simple-yaml.ts";
 import { renderFields } from "../src/format/yaml-text.ts";
 
 const KIND = {
@@ -85,113 +83,11 @@ describe("the written form", () => {
   });
 });
 
-describe("the quick reader", () => {
-  const key = fc.constantFrom("a", "b", "c-d", "constructor");
-  const word = fc.constantFrom(
-    ...[
-      "x",
-      "two words",
-      "path:a/b",
-      "a#1",
-      "é",
-      "2031-03-04",
-      "1e3x",
-      "0x1",
-      "1.5",
-      "1_0",
-      "010",
-      "nullish",
-      "it's",
-    ],
-    "two\nlines\n",
-  );
-  const { simple } = fc.letrec((tie) => ({
-    simple: fc.oneof(
-      { maxDepth: 3 },
-      word,
-      text,
-      fc.integer(),
-      fc.constant(null),
-      fc.array(fc.oneof(word, text, tie("fields")), { maxLength: 2 }),
-      tie("fields"),
-    ),
-    fields: fc.dictionary(key, tie("simple"), { maxKeys: 3 }),
-  }));
-  const documents = fc.dictionary(key, simple, { minKeys: 1 }).map(plain);
-  const layouts = fc.record({
-    noArrayIndent: fc.boolean(),
-    flowLevel: fc.constantFrom(-1, -1, 1),
-    indent: fc.constantFrom(2, 2, 4),
-  });
-  const written = documents.map(renderFields);
-  const byHand = fc
-    .tuple(documents, layouts)
-    .map(([given, layout]) => dump(given, { ...layout, schema: CORE_SCHEMA }));
-  const stray = fc.constantFrom(
-    ...[
-      "",
-      " ",
-      "  ",
-      "- ",
-      "\n",
-      "\n\n",
-      "a:\n",
-      "a: 1\n",
-      "null: 1\n",
-      ":",
-      ": ",
-      "#",
-      " # c",
-      "\n# c\n",
-      "0",
-      ".",
-    ],
-    ...["\\", '"', "'", "\t", "\u0085", "\ufeff", "\n...\n", "\n--- ", "? ", "|\n", "[", "e"],
-  );
-  const readAlone = (yaml) => readSimpleYaml(yaml, 0, () => null);
-  const outcomeOf = (read) => {
-    try {
-      const fields = read();
-      return fields?.constructor === Array || typeof fields !== "object" ? null : plain(fields);
-    } catch {
-      return null;
-    }
-  };
-
-  test("reads what is written", () => {
-    fc.assert(
-      fc.property(
-        written,
-        (yaml) => void expect(readAlone(yaml)).toEqual(load(yaml, { schema: CORE_SCHEMA })),
-      ),
-      SEEDED,
-    );
-  });
-
-  test("reads what people commonly type", () => {
-    const typed =
-      "id: d-1 # mine\n\n# Why\non: 2031-03-04\nlist:\n- path:a/b\n- id: 'x'\n  how: Run it, then C#.\n";
-    expect(readAlone(typed)).toEqual({
-      id: "d-1",
-      on: "2031-03-04",
-      list: ["path:a/b", { id: "x", how: "Run it, then C#." }],
-    });
-  });
-
-  test("never changes what a text means, however it is laid out or damaged", () => {
-    let quick = 0;
-    fc.assert(
-      fc.property(fc.oneof(written, byHand), fc.nat(), fc.nat(3), stray, (yaml, place, removed, inserted) => {
-        const at = place % yaml.length;
-        const head = `---\n${(yaml.slice(0, at) + inserted + yaml.slice(at + removed)).replace(/\n?$/, "\n")}`;
-        fc.pre(head.isWellFormed() && !/[&*]|e\d{3}/.test(head));
-        const expected = outcomeOf(() => load(head, { schema: CORE_SCHEMA }));
-        expect(outcomeOf(() => parseFrontMatter({ head }))).toEqual(expected);
-        quick += Number(readAlone(head.slice(4)) !== null);
-      }),
-      { ...SEEDED, numRuns: 3000 },
-    );
-    expect(quick).toBeGreaterThan(300);
+test("a whole number that would lose digits is refused, and a float is not", () => {
+  expect(() => decode("---\nid: 12345678901234567891 # mine\n---\n")).toThrow("would lose digits");
+  expect(plain(decode("---\na: 1e+21\nb: [9007199254740992]\n---\n").data)).toEqual({
+    a: 1e21,
+    b: [2 ** 53],
   });
 });
 

@@ -32,7 +32,7 @@ const READ_AND_PARSE = `
   });
   if (records.length !== ${RECORDS}) process.exit(1);`;
 
-/** No quotes, a comment, a folded scalar and a flow list. The last two need the full YAML parser. */
+/** No quotes, a comment, a folded scalar and a flow list. */
 function asTyped(text: string): string {
   return text
     .replaceAll('"', "")

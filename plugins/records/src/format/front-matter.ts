@@ -2,7 +2,6 @@ import { ChantError, isJsonObject, messageOf } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import { CORE_SCHEMA, load } from "js-yaml";
 import type { EventType, State, YAMLException } from "js-yaml";
-import { readSimpleYaml } from "./simple-yaml.ts";
 
 /** A Markdown record, cut so that the three parts add up to its text. */
 export interface MarkdownParts {
@@ -42,8 +41,12 @@ export function splitMarkdown(text: string): MarkdownParts {
 function refuseWhatJsonLacks(event: EventType, state: State & { anchor?: unknown; result?: unknown }): void {
   if (event === "open") return;
   if (state.anchor) throw new Error("anchors and aliases are not allowed");
-  if (typeof state.result === "number" && !Number.isFinite(state.result))
-    throw new Error("a number must be finite");
+  const { result, input, position } = state;
+  if (typeof result !== "number" || Math.abs(result) <= Number.MAX_SAFE_INTEGER) return;
+  if (!Number.isFinite(result)) throw new Error("a number must be finite");
+  const [digits] = /(?<![\w.])\d+$/.exec(input.slice(0, position).trimEnd().slice(-400)) ?? [];
+  if (digits && digits.length > 15 && digits !== String(Math.abs(result)))
+    throw new Error(`${digits} would lose digits, so put it in quotes`);
 }
 
 function describe(error: unknown): string {
@@ -51,7 +54,7 @@ function describe(error: unknown): string {
   return mark ? `line ${mark.line + 1}, column ${mark.column + 1}: ${reason}` : messageOf(error);
 }
 
-function parseYaml(head: string): JsonObject {
+export function parseFrontMatter({ head }: MarkdownParts): JsonObject {
   let fields: unknown;
   try {
     // The opening fence is YAML's own document marker, so line numbers are the file's.
@@ -61,17 +64,4 @@ function parseYaml(head: string): JsonObject {
   }
   if (!isJsonObject(fields)) throw unparseable("the front matter is not a mapping of fields");
   return fields;
-}
-
-/** A failure is left for the parse of the whole, whose line numbers are the file's. */
-function parseField(lines: string): JsonObject | null {
-  try {
-    return parseYaml(lines);
-  } catch {
-    return null;
-  }
-}
-
-export function parseFrontMatter({ head }: MarkdownParts): JsonObject {
-  return readSimpleYaml(head, FENCE.length, parseField) ?? parseYaml(head);
 }

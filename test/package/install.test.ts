@@ -1,6 +1,14 @@
 /** Installs the package as its users do, outside the checkout. It needs the npm registry. */
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -132,6 +140,24 @@ describe("with only the global command", () => {
     },
     SLOW,
   );
+
+  test("every file that the docs link to is in the package, and so is every example's", () => {
+    const root = join(globalPrefix, "lib/node_modules/chant-host");
+    const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
+    const linked = pages
+      .filter((page) => page.endsWith(".md"))
+      .flatMap((page) =>
+        [...readFileSync(join(root, page), "utf8").matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, link]) =>
+          join(page, "..", link),
+        ),
+      );
+    const examples = sh(ROOT, "git ls-files docs/examples")
+      .trim()
+      .split("\n")
+      .filter((file) => !file.endsWith(".gitignore"));
+    expect(linked.length).toBeGreaterThan(50);
+    expect([...linked, ...examples].filter((file) => !existsSync(join(root, file)))).toEqual([]);
+  });
 
   test("the minimal host checks, and has no other commands", () => {
     const output = sh(project("minimal", "minimal-host"), "chant workspace check && chant --help");

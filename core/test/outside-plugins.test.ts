@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { commandFinishedEvent, defineService } from "chant-host/plugin";
 import { createTestWorkspace } from "chant-host/testing";
-import { check, failureOf, findings, workspaceWith } from "../../test/support/plugins.ts";
+import { check, failureOf, findings, pluginFiles, workspaceWith } from "../../test/support/plugins.ts";
 
 const ONE_CHECK = { checks: [check("WSP900")] };
 const reports = (message) => `register.check("WSP900", () => [{ message: ${message} }]);`;
@@ -346,4 +346,20 @@ describe("code is imported only when it must be", () => {
     });
     expect((await findings(workspace))[0]).toContain("plugin-pin-mismatch");
   });
+});
+
+test("a package may ship its entry as TypeScript, as the scaffold writes it", async () => {
+  const source = pluginFiles(
+    "typed",
+    { commands: [{ name: "typed", summary: "Answer" }] },
+    'register.command("typed", (): { data: number } => ({ data: 42 }));',
+  );
+  const files = Object.fromEntries(
+    Object.entries(source).map(([path, content]) => [path.replace("tools", "node_modules"), content]),
+  );
+  const workspace = createTestWorkspace({
+    files: { ...files, "node_modules/typed/package.json": {} },
+    hostConfig: { plugins: { typed: true } },
+  });
+  expect((await workspace.chant("typed")).json()).toBe(42);
 });

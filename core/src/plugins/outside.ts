@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { CompiledSchema } from "@chant-host/schemas/compile";
@@ -93,8 +94,11 @@ async function importEntry(
   entry: string | undefined,
   home: PluginHome,
 ): Promise<PluginCode> {
-  if (isPathKey(key)) {
-    const installedFrom = join((home.installed ?? home.tree).root, key);
+  // Node runs no TypeScript from a package.
+  if (isPathKey(key) || /\.m?ts$/.test(entry ?? "")) {
+    const installedFrom = isPathKey(key)
+      ? join((home.installed ?? home.tree).root, key)
+      : realpathSync(files.root);
     return (await import("./path-plugin.ts")).importPathPlugin(files, entry, installedFrom);
   }
   const module =

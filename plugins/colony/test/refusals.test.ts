@@ -319,6 +319,16 @@ test("at boot, a contract only warns, and strictness adds context, dangling ends
   ]);
 });
 
+test("an edit of a hive's edges after the first boot is named", async () => {
+  const workspace = colonyOf({ "/": hive([edge("./a", "./b")]), "/a": store(), "/b": store() });
+  await (await workspace.boot()).stop();
+  expect((await workspace.validate()).findings).toEqual([]);
+  workspace.write({ "main/config.json": hive([edge("./b", "./a")]) });
+  expect((await workspace.validate()).findings).toMatchObject([
+    { code: "edge_unregistered", location: { file: "main/config.json" } },
+  ]);
+});
+
 test("a header fault fails a first boot, and only warns on a reboot", async () => {
   const workspace = colonyOf({ "/": hive([edge("./a", "./b")]), "/a": store(), "/b": GROUND["/hop"] });
   await expect(workspace.boot()).rejects.toThrow(/requires hop.size/);

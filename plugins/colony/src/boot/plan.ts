@@ -23,6 +23,7 @@ import { endsOf, recomputeActivity } from "../topology/activity.ts";
 import { bootFaults, unrunnableFaults } from "../topology/rules.ts";
 import { declaredEdges, isHive, Topology, withoutRepeats } from "../topology/topology.ts";
 import type { ColonyNode } from "../topology/topology.ts";
+import { warnOfEditedEdges } from "./edited-edges.ts";
 
 /** What a boot would run. Making it writes nothing. */
 export interface BootPlan extends Library {
@@ -122,10 +123,12 @@ async function planReboot(library: Library, top: string, saved: SavedGraph): Pro
       directory: join(top, node.path),
     });
   }
-  return new Topology(
+  const topology = new Topology(
     nodes,
     saved.edges.map((spec) => edgeFrom(spec, ROOT, null)),
   );
+  if (!saved.isMutated) warnOfEditedEdges(topology, faults);
+  return topology;
 }
 
 async function readSavedGraph(site: Site): Promise<SavedGraph | null> {

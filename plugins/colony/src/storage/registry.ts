@@ -10,6 +10,8 @@ export type RegisteredNode = Pick<ColonyNode, "path" | "id" | "type" | "active" 
 export interface SavedGraph {
   readonly nodes: readonly RegisteredNode[];
   readonly edges: readonly EdgeSpec[];
+  /** Until a mutation, the edges are those that the files had at the first boot. */
+  readonly isMutated: boolean;
 }
 
 /** Null before the first boot has committed. */
@@ -24,7 +26,8 @@ export function peekGraph({ layout, secrets }: Site): Promise<SavedGraph | null>
       const edges = database
         .all<{ edge_json: string }>("SELECT edge_json FROM edges ORDER BY position")
         .map((row) => secrets.unseal<EdgeSpec>(row.edge_json));
-      return nodes.length === 0 ? null : { nodes, edges };
+      const isMutated = database.all("SELECT 1 FROM mutation_log WHERE source != '@boot' LIMIT 1").length > 0;
+      return nodes.length === 0 ? null : { nodes, edges, isMutated };
     }),
   );
 }

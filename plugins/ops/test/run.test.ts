@@ -253,3 +253,10 @@ test("a plugin adds a step type, which a ConvergeOp observes with", async () => 
   expect(ticks).toEqual(["ran reported", "ran reported", "skipped-flap reported"]);
   expect(workspace.read("fixed")).toBe("web\nweb\n");
 });
+
+test("a release with nobody to name as its actor is refused before any step runs", async () => {
+  const steps = 'phase("Ship", [shell("touch deployed"), releaseRecord({ plan: "plan.json" })])';
+  const workspace = start(opFile(steps), { env: { USER: undefined } });
+  await expect(workspace.run()).rejects.toThrow("nobody is named as its actor");
+  expect(workspace.exists("deployed")).toBe(false);
+});

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { ciActor } from "@chant-host/lib/ci-actor";
 import { placeOf } from "@chant-host/lib/location";
 import { leasesService, ledgerService } from "chant-host/contracts/ledger";
+import { ChantError } from "chant-host/plugin";
 import type { LedgerChange } from "chant-host/plugin";
 import { runFinishedEvent } from "../../contract.ts";
 import type { PhaseRecord, RunDocument, RunRecord, RunStatus } from "../../contract.ts";
@@ -10,6 +12,18 @@ import { runPhases } from "./phases.ts";
 import type { Run, RunSetting } from "./state.ts";
 
 const envOf = (op: Op): string => op.labels?.Env ?? "local";
+
+/** A release is recorded after the deploy, which is too late to find that nobody is named. */
+function requireActor(op: Op, { plugin, env }: RunSetting): void {
+  const steps = op.phases.flatMap((phase) => phase.steps);
+  const isUnnamed = steps.some(
+    (step) => step.kind === "activity" && step.fn === "releaseRecord" && !step.args?.actor,
+  );
+  if (!isUnnamed || ciActor({ ...plugin.env, ...env })) return;
+  throw new ChantError("op-invalid", `${op.name} records a release, and nobody is named as its actor`, {
+    remedy: "Give releaseRecord an actor, or set GITHUB_ACTOR or USER. No step has run.",
+  });
+}
 
 function statusOf(run: Run, phases: readonly PhaseRecord[]): RunStatus {
   if (phases.some(({ status }) => status === "fail")) return "fail";
@@ -55,6 +69,7 @@ export async function runOp(setting: RunSetting, name: string): Promise<RunDocum
   const { prefix } = await ledger.locate();
   const { op, warnings } = await loadOp(plugin, name);
   for (const { message, location } of warnings) terminal.note(`warning: ${placeOf(location)}: ${message}`);
+  requireActor(op, setting);
   const path = ledger.pathOf(prefix, { kind: "runs", env: envOf(op), name });
 
   return leases.hold({ prefix, key: name }, (lost) => {

@@ -104,7 +104,9 @@ export async function propose(caller: Caller, workspace: Workspace, usePacks: bo
   for (const { dir, claims, listedBy } of projects) {
     const kind = claims.find(({ name }) => usePacks || pinned.has(name))?.name;
     if (dir === "." && !kind) continue;
-    const name = claimName(await memberName(workspace, dir), taken);
+    const own = await memberName(workspace, dir);
+    // One project's packages for several languages often share a name, and then their paths say more.
+    const name = claimName(taken.has(own) ? toName(dir, own) : own, taken);
     const because = listedBy ? `a package of ${listedBy}` : claims[0].description.split(",")[0];
     entries.push(kind ? { name, dir, kind } : { name, dir, kind: "other", because });
   }

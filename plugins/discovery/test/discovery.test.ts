@@ -57,7 +57,7 @@ describe("init", () => {
         "reseau deploy/réseau terraform",
         "listed fixtures/listed cargo",
         "api services/api go",
-        "ui-2 services/ui python",
+        "services-ui services/ui python",
       ]);
       expect(await findings(workspace)).toEqual([]);
       expect((await workspace.host.run(discoverCommand, { check: true, kinds: true })).exitCode).toBe(0);

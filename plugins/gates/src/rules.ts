@@ -40,7 +40,8 @@ function refusalUnder(trust: Trust, rule: GateRule, line: ResolutionLine): Veto 
   return {
     code: "gate-class-unmet",
     message: `the gate "${gate}" needs an approver of the class ${rule.class}, and ${why}`,
-    remedy: "Have someone approve whom .chant/trust.json at base grants the class's role.",
+    remedy:
+      "Have someone of that class approve. Roles in .chant/trust.json at base decide it, and a human has no class's role.",
   };
 }
 

@@ -59,7 +59,8 @@ export function describePrincipals({ policy, classes, sessions, attribution }: D
       return {
         code: "principal-unidentified",
         message: `${JSON.stringify(principal)} is only a name, and identity.attribution is "identified"`,
-        remedy: "Give a forge identity such as github:<login>, a signer, or a role holder.",
+        remedy:
+          "With --actor or --by, name a forge identity such as github:<login>, a signer, or a role holder.",
       };
     },
   };

@@ -16,6 +16,14 @@ import { distinctTags, mergeTags, ownershipTags } from "./tags.ts";
 
 type Section = "Parameters" | "Conditions" | "Resources" | "Outputs";
 
+const MAX_RESOURCES = 500;
+const TOO_MANY = {
+  code: "template-too-large",
+  severity: "warning",
+  message: `CloudFormation takes at most ${MAX_RESOURCES} resources in one template`,
+  remedy: "Split the project into several stacks.",
+} as const;
+
 function isResource(entity: Entity): entity is Entity & { node: ResourceNode } {
   return entity.node.kind === "resource";
 }
@@ -39,6 +47,7 @@ class Template {
   readonly #transforms: string[];
   readonly #dialect: AwsDialect;
   readonly #sharedTags: JsonObject[];
+  #resourceCount = 0;
 
   constructor(input: LexiconInput, tables: TableReader) {
     this.#input = input;
@@ -66,6 +75,8 @@ class Template {
     if (node.type === CONDITION)
       return this.#put("Conditions", id, renderer.render(node.props.test), renderer);
     this.#put("Resources", id, this.#resource(node, renderer), renderer);
+    this.#resourceCount += 1;
+    if (this.#resourceCount === MAX_RESOURCES + 1) renderer.complain(TOO_MANY);
   }
 
   document(): JsonObject {

@@ -186,3 +186,8 @@ test("S3Actions folds as data", async () => {
   expect(Resources.q.Properties.RedrivePolicy).toContain("s3:GetObject");
   expect(Resources.q.Properties.RedrivePolicy.join()).not.toMatch(/Put|Delete|\*/);
 });
+
+test("a template past CloudFormation's limit is built, with one warning", async () => {
+  const queues = Array.from({ length: 502 }, (_item, index) => `export const q${index} = new Queue({});`);
+  expect((await build(queues.join("\n"))).warnings).toMatchObject([{ ruleId: "template-too-large" }]);
+});

@@ -140,7 +140,7 @@ export default async function scaffold(
 
   const written = paths.map((path) => joinPath(dir, path));
   const lines = [
-    `Wrote the plugin "${name}", and registered it in ${registeredIn}:`,
+    `Wrote the ${templateName} "${name}", and registered it in ${registeredIn}:`,
     ...written.map((path) => `  ${path}`),
   ];
   return {

@@ -20,7 +20,8 @@ export async function runGit(
   args: readonly string[],
   options: GitOptions = {},
 ): Promise<GitResult> {
-  const env = { ...hostEnv, ...options.env };
+  // Nothing is read before the end, and a flush for each commit would wake us as often.
+  const env = { ...hostEnv, GIT_FLUSH: "0", ...options.env };
   let result: GitResult = { exitCode: -1, stdout: Buffer.alloc(0), stderr: "" };
 
   const settings: Partial<SimpleGitOptions> = {
@@ -35,7 +36,8 @@ export async function runGit(
     // Its own verdict is not enough: it takes a silent exit 1 for success.
     errors: (_error, { exitCode, stdOut, stdErr }) => {
       const stderr = exitCode === null ? "git timed out or was killed" : Buffer.concat(stdErr).toString();
-      result = { exitCode: exitCode ?? KILLED, stdout: Buffer.concat(stdOut), stderr };
+      // Taking the chunks away spares simple-git joining and decoding them again.
+      result = { exitCode: exitCode ?? KILLED, stdout: Buffer.concat(stdOut.splice(0)), stderr };
       return undefined;
     },
     ...(options.timeoutMs === undefined ? {} : { timeout: { block: options.timeoutMs } }),

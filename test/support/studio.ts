@@ -81,7 +81,7 @@ export const workItem = (id, fields = {}) => ({
   }),
 });
 
-export const CLASSES_PACKAGE = {
+const CLASSES_PACKAGE = {
   "node_modules/@acme/classes/package.json": {
     name: "@acme/classes",
     version: "1.0.0",

@@ -1,7 +1,7 @@
 import type { ContractHeader, Envelope, OutputManifest } from "chant-host/plugin";
 import { HOST } from "../about.ts";
 
-export function contractSchemaId(name: string): string {
+function contractSchemaId(name: string): string {
   return `https://intentius.io/chant/schemas/workspace/${name}/v1/${name}.schema.json`;
 }
 

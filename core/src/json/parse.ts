@@ -4,7 +4,7 @@ import { positionsIn } from "./lines.ts";
 import { Outline } from "./outline.ts";
 import { MAX_CONTAINERS, MAX_DEPTH, parseCarefully } from "./parse-carefully.ts";
 
-export const MAX_JSON_BYTES = 16 * 1024 * 1024;
+const MAX_JSON_BYTES = 16 * 1024 * 1024;
 
 /** Freezes a value and counts its keys. Too deep a value counts as infinitely many. */
 export function freezeAndCountKeys(value: unknown, depth = 1): number {

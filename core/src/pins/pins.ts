@@ -13,7 +13,7 @@ export const READER_VERSIONS: ReadonlyMap<string, string> = new Map([
   ["@intentius/chant", HOST.formatLevel],
 ]);
 
-export function pinOf(raw: JsonObject, index: number): Pin {
+function pinOf(raw: JsonObject, index: number): Pin {
   const text = (key: string): string | null => (typeof raw[key] === "string" ? raw[key] : null);
   return Object.freeze({
     package: text("package"),

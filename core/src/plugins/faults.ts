@@ -35,7 +35,7 @@ function findClash(plugins: readonly KnownPlugin[]): Fault | null {
 }
 
 /** The plugins that need one, directly or through others. */
-export function dependantsOf(id: string, plugins: readonly KnownPlugin[]): KnownPlugin[] {
+function dependantsOf(id: string, plugins: readonly KnownPlugin[]): KnownPlugin[] {
   const ids = new Set([id]);
   for (const needed of ids) {
     for (const { manifest } of plugins) {

@@ -5,7 +5,7 @@ const DEFAULT_MAX_BYTES = 64 * 1024 * 1024;
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-export function startOf(file: string): Location {
+function startOf(file: string): Location {
   return { file, line: 1, column: 1 };
 }
 

@@ -32,7 +32,7 @@ export function withSetting(config: HostConfig, key: string, setting: boolean | 
 }
 
 /** Refuses a config in which some plugin breaks that was not broken before. */
-export function refuseNewFaults(before: readonly PluginListing[], after: readonly PluginListing[]): void {
+function refuseNewFaults(before: readonly PluginListing[], after: readonly PluginListing[]): void {
   const known = new Set(before.filter(({ fault }) => fault).map(({ key }) => key));
   const fault = after.find((listing) => listing.fault && !known.has(listing.key))?.fault;
   if (fault) throw fault;

@@ -12,7 +12,7 @@ export function withLineFeeds(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }
 
-export function skillPath(lexicon: string): string {
+function skillPath(lexicon: string): string {
   return `skills/chant-${lexicon}/SKILL.md`;
 }
 

@@ -25,7 +25,7 @@ const ORIGINS = new Set([
   "BinaryExpression",
 ]);
 
-export function readBinding(
+function readBinding(
   binding: Binding,
   name: string,
   node: Node,

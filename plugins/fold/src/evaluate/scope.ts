@@ -13,7 +13,7 @@ export function locationOf({ source, offset }: Site): Location {
   return source.locate(offset);
 }
 
-export function describeSite(site: Site): string {
+function describeSite(site: Site): string {
   const { file, line, column } = locationOf(site);
   return `${file}:${line}:${column}`;
 }

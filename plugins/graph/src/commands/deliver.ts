@@ -12,7 +12,7 @@ interface Delivery {
 }
 
 /** The drawing format that was asked for, or null for JSON. */
-export function drawingFormatOf({
+function drawingFormatOf({
   format,
   json,
   output,

@@ -5,7 +5,7 @@ import type { Plugin, Repository } from "chant-host/plugin";
 import type { TrustPolicy } from "../../contract.ts";
 import { parseSigners } from "./signers.ts";
 
-export const TRUST_PATH = ".chant/trust.json";
+const TRUST_PATH = ".chant/trust.json";
 const DEFAULT_SIGNERS_PATH = ".chant/allowed_signers";
 const INVALID = "trust-policy-invalid";
 const MAX_FILE_MIB = 4;

@@ -11,7 +11,7 @@ import { isOurs } from "./manifest.ts";
 import type { ImportMode, LedgerRow, Member } from "./manifest.ts";
 import type { Rendered } from "./render.ts";
 
-export const FOREIGN = "stamity wrote it, from content that is not here";
+const FOREIGN = "stamity wrote it, from content that is not here";
 
 /** What the steps of one plan share. */
 export interface Planning {

@@ -6,11 +6,17 @@ import { ChantError, messageOf } from "chant-host/plugin";
 import type { Repository, Workspace } from "chant-host/plugin";
 import type { Cargo } from "./cargo.ts";
 
+export type FileForm = "plain" | "executable" | "link";
+
+const OWNER_EXECUTES = 0o100;
+
 /** One file of the export. Hashes are `sha256:<hex>`, and a link's is of where it points. */
 export interface ExportFile {
   /** Null for a file that the host does not have. */
   readonly hostHash: string | null;
   readonly hash: string;
+  /** That of the host's file. */
+  readonly form?: FileForm;
   /** Without it, the host's file is copied. */
   readonly content?: Buffer;
 }
@@ -37,11 +43,12 @@ function hashInChunks(path: string): string {
 }
 
 /** Null for anything but a file or a link. */
-export function hashOnDisk(path: string): string | null {
+export function inspect(path: string): { hash: string; form: FileForm } | null {
   try {
     const stats = lstatSync(path);
-    if (stats.isSymbolicLink()) return hashOf(readlinkSync(path));
-    return stats.isFile() ? hashInChunks(path) : null;
+    if (stats.isSymbolicLink()) return { hash: hashOf(readlinkSync(path)), form: "link" };
+    if (!stats.isFile()) return null;
+    return { hash: hashInChunks(path), form: stats.mode & OWNER_EXECUTES ? "executable" : "plain" };
   } catch (error) {
     throw new ChantError("file-unreadable", `${path} can't be read: ${messageOf(error)}`, {
       remedy: "Check its permissions and that its name is UTF-8, or have git ignore it.",
@@ -55,7 +62,7 @@ export function setContent(
   content: Buffer,
   hostHash = files.get(path)?.hostHash ?? null,
 ): void {
-  files.set(path, { hostHash, hash: hashOf(content), content });
+  files.set(path, { ...files.get(path), hostHash, hash: hashOf(content), content });
 }
 
 export function jsonFile(value: unknown): Buffer {
@@ -79,8 +86,8 @@ export async function collectFiles(
   const files: ExportFiles = new Map();
   const repositories: string[] = [];
   for (const path of listed.filter((name) => !gone.has(name) && cargo.holds(name)).sort(compareText)) {
-    const hash = hashOnDisk(join(root, path));
-    if (hash !== null) files.set(path, { hostHash: hash, hash });
+    const found = inspect(join(root, path));
+    if (found) files.set(path, { hostHash: found.hash, ...found });
     else if (lstatSync(join(root, path, ".git"), { throwIfNoEntry: false })) repositories.push(path);
   }
   return { files, repositories };

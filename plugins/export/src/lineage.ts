@@ -4,7 +4,7 @@ import { LOCK_FILE } from "@chant-host/lib/lineage";
 import { ChantError, jsonService } from "chant-host/plugin";
 import type { Plugin, Workspace } from "chant-host/plugin";
 import type { ExportManifest, HostValue } from "../contract.ts";
-import { hashOf, hashOnDisk, jsonFile, setContent } from "./files.ts";
+import { hashOf, inspect, jsonFile, setContent } from "./files.ts";
 import type { ExportFiles } from "./files.ts";
 
 /** A value goes into JSON and source as it is, so it may hold nothing that would need escaping. */
@@ -138,7 +138,7 @@ export async function carryLineages(
     if (Object.keys(lock.scopes).length === 0) continue;
     locks.push(path);
     if (path === LOCK_FILE || !isDeepStrictEqual(lock, document.value))
-      setContent(files, path, jsonFile(lock), hashOnDisk(join(workspace.root, path)));
+      setContent(files, path, jsonFile(lock), inspect(join(workspace.root, path))?.hash);
   }
   refuseUnknown(work.values, hostValues);
   return { locks, hostValues, switched: [...work.switched].sort() };

@@ -8,7 +8,7 @@ import { compareText, someOf } from "@chant-host/lib/text";
 import { ChantError, gitService, jsonService } from "chant-host/plugin";
 import type { Plugin, Tree } from "chant-host/plugin";
 import type { ExportManifest } from "../contract.ts";
-import { hashOf, hashOnDisk } from "./files.ts";
+import { hashOf, inspect } from "./files.ts";
 import type { ExportFiles } from "./files.ts";
 
 export const MANIFEST = ".chant/export.json";
@@ -18,7 +18,6 @@ export const STAGING = ".chant/export-staging";
 /** They don't make a target less than empty. */
 const PLACEHOLDERS = /^(\.git|\.gitkeep|\.chant\/export-staging)(\/|$)/;
 const MAX_TEXT_BYTES = 16 * 1024 * 1024;
-const OWNER_EXECUTES = 0o100;
 
 /** Paths from the target's root. */
 export interface Plan {
@@ -41,14 +40,6 @@ function isAsExported(file: string, hash: string | null, exported: string | unde
   if (!stats.isFile() || stats.size > MAX_TEXT_BYTES) return false;
   const content = readFileSync(file);
   return (["\n", "\r\n"] as const).some((ending) => hashOf(withLineEndings(content, ending)) === exported);
-}
-
-function hasSameMode({ hostRoot, target }: Sides, path: string): boolean {
-  const [host, copy] = [hostRoot, target.root].map((root) =>
-    lstatSync(join(root, path), { throwIfNoEntry: false }),
-  );
-  if (!host || !copy) return true;
-  return host.isSymbolicLink() === copy.isSymbolicLink() && ((host.mode ^ copy.mode) & OWNER_EXECUTES) === 0;
 }
 
 function refuse(paths: readonly string[], describe: (names: string) => string): void {
@@ -94,11 +85,11 @@ export async function planWrite(plugin: Plugin, sides: Sides, files: ExportFiles
   const edited: string[] = [];
   for (const path of present) {
     const file = join(target.root, path);
-    const hash = hashOnDisk(file);
+    const { hash = null, form } = inspect(file) ?? {};
     const next = files.get(path);
     // This also lets an export that was cut short go on.
     if (next?.content ? isAsExported(file, hash, next.hash) : hash === next?.hash) {
-      if (hasSameMode(sides, path)) current.add(path);
+      if (form === (next?.form ?? form)) current.add(path);
     } else if (!isAsExported(file, hash, exported.get(path))) edited.push(path);
   }
   refuse(edited, (names) =>

@@ -3,6 +3,7 @@ import {
   lstatSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   readlinkSync,
   renameSync,
   rmdirSync,
@@ -16,10 +17,15 @@ import type { ExportFile, ExportFiles } from "./files.ts";
 import { STAGING } from "./plan.ts";
 import type { Plan, Sides } from "./plan.ts";
 
+/** Below this, reading and writing a file is quicker than having it copied. */
+const SMALL_BYTES = 64 * 1024;
+
 function stageFile(source: string, { content }: ExportFile, staged: string): void {
   const stats = lstatSync(source, { throwIfNoEntry: false });
   if (content) writeFileSync(staged, content, { mode: stats?.isFile() ? stats.mode : undefined });
   else if (stats?.isSymbolicLink()) symlinkSync(readlinkSync(source), staged);
+  else if (stats && stats.size < SMALL_BYTES)
+    writeFileSync(staged, readFileSync(source), { mode: stats.mode });
   else copyFileSync(source, staged);
 }
 

@@ -10,7 +10,7 @@ import { cargoOf } from "../cargo.ts";
 import type { Cargo } from "../cargo.ts";
 import { chooseMembers, chooseTarget } from "../choose.ts";
 import { exportedDeclaration } from "../declaration.ts";
-import { collectFiles, hashOf, hashOnDisk, jsonFile, setContent } from "../files.ts";
+import { collectFiles, hashOf, inspect, jsonFile, setContent } from "../files.ts";
 import type { ExportFiles } from "../files.ts";
 import { keepEarlier } from "../keep.ts";
 import { carryLineages } from "../lineage.ts";
@@ -90,7 +90,12 @@ async function assemble(
     terminal.note(`warning: ${oneLine(path)} is a git repository of its own, so it is left out`);
 
   const { declaration, dropped } = exportedDeclaration(workspace, cargo);
-  setContent(files, workspace.file, jsonFile(declaration), hashOnDisk(join(workspace.root, workspace.file)));
+  setContent(
+    files,
+    workspace.file,
+    jsonFile(declaration),
+    inspect(join(workspace.root, workspace.file))?.hash,
+  );
   const { locks, hostValues, switched } = await carryLineages(plugin, workspace, files, input.param ?? []);
   await requireReadable(plugin, workspace, target, String(files.get(workspace.file)?.content));
 

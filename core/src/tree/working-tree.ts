@@ -31,8 +31,9 @@ function readIfSmall(descriptor: number): number {
 }
 
 function entryOf(dirent: Dirent): TreeEntry {
-  const type = dirent.isDirectory() ? "directory" : dirent.isSymbolicLink() ? "symlink" : "file";
-  return { name: dirent.name, type };
+  const { name } = dirent;
+  if (dirent.isDirectory()) return { name, type: "directory" };
+  return { name, type: dirent.isSymbolicLink() ? "symlink" : "file" };
 }
 
 /** The calls are synchronous, because on cached files that is several times faster than the thread pool. */

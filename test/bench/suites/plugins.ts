@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { writeFile } from "../files.ts";
-import { chant, NODE_START, timeSideBySide } from "../measure.ts";
+import { chant, NODE_START, run, timeSideBySide } from "../measure.ts";
 import { generateMonorepo } from "../monorepo.ts";
 import { multipleOf } from "../report.ts";
 import type { Row } from "../report.ts";
@@ -79,12 +79,16 @@ export default async function* plugins(scratch: string): AsyncGenerator<Row> {
     check.node,
   );
 
+  for (const root of [bare, crowded]) run(chant(root, "plugins new tools/tested --template check"));
   yield* survey({ label: "no plugins", root: bare }, { label: "50 plugins", root: crowded }, [
     "plugins list",
     "plugins disable diagrams",
     "plugins enable diagrams",
     "plugins only --reset",
     { line: "plugins new tools/rules{n} --template check", label: "`plugins new`" },
+    { line: "plugins test tools/tested", label: "`plugins test`" },
     "explain WSP004",
+    "completion bash",
+    { line: "completion candidates -- workspace ch", label: "A key press of completion" },
   ]);
 }

@@ -150,6 +150,7 @@ export default async function* policy(scratch: string): AsyncGenerator<Row> {
     appendFileSync(join(root, "agent-policy/rules/rule-0.md"), "More.\n");
   yield* survey(small, large, [
     "policy init --force --dry-run",
+    "policy",
     "policy status",
     "policy status --explain",
     "policy validate",

@@ -45,7 +45,8 @@ function tickText({ branch, window, dryRun, commits }: TickDocument, style: Styl
     const action = result ? `${RESULTS[result]} ${tag}` : "";
     return `${style.dim(sha.slice(0, 12))}  ${verdict.padEnd(9)}  ${action}`.trimEnd();
   });
-  const amountOf = (wanted: TickedCommit["result"]): number => commits.filter(({ result }) => result === wanted).length;
+  const amountOf = (wanted: TickedCommit["result"]): number =>
+    commits.filter(({ result }) => result === wanted).length;
   const totals = [
     `${branch}: ${count(commits.length, "commit")} in the last ${window}`,
     dryRun ? `${count(amountOf("planned"), "tag")} due` : count(amountOf("pushed"), "new tag"),

@@ -25,13 +25,7 @@ const ORIGINS = new Set([
   "BinaryExpression",
 ]);
 
-function readBinding(
-  binding: Binding,
-  name: string,
-  node: Node,
-  scope: Scope,
-  context: Context,
-): unknown {
+function readBinding(binding: Binding, name: string, node: Node, scope: Scope, context: Context): unknown {
   if (!binding.ready) throw scope.refusal(node, `"${name}" is used before it is declared`);
   const { value, refusal, owner } = binding;
   if (refusal) {

@@ -12,11 +12,7 @@ interface Delivery {
 }
 
 /** The drawing format that was asked for, or null for JSON. */
-function drawingFormatOf({
-  format,
-  json,
-  output,
-}: CommandCall<Delivery>["input"]): DrawingFormat | null {
+function drawingFormatOf({ format, json, output }: CommandCall<Delivery>["input"]): DrawingFormat | null {
   if (format === undefined || format === "json" || format === "ir") return null;
   if (!json || output !== undefined) return format;
   throw new ChantError("usage-invalid", `--json and --format ${format} both want stdout`, {

@@ -1,4 +1,4 @@
-import { shortHashes } from "@chant-host/lib/short-hashes";
+import { shortHashes } from "../short-hashes.ts";
 import type { JsonObject } from "chant-host/plugin";
 import type { StoreLabel } from "../paths.ts";
 

@@ -1,5 +1,5 @@
 import { table } from "@chant-host/lib/table";
-import { shortHashes } from "@chant-host/lib/short-hashes";
+import { shortHashes } from "../short-hashes.ts";
 import type { StatusContext } from "chant-host/contracts/status";
 import type { Style } from "chant-host/plugin";
 import type { LedgerReaders, ListedLease } from "../../contract.ts";

@@ -213,6 +213,7 @@ describe("what doesn't", () => {
     'Object.assign(tags, { team: "a" });',
     'function mark(target) { target.team = "a"; }\nconst unused = mark(tags);',
     'for (const each of [tags]) each.team = "a";',
+    'Object.assign.call(null, tags, { team: "a" });',
   ])("a statement that changes a value makes its file run: %s", async (statement) => {
     const project = await evaluate({
       "a.ts": `${TOY}const tags = {};\n${statement}\nexport const store = new Store({ tags });`,
@@ -221,5 +222,14 @@ describe("what doesn't", () => {
     });
     expect(reasonsOf(project)["a.ts"]).toMatch(/may change a declared value/);
     expect(entitiesOf(project).store).toEqual({ tags: { team: "a" } });
+  });
+
+  test.each([
+    'function name() { return "old"; }\nname = () => "new";',
+    'function name() { return "old"; }\neval("name = () => \'new\'");',
+    'const name = () => ["old"].join();\nArray.prototype.join = () => "new";',
+  ])("a statement that redefines a function makes its file run: %s", async (statements) => {
+    const project = await evaluate({ "a.ts": `${statements}\nexport const value = { name: name() };` });
+    expect(reasonsOf(project)["a.ts"]).toMatch(/may change a declared value/);
   });
 });

@@ -7,7 +7,7 @@ import type { Binding, Scope, Site } from "../evaluate/scope.ts";
 
 const MUTATING_METHODS = new Set(
   `push pop shift unshift splice sort reverse fill copyWithin
-   assign defineProperty defineProperties deleteProperty setPrototypeOf`.split(/\s+/),
+   assign defineProperty defineProperties deleteProperty setPrototypeOf call apply bind`.split(/\s+/),
 );
 /** Writing to these changes nothing that a source declares. */
 const AMBIENT = new Set(["globalThis", "global", "process"]);
@@ -36,7 +36,17 @@ function writesThrough(target: Node): boolean {
   return unwrap(target).type === "MemberExpression" && !isAmbient;
 }
 
-/** Looks for statements that both name an object of the project and write to some object. */
+/** Whether a node can change what a later call does, whichever objects it names. */
+function redefines(node: Node, scope: Scope): boolean {
+  if (node.type === "CallExpression") return node.callee.type === "Identifier" && node.callee.name === "eval";
+  if (node.type !== "AssignmentExpression") return false;
+  const target = unwrap(node.left);
+  if (target.type !== "MemberExpression") return lookUp(scope, target)?.value instanceof Closure;
+  const holder = unwrap(target.object);
+  return holder.type === "MemberExpression" && memberName(holder) === "prototype";
+}
+
+/** Looks for statements that both name a declared object and write to some object. */
 class MutationSearch {
   write: Site | undefined;
   namesObject = false;
@@ -49,10 +59,11 @@ class MutationSearch {
 
   search(root: Node, scope: Scope, statement: Site): void {
     walk(root, (node) => {
-      if (this.#writes(node, scope)) this.write ??= statement;
-      const { value, owner } = lookUp(scope, node) ?? {};
+      const isRedefinition = redefines(node, scope);
+      if (isRedefinition || this.#writes(node, scope)) this.write ??= statement;
+      const value = lookUp(scope, node)?.value;
       if (!(value instanceof Closure)) {
-        this.namesObject ||= owner !== undefined && typeof value === "object" && value !== null;
+        this.namesObject ||= isRedefinition || (typeof value === "object" && value !== null);
       } else if (!this.#seen.has(value)) {
         this.#seen.add(value);
         this.search(value.syntax, value.scope, statement);

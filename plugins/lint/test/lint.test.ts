@@ -38,6 +38,7 @@ describe("the rules", () => {
     ["EVL001", store("new Store({ at: new Date() })")],
     ["EVL001", store('require("x")')],
     ["EVL001", "export class Mine extends Store {}"],
+    ["EVL001", "class Mine extends Store {}"],
     ["EVL001", "export let count = 1;"],
     ["EVL002", "for (const name of []) new Store({ name, inner: new Store({}) });"],
     ["EVL003", store("config[key]")],

@@ -67,8 +67,8 @@ function statementProblem(node: Node, syntax: Syntax): Problem | undefined {
   const isExported = parent?.type === "ExportNamedDeclaration" || parent?.type === "ExportDefaultDeclaration";
   if (node.type === "VariableDeclaration" && isExported && node.kind !== "const" && !node.declare)
     return mutableProblem(node, node, syntax);
-  if (node.type === "ClassDeclaration" && isExported && !node.declare)
-    return { node: node.id ?? node, message: "an exported class is not supported: write a composite" };
+  if (node.type === "ClassDeclaration" && !node.declare)
+    return { node: node.id ?? node, message: "a class is not supported: write a composite" };
   if (node.type === "Decorator") return { node, message: "decorators are not supported" };
   if (
     node.type === "AwaitExpression" &&

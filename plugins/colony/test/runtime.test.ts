@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import {
@@ -45,6 +46,18 @@ test("edges fan out, modify, skip on error, and fall back on defaults", async ()
     ["hive_no_route"],
     ["unresolved_path"],
   ]);
+});
+
+test("a hive whose file is gone still routes after a reboot", async () => {
+  const workspace = withPuppets({
+    "/": hive([edge(".", "./inner"), edge("./inner", "./a")]),
+    "/inner": hive([]),
+    "/a": sink(),
+  });
+  await (await workspace.boot()).stop();
+  rmSync(join(workspace.root, "main/inner"), { recursive: true });
+  expect((await workspace.validate()).findings).toMatchObject([{ code: "node_missing" }]);
+  expect(targets(await (await workspace.boot()).tell("/"))).toEqual(["/", "/inner", "/a"]);
 });
 
 test("a cycle ends with its TTL, which an edge may restore", async () => {

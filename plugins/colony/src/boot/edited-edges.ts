@@ -12,6 +12,7 @@ function keyOf(edge: Edge): string {
 
 /** A reboot takes its edges from the database, so an edit of a hive's file would otherwise do nothing in silence. */
 export function warnOfEditedEdges({ hives, edges }: Topology, faults: Faults): void {
+  if (hives.some(({ document }) => document === null)) return;
   const declared = hives.flatMap(declaredEdges);
   const [inFiles, saved] = [new Set(declared.map(keyOf)), new Set(edges.map(keyOf))];
   const added = declared.find((edge) => !saved.has(keyOf(edge)));

@@ -132,7 +132,8 @@ export class Router {
     const { target, from } = delivery;
     if (isEndpoint(target)) return serveEndpoint(this.colony, delivery);
     const node = topology.nodes.get(target);
-    if (!node?.document) {
+    // A hive routes by the saved edges, so it outlives its file.
+    if (!node || !(node.document || isHive(node))) {
       const slot = node || from === EXTERNAL ? undefined : topology.slotAt(target);
       return slot
         ? this.#reachSlot(delivery, slot)

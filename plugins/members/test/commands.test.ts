@@ -22,7 +22,7 @@ describe("ls", () => {
       name: "infra",
       dir: "infra",
       kind: "chant",
-      roles: ["base", { name: "docs", path: "docs" }],
+      roles: ["base", { name: "docs", path: "docs", "x-team": "docs" }],
       "x-team": "ops",
     },
     { name: "gone", dir: "gone", kind: "chant" },
@@ -48,7 +48,7 @@ describe("ls", () => {
     expect(data.members[0]).toMatchObject({
       roles: [
         { name: "base", path: null },
-        { name: "docs", path: "docs" },
+        { name: "docs", path: "docs", "x-team": "docs" },
       ],
       "x-team": "ops",
     });

@@ -166,7 +166,10 @@ test("ls lists each kind where it is declared, with its name or its reason", asy
       name: "notes",
       dir: "notes",
       kind: "design",
-      records: [{ kind: "note.kind.mjs", name: "memo" }, { kind: "gone.mjs" }],
+      records: [
+        { kind: "note.kind.mjs", name: "memo" },
+        { kind: "gone.mjs", "x-team": "ops" },
+      ],
     },
   ];
   const data = await run(
@@ -174,6 +177,7 @@ test("ls lists each kind where it is declared, with its name or its reason", asy
     "ls",
   );
   await assertMatchesSchema("ls", data);
+  expect(data.members[0].records[1]["x-team"]).toBe("ops");
   expect(data.workspace.records).toEqual([
     {
       name: "decision",

@@ -85,7 +85,7 @@ test("a release stands when its push fails, with a warning", async () => {
 });
 
 test("status says how far each ref is, and only the policy's classes go", async () => {
-  const { box, mirror } = boxAndMirror({ refs: ["work", "ledger"], on: [], every: "10m" });
+  const { box, mirror } = boxAndMirror({ refs: ["work", "ledger"], on: [], every: "10m", "x-team": "ops" });
   box.git("switch", "--quiet", "--create", "chant/work/W-001");
   box.git("branch", "chant/lifecycle-notes");
   box.commit("One");
@@ -95,7 +95,7 @@ test("status says how far each ref is, and only the policy's classes go", async 
   const { data } = await box.host.run("workspace status", { env: "box" });
   await assertMatchesSchema("status", data);
   const replicate = { remote: "mirror", refs: ["work", "ledger"], on: [], every: "10m" };
-  expect(data.members[0].box.replicate).toEqual(replicate);
+  expect(data.members[0].box.replicate).toEqual({ ...replicate, "x-team": "ops" });
   expect(data.replication).toEqual({
     policy: { box: "box", ...replicate },
     remoteConfigured: true,

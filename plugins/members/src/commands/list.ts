@@ -14,8 +14,16 @@ import type {
 import { noMatches } from "../reasons.ts";
 import { listText } from "./list-text.ts";
 
+function listRoles({ roles, raw }: Member): Member["roles"] {
+  const written = (raw.roles ?? []) as readonly (string | object)[];
+  return roles.map((role, index) =>
+    typeof written[index] === "object" ? { ...role, ...extensionsOf(written[index]) } : role,
+  );
+}
+
 function listMember(member: Member, reason: Reason | null, added: object): ListedMember {
-  const { name, dir, kind, roles, upstream, because } = member;
+  const { name, dir, kind, upstream, because } = member;
+  const roles = listRoles(member);
   const listed = { name, dir, kind, roles, upstream, because, readable: reason === null, reason };
   return Object.assign(listed, added, extensionsOf(member.raw));
 }

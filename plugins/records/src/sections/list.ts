@@ -1,7 +1,10 @@
 import { groupBy } from "@chant-host/lib/collections";
+import { itemsOf } from "@chant-host/lib/load-rules";
+import { extensionsOf } from "@chant-host/lib/objects";
 import { table } from "@chant-host/lib/table";
 import type { ListSectionContent } from "chant-host/contracts/members";
 import type { Plugin, Style, Workspace } from "chant-host/plugin";
+import { memberRecordsField, recordsField } from "../../contract.ts";
 import type { Acceptance, KindEntry, RecordKind } from "../../contract.ts";
 import { aspectsOf } from "../kinds/aspects.ts";
 import { kindsOfWorkspace } from "../kinds/choices.ts";
@@ -23,10 +26,13 @@ function kindsTable(entries: readonly KindEntry[], style: Style): string {
 
 export default async function listSection(plugin: Plugin, workspace: Workspace): Promise<ListSectionContent> {
   const entries = await kindsOfWorkspace(plugin, workspace).declared();
+  const written = itemsOf(workspace, recordsField, memberRecordsField);
+  const extensions = new Map(written.map(({ pointer, value }) => [pointer, extensionsOf(value)]));
   const listed = await Promise.all(
-    entries.map(async ({ name, path, kind, reason, member }) => {
+    entries.map(async ({ name, path, kind, reason, member, pointer }) => {
       const acceptance = kind && (await acceptanceOf(plugin, kind));
-      return { member, row: { name, path, kind: kind?.name ?? null, reason, acceptance } };
+      const row = { name, path, kind: kind?.name ?? null, reason, acceptance, ...extensions.get(pointer) };
+      return { member, row };
     }),
   );
   const byMember = groupBy(listed, ({ member }) => member);

@@ -1,6 +1,8 @@
+import { extensionsOf } from "@chant-host/lib/objects";
 import type { StatusContext, StatusSectionContent } from "chant-host/contracts/status";
 import { gitService } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
+import { replicateField } from "../../contract.ts";
 import { policyOf } from "./policy.ts";
 import { readState, stateText } from "./state.ts";
 
@@ -11,7 +13,8 @@ export default async function statusSection(
   const policy = policyOf(workspace);
   if (!policy) return {};
   const replication = await readState((await plugin.resolve(gitService)).open(workspace.root), policy);
-  const { box, ...replicate } = policy;
+  const { box, ...resolved } = policy;
+  const replicate = { ...resolved, ...extensionsOf(workspace.values(replicateField)[0]?.value ?? {}) };
   return {
     document: { replication },
     box: ({ name }) => (name === box ? { replicate } : undefined),

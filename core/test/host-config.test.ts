@@ -70,8 +70,10 @@ describe("switching off", () => {
       "editor",
       "members",
       "outputs",
+      "processes",
       "reporters",
       "selection",
+      "writer",
     ]);
   });
 

@@ -1,8 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { writerService } from "chant-host/plugin";
+import { ChantError, messageOf, writerService } from "chant-host/plugin";
 import type { Terminal } from "chant-host/plugin";
-import { writeFailed } from "../io/errors.ts";
 import type { Observer } from "../runtime/context.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 
@@ -20,7 +19,9 @@ export async function logEvents(runtime: Runtime, file: string): Promise<void> {
   try {
     appendFileSync(file, "");
   } catch (error) {
-    throw writeFailed(file, error);
+    throw new ChantError("write-failed", `the events can't be logged: ${messageOf(error)}`, {
+      remedy: "Name a file that you may write, in a directory that exists.",
+    });
   }
   observer.onEvent = async (event, payload) => {
     appendFileSync(

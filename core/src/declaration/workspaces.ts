@@ -3,7 +3,7 @@ import type { Git, Workspace, WorkspacePlace, WorkspaceQuery, Workspaces } from 
 import type { RunContext } from "../runtime/context.ts";
 import { WorkingTree } from "../tree/working-tree.ts";
 import type { DeclarationLoader } from "./load.ts";
-import { declarationMissing, locateDeclaration } from "./locate.ts";
+import { declarationMissing, locateDeclaration, parseDeclaration } from "./locate.ts";
 
 export function createWorkspaces(
   { cwd, startDir }: RunContext,
@@ -34,6 +34,7 @@ export function createWorkspaces(
     locate,
     find,
     read,
+    parse: (place) => parseDeclaration(place),
     load: (place, text) => loader.load(place, text),
     treeAt: (dir) => new WorkingTree(resolve(cwd, dir)),
   };

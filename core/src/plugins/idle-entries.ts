@@ -5,10 +5,8 @@ import {
   commandStartedEvent,
   declarationLoadedEvent,
   declarationLoadHook,
-  filesWrittenEvent,
   pluginActivatedEvent,
   pluginFailedEvent,
-  writeGuardHook,
 } from "chant-host/plugin";
 import type { Condition, Manifest, SchemaProblem, TapManifest } from "chant-host/plugin";
 import { closest } from "../json/suggest.ts";
@@ -16,11 +14,9 @@ import { BUILT_INS } from "./built-in.ts";
 
 const KERNEL_TOKENS = [
   declarationLoadHook,
-  writeGuardHook,
   commandStartedEvent,
   commandFinishedEvent,
   declarationLoadedEvent,
-  filesWrittenEvent,
   pluginActivatedEvent,
   pluginFailedEvent,
 ];

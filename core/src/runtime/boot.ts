@@ -56,16 +56,7 @@ function wire(context: RunContext, plugins: PluginSet): Runtime {
   const hooks = new Hooks({ plugins, activation, attribution, cwd });
   const points = new ExtensionPoints({ plugins, activation, attribution, cwd });
   const declarations = new DeclarationLoader({ context, plugins, hooks, bus, rules });
-  const container = new Container({
-    context,
-    plugins,
-    activation,
-    attribution,
-    hooks,
-    bus,
-    declarations,
-    rules,
-  });
+  const container = new Container({ context, plugins, activation, attribution, declarations });
 
   const runtime: Runtime = {
     context,

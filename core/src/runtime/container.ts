@@ -7,11 +7,11 @@ import {
   editorService,
   gitService,
   jsonService,
-  outputJudgesService,
   pinsService,
   processesService,
   workspacesService,
   writerService,
+  writersService,
 } from "chant-host/plugin";
 import type {
   Awaitable,
@@ -27,7 +27,6 @@ import { createCommands } from "../commands/service.ts";
 import type { DeclarationLoader } from "../declaration/load.ts";
 import { createWorkspaces } from "../declaration/workspaces.ts";
 import { createGit } from "../git/service.ts";
-import type { WriterDependencies } from "../io/writer.ts";
 import { createJson } from "../json/service.ts";
 import { pins } from "../pins/pins.ts";
 import { createCatalogue } from "../plugins/catalogue.ts";
@@ -36,9 +35,11 @@ import type { KnownPlugin } from "../plugins/known-plugin.ts";
 import type { PluginSet } from "../plugins/plugin-set.ts";
 import type { Activation } from "./activation.ts";
 import type { Attribution } from "./attribution.ts";
+import type { RunContext } from "./context.ts";
 import { deferred } from "./deferred.ts";
 
-interface Dependencies extends Omit<WriterDependencies, "owner" | "openJudge"> {
+interface Dependencies {
+  readonly context: RunContext;
   readonly plugins: PluginSet;
   readonly activation: Activation;
   readonly attribution: Attribution;
@@ -50,18 +51,6 @@ interface Cradle {
   readonly owner: string;
   readonly [id: string]: unknown;
 }
-
-export const HOST_SERVICES: { readonly [Name in keyof HostServices]: ServiceToken<HostServices[Name]> } = {
-  workspaces: workspacesService,
-  git: gitService,
-  json: jsonService,
-  processes: processesService,
-  writer: writerService,
-  declarationEditor: declarationEditorService,
-  pins: pinsService,
-  catalogue: catalogueService,
-  commands: commandsService,
-};
 
 /** The host's services and those that manifests promise. */
 export class Container {
@@ -78,7 +67,6 @@ export class Container {
       [workspacesService.id]: asFunction(workspaces).singleton(),
       [catalogueService.id]: asFunction(() => createCatalogue(plugins, context.startDir)).singleton(),
       [commandsService.id]: asFunction(() => createCommands(plugins, context)).singleton(),
-      [processesService.id]: asFunction(() => this.#processes()).singleton(),
       [writerService.id]: asFunction(({ owner }: Cradle) => this.#writer(owner)).scoped(),
       [declarationEditorService.id]: asFunction((cradle: Cradle) =>
         this.#editor(cradle[writerService.id] as Writer),
@@ -92,6 +80,22 @@ export class Container {
 
   scopeFor(owner: string): AwilixContainer {
     return this.#root.createScope().register({ owner: asValue(owner) });
+  }
+
+  /** The services that every plugin has at hand. One that a plugin provides is loaded by its first call. */
+  hostServices(scope: AwilixContainer): HostServices {
+    const own = <Service>({ id }: ServiceToken<Service>): Service => scope.resolve<Service>(id);
+    return {
+      workspaces: own(workspacesService),
+      git: own(gitService),
+      json: own(jsonService),
+      processes: deferred<Processes>(["run"], () => this.resolve(processesService)),
+      writer: own(writerService),
+      declarationEditor: own(declarationEditorService),
+      pins: own(pinsService),
+      catalogue: own(catalogueService),
+      commands: own(commandsService),
+    };
   }
 
   /** Fails with `plugin-disabled` if the plugin that provides it is off. */
@@ -110,22 +114,10 @@ export class Container {
     return attribution.blamed(plugin, site, await attribution.call(plugin, site, () => factory(view)));
   }
 
-  #processes(): Processes {
-    const { cwd, env } = this.dependencies.context;
-    return deferred<Processes>(["run"], async () => {
-      const { createProcesses } = await import("../io/processes.ts");
-      return createProcesses(cwd, env);
-    });
-  }
-
   #writer(owner: string): Writer {
-    const openJudge: WriterDependencies["openJudge"] = async (outputs) => {
-      const open = await this.resolve(outputJudgesService);
-      return open(owner, outputs);
-    };
     return deferred<Writer>(["apply", "guard", "guardOutput", "refuseNested", "withLock"], async () => {
-      const { createWriter } = await import("../io/writer.ts");
-      return createWriter({ ...this.dependencies, owner, openJudge });
+      const writerOf = await this.resolve(writersService);
+      return writerOf(owner);
     });
   }
 

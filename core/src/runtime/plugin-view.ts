@@ -1,11 +1,10 @@
-import type { HostServices, JsonObject, Manifest, Plugin, Rules, ServiceToken } from "chant-host/plugin";
+import type { JsonObject, Manifest, Plugin, Rules, ServiceToken } from "chant-host/plugin";
 import { HOST } from "../about.ts";
 import { validatorOf } from "../json/problems.ts";
 import type { KnownPlugin, PluginCode } from "../plugins/known-plugin.ts";
 import type { PluginSet } from "../plugins/plugin-set.ts";
 import { namedSlot } from "../plugins/schema-slots.ts";
 import type { Bus } from "./bus.ts";
-import { HOST_SERVICES } from "./container.ts";
 import type { Container } from "./container.ts";
 import type { RunContext } from "./context.ts";
 import type { ExtensionPoints } from "./extension-points.ts";
@@ -44,10 +43,6 @@ export function createPluginView(
 ): Plugin {
   const { manifest } = plugin;
   const scope = container.scopeFor(manifest.id);
-  const hostServices = Object.entries(HOST_SERVICES).map(([name, { id }]) => [
-    name,
-    scope.resolve<unknown>(id),
-  ]);
   const required = ["host", manifest.id, ...(manifest.needs ?? [])];
 
   function owned<Token extends { readonly id: string }>(token: Token): Token {
@@ -68,7 +63,7 @@ export function createPluginView(
   }
 
   return Object.freeze<Plugin>({
-    ...(Object.fromEntries(hostServices) as HostServices),
+    ...container.hostServices(scope),
     id: manifest.id,
     manifest,
     options,

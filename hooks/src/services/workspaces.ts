@@ -1,3 +1,4 @@
+import type { JsonDocument } from "../model/json.ts";
 import type { Tree } from "../model/tree.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { defineService } from "../tokens.ts";
@@ -26,6 +27,8 @@ export interface Workspaces {
   find(query?: WorkspaceQuery): Promise<Workspace | null>;
   /** Looks for the declaration without reading it. */
   locate(query?: WorkspaceQuery): Promise<WorkspacePlace | null>;
+  /** The declaration's JSON alone, which no plugin has judged. */
+  parse(place: WorkspacePlace): Promise<JsonDocument>;
   /** Reads the declaration at a place. With `text`, judges that text as if the file held it. */
   load(place: WorkspacePlace, text?: string): Promise<Workspace>;
   /** The working tree below any directory, for work that needs no declaration. */

@@ -72,6 +72,9 @@ export interface Writer {
 
 export const writerService: ServiceToken<Writer> = defineService("host.writer");
 
+/** What a plugin provides to the host, which asks it for each plugin's writer by that plugin's id. */
+export const writersService: ServiceToken<(owner: string) => Writer> = defineService("host.writers");
+
 /** Judges the files of one write that the user named as outputs. */
 export interface OutputJudge {
   /** Fails unless the file may be replaced. For one that the caller writes itself, `after` is null. */

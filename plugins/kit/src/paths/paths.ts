@@ -21,10 +21,10 @@ export function leadsOutside(path: string): boolean {
   return path === ".." || path.startsWith("../");
 }
 
-/** A path of a tree, then each directory above it. The last is `.`, unless the path leads outside. */
+/** A path, then each directory above it. The last is `.`, unless the path leads outside or is absolute. */
 export function* selfAndAncestors(path: string): Generator<string> {
   for (let current = path; ; current = posix.dirname(current)) {
     yield current;
-    if (current === "." || current === "..") return;
+    if (current === "." || current === ".." || current === "/") return;
   }
 }

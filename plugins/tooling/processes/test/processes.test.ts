@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { gitService, processesService } from "chant-host/plugin";
 import { createTestWorkspace } from "chant-host/testing";
-import { failureOf } from "../../test/support/plugins.ts";
+import { failureOf } from "../../../../test/support/plugins.ts";
 
 const workspace = createTestWorkspace({ git: true, env: { GREETING: "hello" } });
 const run = async (...args) => (await workspace.host.resolve(processesService)).run(...args);

@@ -1,11 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ChantError, DECLARATION_FILES, isJsonObject } from "chant-host/plugin";
-import type { Location } from "chant-host/plugin";
-import { locateDeclaration, parseDeclaration } from "../declaration/locate.ts";
-import type { RunContext } from "../runtime/context.ts";
-import { ancestorsOf, pathFrom } from "../tree/paths.ts";
-import { realPathOf } from "./real-path.ts";
+import type { Location, Plugin } from "chant-host/plugin";
+import { pathFrom, realPathOf, selfAndAncestors } from "chant-host/plugin-kit";
 
 interface NestedMember {
   readonly name: string;
@@ -13,10 +10,10 @@ interface NestedMember {
 }
 
 /** By real directory. Only the JSON is read, so this holds whichever plugins are on or broken. */
-async function nestedMembers(startDir: string): Promise<Map<string, NestedMember>> {
+async function nestedMembers({ workspaces }: Plugin): Promise<Map<string, NestedMember>> {
   const nested = new Map<string, NestedMember>();
-  const place = locateDeclaration(startDir);
-  const document = place && (await parseDeclaration(place).catch(() => null));
+  const place = await workspaces.locate();
+  const document = place && (await workspaces.parse(place).catch(() => null));
   const members = isJsonObject(document?.value) ? document.value.members : null;
   if (!place || !document || !Array.isArray(members)) return nested;
 
@@ -37,12 +34,13 @@ function isBeingDeclared(dir: string, paths: readonly string[]): boolean {
 }
 
 /** Fails if one of these absolute paths leads into a member of kind `workspace` of the command's workspace. */
-export async function refuseNested({ cwd, startDir }: RunContext, paths: readonly string[]): Promise<void> {
-  const nested = await nestedMembers(startDir);
+export async function refuseNested(plugin: Plugin, paths: readonly string[]): Promise<void> {
+  const { cwd } = plugin;
+  const nested = await nestedMembers(plugin);
   if (nested.size === 0) return;
   const realPaths = paths.map((path) => realPathOf(path));
   for (const path of realPaths) {
-    for (const dir of ancestorsOf(path)) {
+    for (const dir of selfAndAncestors(path)) {
       const member = nested.get(dir);
       if (!member || isBeingDeclared(dir, realPaths)) continue;
       const message = `${pathFrom(cwd, path)} belongs to the nested workspace "${member.name}", where the outer one runs and writes nothing`;

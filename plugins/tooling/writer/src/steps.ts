@@ -12,26 +12,14 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { ChantError, filesWrittenEvent, writeGuardHook } from "chant-host/plugin";
-import type {
-  FileChange,
-  OutputJudge,
-  Outputs,
-  PlannedFile,
-  Rules,
-  WritePlan,
-  Writer,
-} from "chant-host/plugin";
+import { ChantError } from "chant-host/plugin";
+import type { FileChange, PlannedFile } from "chant-host/plugin";
 import writeFileAtomic from "write-file-atomic";
-import type { Bus } from "../runtime/bus.ts";
-import type { RunContext } from "../runtime/context.ts";
-import type { Hooks } from "../runtime/hooks.ts";
 import { writeFailed } from "./errors.ts";
-import { refuseNested } from "./nested.ts";
 
 const START_BYTES = 64 * 1024;
 
-interface Step extends FileChange {
+export interface Step extends FileChange {
   readonly mode: number | undefined;
   readonly regenerable: boolean;
 }
@@ -63,7 +51,7 @@ function currentBytes(path: string): Buffer | null {
 }
 
 /** A log can be too large to read whole. A pipe or a device holds nothing that could be lost. */
-function startOf(path: string): Buffer | null {
+export function startOf(path: string): Buffer | null {
   if (!existsSync(path) || !statSync(path).isFile()) return null;
   const start = Buffer.alloc(START_BYTES);
   try {
@@ -82,18 +70,24 @@ function conflict(path: string): ChantError {
   });
 }
 
-function planStep(file: PlannedFile): Step {
+export function planStep(file: PlannedFile): Step {
   const before = currentBytes(file.path);
   if (file.expected !== undefined && !same(before, bytesOf(file.expected))) throw conflict(file.path);
   const { path, content, facts = {}, mode, regenerable = false } = file;
   return { path, before, after: bytesOf(content), facts, mode, regenerable };
 }
 
+/** Guards take time, and what they approved must still be what is replaced. */
+export function requireUnchanged(steps: readonly Step[]): void {
+  const moved = steps.find((step) => !same(step.before, currentBytes(step.path)));
+  if (moved) throw conflict(moved.path);
+}
+
 function modeOf(path: string): number {
   return statSync(path).mode & 0o777;
 }
 
-function changesFile({ path, before, after, mode }: Step): boolean {
+export function changesFile({ path, before, after, mode }: Step): boolean {
   return !same(before, after) || (before !== null && mode !== undefined && mode !== modeOf(path));
 }
 
@@ -122,7 +116,7 @@ function put({ path, before, after, mode, regenerable }: Step): void {
   else writeFileAtomic.sync(path, after, { mode });
 }
 
-function putAll(steps: readonly Step[]): void {
+export function putAll(steps: readonly Step[]): void {
   for (const [index, step] of steps.entries()) {
     try {
       put(step);
@@ -133,65 +127,4 @@ function putAll(steps: readonly Step[]): void {
       throw writeFailed(step.path, error);
     }
   }
-}
-
-export interface WriterDependencies {
-  readonly context: RunContext;
-  readonly hooks: Hooks;
-  readonly bus: Bus;
-  readonly rules: () => Rules | null;
-  /** The id of the plugin that writes. */
-  readonly owner: string;
-  readonly openJudge: (outputs: Outputs) => Promise<OutputJudge>;
-}
-
-export function createWriter({
-  context,
-  hooks,
-  bus,
-  rules: rulesNow,
-  owner: plugin,
-  openJudge,
-}: WriterDependencies): Writer {
-  const guard: Writer["guard"] = async ({ action, by, dryRun }, changes) => {
-    const rules = rulesNow();
-    if (!rules) return;
-    const write = Object.freeze({ action, by, dryRun, plugin, changes, rules });
-    await hooks.enforce(writeGuardHook, write, { workspace: rules.workspace });
-  };
-
-  async function guardOutput(path: string, outputs: Outputs = {}): Promise<void> {
-    await refuseNested(context, [path]);
-    const outputGuard = await openJudge(outputs);
-    await outputGuard.judge({ path, before: startOf(path), after: null });
-  }
-
-  async function apply(plan: WritePlan): Promise<readonly FileChange[]> {
-    const changed = plan.files.map(planStep).filter(changesFile);
-    const steps = Object.freeze(changed.map((step) => Object.freeze(step)));
-    if (steps.length === 0) return steps;
-    const paths = steps.map((step) => step.path);
-    await refuseNested(context, paths);
-    const outputGuard = plan.outputs && (await openJudge(plan.outputs));
-    for (const step of steps) await outputGuard?.judge(step);
-    await guard(plan, steps);
-    // Guards take time, and what they approved must still be what is replaced.
-    const isGuarded = rulesNow() !== null || outputGuard !== undefined;
-    const moved = isGuarded && steps.find((step) => !same(step.before, currentBytes(step.path)));
-    if (moved) throw conflict(moved.path);
-    if (plan.dryRun) return steps;
-    outputGuard?.prepare();
-    putAll(steps);
-    for (const step of steps) outputGuard?.remember(step);
-    await bus.emit(filesWrittenEvent, { plugin, action: plan.action, paths });
-    return steps;
-  }
-
-  return {
-    apply,
-    guard,
-    guardOutput,
-    refuseNested: (...paths) => refuseNested(context, paths),
-    withLock: async (path, work) => (await import("./lock.ts")).withLock(path, work),
-  };
 }

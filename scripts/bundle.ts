@@ -4,6 +4,7 @@ import { build } from "rolldown";
 import type { BuildOptions } from "rolldown";
 import { builtInsModule } from "./bundle/built-ins-module.ts";
 import { importCalls } from "./bundle/import-calls.ts";
+import { minifyForeign } from "./bundle/minify-foreign.ts";
 import { writeNotices } from "./bundle/notices.ts";
 import { moduleEntries, publicEntries, readBuiltIns, ROOT, rootPackage } from "./bundle/project.ts";
 import { publishSchemas } from "./bundle/published-schemas.ts";
@@ -69,6 +70,7 @@ const command: BuildOptions = {
 const library: BuildOptions = {
   ...common,
   input: { ...entries, ...moduleEntries(builtIns) },
+  plugins: [...common.plugins, minifyForeign],
   transform: { define: { __filename: "import.meta.filename" } },
   output: { ...common.output, format: "esm" },
 };

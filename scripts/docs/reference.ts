@@ -6,11 +6,13 @@ function code(text: string): string {
   return `\`${text}\``;
 }
 
-/** Escapes what Markdown would take for a tag or a column, outside code. */
+/** Escapes what Markdown would take for a tag, outside code. */
+function escaped(text: string): string {
+  return text.replaceAll(/(`[^`]*`)|</g, (_match, quoted?: string) => quoted ?? "&lt;");
+}
+
 function cell(text: string): string {
-  return text
-    .replaceAll(/(`[^`]*`)|</g, (_match, quoted?: string) => quoted ?? "&lt;")
-    .replaceAll("|", "\\|");
+  return escaped(text).replaceAll("|", "\\|");
 }
 
 function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
@@ -61,21 +63,21 @@ function commandRows(manifests: readonly Manifest[]): string[][] {
 
 function checkRows(manifests: readonly Manifest[]): string[][] {
   return manifests.flatMap(({ id: plugin, checks = [] }) =>
-    checks.map(({ id, name, severity, fixed, description, remedy }) => {
-      return [id, name, fixed ? `${severity}, fixed` : severity, `${description} ${remedy}`, plugin];
+    checks.map(({ id, name, severity, fixed, description }) => {
+      return [id, name, fixed ? `${severity}, fixed` : severity, description, plugin];
     }),
   );
 }
 
-function codeRows(manifests: readonly Manifest[]): string[][] {
+/** Each error prints its own remedy, so only the meanings are here. */
+function codeLists(manifests: readonly Manifest[]): string[] {
   const kernel = { id: "the kernel", codes: readJson<Record<string, CodeManifest>>("core/src/codes.json") };
-  return [kernel, ...manifests].flatMap(({ id, codes = {} }) =>
-    Object.entries(codes).map(([name, { description, remedy }]) => [
-      code(name),
-      `${description} ${remedy}`,
-      id,
-    ]),
-  );
+  const owners = [kernel, ...manifests.toSorted((a, b) => (a.id < b.id ? -1 : 1))];
+  return owners.flatMap(({ id, codes = {} }) => {
+    const rows = sorted(Object.entries(codes).map(([name, { description }]) => [code(name), description]));
+    const items = rows.map((row) => `- ${escaped(row.join(": "))}`);
+    return items.length > 0 ? [`### Codes of ${id}`, items.join("\n")] : [];
+  });
 }
 
 function tokenRows(manifests: readonly Manifest[]): string[][] {
@@ -102,9 +104,10 @@ export function referencePage(builtIns: readonly BuiltInSource[]): string {
     "Every command also takes `--json`, `--timing` and `--events <file>`.",
     table(["Command", "Job", "Options", "Plugin"], sorted(commandRows(manifests))),
     "## Checks",
-    table(["Id", "Name", "Default", "Meaning and remedy", "Plugin"], sorted(checkRows(manifests))),
+    table(["Id", "Name", "Default", "Meaning", "Plugin"], sorted(checkRows(manifests))),
     "## Error and reason codes",
-    table(["Code", "Meaning and remedy", "From"], sorted(codeRows(manifests))),
+    "An error comes with its remedy, which `chant explain <code>` also gives.",
+    ...codeLists(manifests),
     "## What plugins offer each other",
     "Their tokens and types are in `chant-host/contracts/<plugin>`.",
     table(["Plugin", "Services", "Hooks, extension points and events"], sorted(tokenRows(manifests))),

@@ -57,8 +57,10 @@ async function readPackage(tree: Tree, label: string): Promise<PinnedPackage> {
 /** Opens a package pin as it is installed, or a path pin in the given tree. */
 export async function openPin(root: Tree, pin: Pin): Promise<PinnedPackage> {
   if (pin.path !== null) {
-    if (pin.integrity !== null)
-      await (await import("./integrity.ts")).verifyIntegrity(root, pin.path, pin.integrity);
+    if (pin.integrity !== null) {
+      const { verifyIntegrity } = await import("./integrity.ts");
+      await verifyIntegrity(root, pin.path, pin.integrity);
+    }
     return readPackage(root.subtree(pin.path), pin.path);
   }
   const remedy = `Run \`npm install --save-dev --save-exact ${pin.package}@${pin.version ?? "latest"}\`, or change the pin.`;

@@ -1,7 +1,8 @@
 import { pagePoint } from "chant-host/contracts/colony";
-import { definePlugin } from "chant-host/plugin";
+import { drawingsService } from "chant-host/contracts/graph";
+import { definePlugin, inject, optional } from "chant-host/plugin";
 import { answer } from "./routes.ts";
 
-export default definePlugin((register, plugin) => {
-  register.contribute(pagePoint, "ui", (request, colony) => answer(plugin, new URL(request.url), colony));
+export default definePlugin((register) => {
+  register.contribute(pagePoint, "ui", inject({ drawings: optional(drawingsService) }, answer));
 });

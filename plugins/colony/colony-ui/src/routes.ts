@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ColonyView } from "chant-host/contracts/colony";
-import { drawingsService } from "chant-host/contracts/graph";
+import type { Drawings } from "chant-host/contracts/graph";
 import { isChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import { html } from "hono/html";
@@ -40,8 +40,11 @@ async function notice(colony: ColonyView, status: number, text: string): Promise
   return respond(String(await page), "text/html", { status });
 }
 
-async function graph(plugin: Plugin, colony: ColonyView, scope: string | undefined): Promise<Response> {
-  const drawings = await plugin.optional(drawingsService);
+async function graph(
+  drawings: Drawings | null,
+  colony: ColonyView,
+  scope: string | undefined,
+): Promise<Response> {
   if (!drawings) return notice(colony, 404, "The graph plugin is off.");
   const drawing = drawColony(colony.name, colony.graph(scope));
   const nodes = drawing.nodes.map((node) => ({
@@ -56,13 +59,18 @@ async function graph(plugin: Plugin, colony: ColonyView, scope: string | undefin
   return respond(page, "text/html", { policy: "frame-ancestors 'none'" });
 }
 
-export async function answer(plugin: Plugin, url: URL, colony: ColonyView): Promise<Response> {
+export async function answer(
+  { plugin, drawings }: { plugin: Plugin; drawings: Drawings | null },
+  request: Request,
+  colony: ColonyView,
+): Promise<Response> {
+  const url = new URL(request.url);
   const name = url.pathname.replace(/^\/ui\/?/, "").replace(/\/$/, "");
   // A form sends its empty fields too.
   const query = Object.fromEntries([...url.searchParams].filter(([, value]) => value !== ""));
   if (name === "style.css")
     return respond(await readFile(join(plugin.directory, "assets", name), "utf8"), "text/css");
-  if (name === "graph") return graph(plugin, colony, query.scope);
+  if (name === "graph") return graph(drawings, colony, query.scope);
   const page = PAGES.get(name);
   if (!page) return notice(colony, 404, "There is no such page.");
   try {

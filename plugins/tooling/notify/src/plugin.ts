@@ -37,7 +37,10 @@ export default definePlugin<Options>((register, plugin) => {
     // A target that runs chant must not set itself off.
     if (plugin.env.CHANT_EVENT) return;
     const targets = plugin.options.targets.filter((target) => wants(target, event, payload));
-    if (targets.length > 0) await (await import("./deliver.ts")).deliver(plugin, targets, event, payload);
+    if (targets.length > 0) {
+      const { deliver } = await import("./deliver.ts");
+      await deliver(plugin, targets, event, payload);
+    }
     if (event === commandFinishedEvent.id) requireKnownEvents(plugin);
   });
 });

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { drawingsService } from "chant-host/contracts/graph";
 import type { DrawingFormat } from "chant-host/contracts/graph";
-import { ChantError, pluginDisabled } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Style } from "chant-host/plugin";
+import { ChantError, inject, optional, pluginDisabled } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected, Style } from "chant-host/plugin";
 import { placeOf, table } from "chant-host/plugin-kit";
 import { drawColony } from "../../../shared/drawing.ts";
 import type { ColonyGraph as Graph, Locations } from "../../contract.ts";
@@ -32,11 +32,12 @@ function textOf(style: Style, { nodes, edges }: Graph): string {
   return `${nodeTable}\n\n${table(style, ["FROM", "TO", "WHEN"], edgeRows)}`;
 }
 
-export default async function graph({
-  plugin,
-  input,
-  terminal,
-}: CommandCall<GraphInput>): Promise<CommandResult<{ graph: Graph }>> {
+const services = { drawings: optional(drawingsService) };
+
+async function graph(
+  { drawings }: Injected<typeof services>,
+  { plugin, input, terminal }: CommandCall<GraphInput>,
+): Promise<CommandResult<{ graph: Graph }>> {
   terminal.progress("Reading the colony");
   const { site, faults, topology } = await planBoot(plugin, input);
   const findings = findingsOf(site, faults.list);
@@ -50,7 +51,6 @@ export default async function graph({
   const { format = "text" } = input;
   if (format === "text") return { data, text: (style) => textOf(style, data.graph) };
 
-  const drawings = await plugin.optional(drawingsService);
   if (!drawings) throw pluginDisabled("graph", `--format ${format} needs the graph plugin`);
   const problems = findings
     .filter(({ severity }) => severity !== "info")
@@ -58,3 +58,5 @@ export default async function graph({
   const drawing = { ...drawColony(basename(site.layout.root), data.graph), problems };
   return { data, raw: await drawings.render(drawing, format) };
 }
+
+export default inject(services, graph);

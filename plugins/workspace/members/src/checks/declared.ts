@@ -2,7 +2,7 @@ import { inject } from "chant-host/plugin";
 import type { CheckContext, Finding } from "chant-host/plugin";
 import { classReferencesPoint, membersService } from "../../contract.ts";
 import { dirMissing, noMatches, unknownKind } from "../reasons.ts";
-import { surveyOf } from "./survey.ts";
+import { surveyCheck } from "./survey.ts";
 
 const services = { members: membersService };
 
@@ -43,14 +43,9 @@ export const checkKnownKinds = inject(
   },
 );
 
-export async function checkDirectories(context: CheckContext): Promise<Finding[]> {
-  const { missing } = await surveyOf(context);
-  return missing.map((entry) => ({
-    entry,
-    pointer: `${entry.pointer}/dir`,
-    message: dirMissing(entry).message,
-  }));
-}
+export const checkDirectories = surveyCheck(({ missing }) =>
+  missing.map((entry) => ({ entry, pointer: `${entry.pointer}/dir`, message: dirMissing(entry).message })),
+);
 
 export function checkOtherMembers({ workspace }: CheckContext): Finding[] {
   const others = workspace.members.filter(({ kind }) => kind === "other");

@@ -1,7 +1,8 @@
-import type { CheckContext, Member, Workspace } from "chant-host/plugin";
+import { inject } from "chant-host/plugin";
+import type { CheckFunction, Finding, Member, Workspace } from "chant-host/plugin";
 import { oncePer } from "chant-host/plugin-kit";
 import { membersService } from "../../contract.ts";
-import type { Kind } from "../../contract.ts";
+import type { Kind, Kinds, Members } from "../../contract.ts";
 
 /** A member whose directory exists and whose kind is known. */
 export interface ProbedMember {
@@ -13,12 +14,14 @@ export interface ProbedMember {
 }
 
 export interface Survey {
+  readonly workspace: Workspace;
+  readonly kinds: Kinds;
   readonly missing: readonly Member[];
   readonly probed: readonly ProbedMember[];
 }
 
-async function takeSurvey({ plugin, workspace, tree }: CheckContext): Promise<Survey> {
-  const members = await plugin.resolve(membersService);
+async function takeSurvey(workspace: Workspace, members: Members): Promise<Survey> {
+  const { tree } = workspace;
   const kinds = await members.kinds(workspace);
   const missing: Member[] = [];
   const probed: ProbedMember[] = [];
@@ -34,12 +37,14 @@ async function takeSurvey({ plugin, workspace, tree }: CheckContext): Promise<Su
         leaders: claims.filter(({ precedence }) => precedence === claims[0]?.precedence),
       });
   }
-  return { missing, probed };
+  return { workspace, kinds, missing, probed };
 }
 
-const surveyOnce = oncePer((_workspace: Workspace, context: CheckContext) => takeSurvey(context));
+const surveyOnce = oncePer(takeSurvey);
 
-/** Looks at each member's directory once, for all the checks. */
-export function surveyOf(context: CheckContext): Promise<Survey> {
-  return surveyOnce(context.workspace, context);
+/** A check of the survey, which looks at each member's directory once for all of them. */
+export function surveyCheck(check: (survey: Survey) => Iterable<Finding>): CheckFunction {
+  return inject({ members: membersService }, async ({ members }, { workspace }) =>
+    check(await surveyOnce(workspace, members)),
+  );
 }

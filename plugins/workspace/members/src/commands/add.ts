@@ -85,7 +85,7 @@ function add(
   { members }: Injected<typeof services>,
   call: Call,
 ): Promise<CommandResult<MemberWriteDocument>> {
-  return editEntry(call, {
+  return editEntry(members, call, {
     action: "add",
     plan: (workspace) => planAddition(members, call, workspace),
     review: (after) => reviewMember(members, call, after),

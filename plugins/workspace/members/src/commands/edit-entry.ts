@@ -1,8 +1,8 @@
 import { ChantError } from "chant-host/plugin";
 import type { Awaitable, CommandCall, CommandResult, JsonEdit, Workspace } from "chant-host/plugin";
 import { failingWith } from "chant-host/plugin-kit";
-import { editReviewHook, membersService } from "../../contract.ts";
-import type { MemberWriteDocument, MemberWriteInput } from "../../contract.ts";
+import { editReviewHook } from "../../contract.ts";
+import type { Members, MemberWriteDocument, MemberWriteInput } from "../../contract.ts";
 
 export interface EntryEdit {
   readonly action: MemberWriteDocument["action"];
@@ -13,12 +13,12 @@ export interface EntryEdit {
 
 /** What `member add` and `member remove` share: the guarded edit, and the document that reports it. */
 export async function editEntry(
+  members: Members,
   { plugin, input }: CommandCall<MemberWriteInput>,
   { action, plan, review }: EntryEdit,
 ): Promise<CommandResult<MemberWriteDocument>> {
   const { name, by, dryRun = false } = input;
   const { declarationEditor: editor } = plugin;
-  const members = await plugin.resolve(membersService);
 
   async function verify(before: Workspace, after: Workspace): Promise<void> {
     await members.groups(after).catch(({ code, message, remedy }: ChantError) => {

@@ -1,13 +1,18 @@
-import type { CommandCall, CommandResult } from "chant-host/plugin";
+import { inject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected } from "chant-host/plugin";
 import { unknownMember } from "chant-host/plugin-kit";
+import { membersService } from "../../contract.ts";
 import type { MemberWriteDocument, MemberWriteInput } from "../../contract.ts";
 import { editEntry } from "./edit-entry.ts";
 
-export default function remove(
+const services = { members: membersService };
+
+function remove(
+  { members }: Injected<typeof services>,
   call: CommandCall<MemberWriteInput>,
 ): Promise<CommandResult<MemberWriteDocument>> {
   const { name } = call.input;
-  return editEntry(call, {
+  return editEntry(members, call, {
     action: "remove",
     async plan(workspace) {
       const entry = workspace.entry(name);
@@ -16,3 +21,5 @@ export default function remove(
     },
   });
 }
+
+export default inject(services, remove);

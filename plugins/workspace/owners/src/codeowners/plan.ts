@@ -69,8 +69,10 @@ async function rulePaths(
   prefix: string,
 ): Promise<string[]> {
   const paths = [...DECLARATION_FILES];
-  for (const contribution of plugin.contributions(rulePathsPoint, { workspace }))
-    paths.push(...(await (await contribution.load())(workspace)));
+  for (const contribution of plugin.contributions(rulePathsPoint, { workspace })) {
+    const pathsOf = await contribution.load();
+    paths.push(...(await pathsOf(workspace)));
+  }
   const own = paths.map((path) =>
     posix.join(prefix, path, workspace.tree.typeOf(path) === "directory" ? "/" : ""),
   );

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { SCHEMA_REFERENCE, schemaService } from "chant-host/contracts/schema";
-import { ChantError, DECLARATION_FILES } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Plugin, Style, Tree } from "chant-host/plugin";
+import { ChantError, DECLARATION_FILES, inject, optional } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected, Plugin, Style, Tree } from "chant-host/plugin";
 import { count } from "chant-host/plugin-kit";
 import { LOCK_FILE } from "../../../shared/lineage.ts";
 import type { ProfileDocument, ProfileInput } from "../../contract.ts";
@@ -50,10 +50,12 @@ function summary({ profile, root, files, kept }: ProfileDocument, style: Style):
   ].join("\n");
 }
 
-export async function initProfile({
-  plugin,
-  input,
-}: CommandCall<ProfileInput>): Promise<CommandResult<ProfileDocument>> {
+const services = { schemas: optional(schemaService) };
+
+async function init(
+  { schemas }: Injected<typeof services>,
+  { plugin, input }: CommandCall<ProfileInput>,
+): Promise<CommandResult<ProfileDocument>> {
   const { workspaces } = plugin;
   const kinds = workspaces.treeAt(join(plugin.host.directory, "kinds"));
   const root = workspaces.treeAt(await rootOf(plugin, input.dir));
@@ -61,7 +63,6 @@ export async function initProfile({
   const profile = String(input.profile);
   const parameters = parameterValues(definition, input, root.root);
 
-  const schemas = await plugin.optional(schemaService);
   const copied = await renderProfile(kinds, definition, parameters);
   const rendered = schemas ? copied.map(pointingAtSchema) : copied;
   const kept = rendered.filter((file) => file.class === "seed" && root.typeOf(file.path) !== null);
@@ -92,3 +93,5 @@ export async function initProfile({
   };
   return { data, text: (style) => summary(data, style) };
 }
+
+export const initProfile = inject(services, init);

@@ -1,8 +1,9 @@
 import { ledgerService } from "chant-host/contracts/ledger";
+import type { Ledger } from "chant-host/contracts/ledger";
 import { membersService } from "chant-host/contracts/members";
 import { schemaService } from "chant-host/contracts/schema";
-import { ChantError, inject } from "chant-host/plugin";
-import type { CommandHandler, Member, Plugin, Workspace } from "chant-host/plugin";
+import { ChantError, inject, optional } from "chant-host/plugin";
+import type { CommandHandler, Member, Workspace } from "chant-host/plugin";
 import type { MoveDocument, WriteInput } from "../../contract.ts";
 import { renameEdits } from "../declaration/edits.ts";
 import { editMember } from "../declaration/write.ts";
@@ -12,9 +13,8 @@ import { moveText } from "./move-text.ts";
 type RenameInput = WriteInput & { member: string; name: string; leaveHistory?: boolean };
 
 /** The ledger files a member's facts by its name, so under another it would seem never to have been released. */
-async function refuseIfInLedger(plugin: Plugin, workspace: Workspace, member: Member): Promise<void> {
-  const ledger = workspace.repositoryRoot === null ? null : await plugin.optional(ledgerService);
-  if (!ledger) return;
+async function refuseIfInLedger(ledger: Ledger | null, workspace: Workspace, member: Member): Promise<void> {
+  if (!ledger || workspace.repositoryRoot === null) return;
   const prefixOf = await ledger.prefixes(workspace);
   const prefix = prefixOf(member);
   if (prefix === prefixOf(null)) return;
@@ -27,8 +27,8 @@ async function refuseIfInLedger(plugin: Plugin, workspace: Workspace, member: Me
 }
 
 const rename: CommandHandler<RenameInput, MoveDocument> = inject(
-  { members: membersService, schemas: schemaService },
-  async ({ members, schemas }, call) => {
+  { members: membersService, schemas: schemaService, ledger: optional(ledgerService) },
+  async ({ members, schemas, ledger }, call) => {
     const { member: from, name: to, dryRun = false } = call.input;
     const { after, paths } = await editMember({ members, schemas }, call, {
       action: "member rename",
@@ -37,7 +37,7 @@ const rename: CommandHandler<RenameInput, MoveDocument> = inject(
           throw new ChantError("member-exists", `the declaration has an entry called "${to}"`, {
             remedy: "Choose another name.",
           });
-        if (!call.input.leaveHistory) await refuseIfInLedger(call.plugin, workspace, member);
+        if (!call.input.leaveHistory) await refuseIfInLedger(ledger, workspace, member);
         const edits = renameEdits(workspace, await schemas.mentions(workspace), { from, to });
         return { edits: [{ op: "set", pointer: `${member.pointer}/name`, value: to }, ...edits] };
       },

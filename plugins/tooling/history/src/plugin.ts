@@ -1,0 +1,14 @@
+import { definePlugin } from "chant-host/plugin";
+import type { Repository } from "chant-host/plugin";
+import { historyService } from "../contract.ts";
+import type { GitHistory } from "../contract.ts";
+import { ancestryReaders } from "./ancestry.ts";
+import { changeReaders } from "./changes.ts";
+
+function historyOf(repository: Repository): GitHistory {
+  return { ...repository, ...changeReaders(repository), ...ancestryReaders(repository) };
+}
+
+export default definePlugin((register) => {
+  register.provide(historyService, () => ({ of: historyOf }));
+});

@@ -22,6 +22,7 @@ export default {
     "^chant-host$": "<rootDir>/dist/index.js",
     "^chant-host/testing$": "<rootDir>/dist/testing.js",
   },
+  testEnvironment: "<rootDir>/test/support/environment.js",
   globalSetup: "<rootDir>/test/support/scratch-directory.js",
   testTimeout: 120_000,
   maxWorkers: "100%",

@@ -37,12 +37,23 @@ function isOfType(value: Scalar, type: string, coercion: Coercion): boolean {
 
 function boundMissed(
   value: Scalar,
-  { scalar, min = -Infinity, max = Infinity, integer, pattern, meaning }: Bounded,
+  {
+    scalar,
+    min = -Infinity,
+    max = Infinity,
+    above = -Infinity,
+    below = Infinity,
+    integer,
+    pattern,
+    meaning,
+  }: Bounded,
 ): string | undefined {
   const unit = scalar === "string" ? " characters long" : "";
   const size = scalar === "string" ? [...String(value)].length : Number(value);
   if (size < min) return `at least ${min}${unit}`;
   if (size > max) return `at most ${max}${unit}`;
+  if (size <= above) return `more than ${above}`;
+  if (size >= below) return `less than ${below}`;
   if (integer && !Number.isInteger(size)) return "a whole number";
   return pattern === undefined || matches(String(value), pattern)
     ? undefined

@@ -17,6 +17,9 @@ export interface Bounded {
   readonly scalar: "string" | "number";
   readonly min?: number;
   readonly max?: number;
+  /** Bounds that a number may not reach. */
+  readonly above?: number;
+  readonly below?: number;
   readonly integer?: boolean;
   readonly pattern?: string;
   /** What the pattern means, such as "base64". */

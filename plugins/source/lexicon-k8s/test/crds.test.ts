@@ -123,10 +123,10 @@ test("patterns, lengths, whole numbers and open ranges are checked", async () =>
   await host.run("update", { crd: ["in.yaml"] });
   const failure = await host.run("build", {}).catch((error) => error);
   expect(failure.document.diagnostics.map(({ message }) => message)).toEqual([
-    "b.share: this number must be more than 0 and less than 1",
+    "b.share: this number must be more than 0",
     "b.count: this number must be a whole number",
     "b.zone: this string must be like ^[a-z]+$",
-    "c.share: this number must be more than 0 and less than 1",
+    "c.share: this number must be less than 1",
     "c.zone: this string must be at most 3 characters long",
   ]);
 });

@@ -21,17 +21,14 @@ function textShape(schema: JsonSchema): Shape {
   return (min ?? max ?? pattern) === undefined ? "string" : { scalar: "string", min, max, pattern };
 }
 
-/** In a definition, `exclusiveMinimum` is a switch beside `minimum`. A shape's range is closed, so a pattern takes out its ends. */
-function numberShape({ type, minimum: min, maximum: max, ...flags }: JsonSchema): Shape {
-  const open = [
-    { bound: min, relation: "more than", isOpen: flags.exclusiveMinimum },
-    { bound: max, relation: "less than", isOpen: flags.exclusiveMaximum },
-  ].filter(({ bound, isOpen }) => isOpen === true && bound !== undefined);
-  const closed = { scalar: "number", min, max, integer: type === "integer" || undefined } as const;
-  if (open.length === 0) return closed;
-  const ends = open.map(({ bound }) => String(bound).replaceAll(/[.+]/g, "\\$&"));
-  const meaning = open.map(({ bound, relation }) => `${relation} ${bound}`).join(" and ");
-  return { ...closed, pattern: `^(?!(${ends.join("|")})$)`, meaning };
+/** In a definition, `exclusiveMinimum` is a switch beside `minimum`. */
+function numberShape({ type, minimum, maximum, exclusiveMinimum, exclusiveMaximum }: JsonSchema): Shape {
+  return {
+    scalar: "number",
+    ...(exclusiveMinimum === true ? { above: minimum } : { min: minimum }),
+    ...(exclusiveMaximum === true ? { below: maximum } : { max: maximum }),
+    integer: type === "integer" || undefined,
+  };
 }
 
 export class DefinitionReducer extends SchemaReducer {

@@ -16,6 +16,10 @@ export interface TypeNode {
   readonly flags?: number;
   readonly scopeType?: number;
   readonly body?: Link;
+  /** These three describe a function of a resource, such as `listKeys`. */
+  readonly resourceType?: string;
+  readonly apiVersion?: string;
+  readonly output?: Link;
   readonly itemType?: Link;
   readonly properties?: Members;
   readonly additionalProperties?: Link;

@@ -1,5 +1,3 @@
-import { providerOf } from "../src/tables.ts";
-
 /** The names of the most used types. Each is after `Microsoft.`. */
 const FIXED: Readonly<Record<string, string>> = {
   ApplicationGateway: "Network/applicationGateways",
@@ -52,7 +50,7 @@ function shortName(type: string): string {
 export function classNames(types: readonly string[], reserved: readonly string[]): Map<string, string[]> {
   const shortNames = types.map(shortName);
   const named = types.map((type): [string, string[]] => {
-    const [provider, short] = [providerOf(type), shortName(type)];
+    const [provider, short] = [type.slice("Microsoft.".length, type.indexOf("/")), shortName(type)];
     const fixed = Object.keys(FIXED).filter((name) => `Microsoft.${FIXED[name]}` === type);
     const isUnique = shortNames.indexOf(short) === shortNames.lastIndexOf(short);
     const prefixes = [provider, ABBREVIATIONS[provider] ?? []].flat();

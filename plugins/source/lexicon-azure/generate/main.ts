@@ -3,17 +3,22 @@ import { join } from "node:path";
 import { declareRecord } from "chant-host/lexicon-kit";
 import type { RecordShape, Shape } from "chant-host/lexicon-kit";
 import { authoredNames, writeGenerated } from "chant-host/lexicon-kit/generate";
-import { attributesOf, nestedRecords } from "../src/tables.ts";
-import type { ProviderTable, ResourceSchema } from "../src/tables.ts";
+import { attributesOf, KEYWORDS, nestedRecords } from "../src/tables.ts";
+import type { ProviderTable, ResourceSchema, ResultsTable } from "../src/tables.ts";
 import { classNames } from "./class-names.ts";
 
 const DIRECTORY = join(import.meta.dirname, "..");
 const STYLE = { deferred: "Expression" };
 
-const providers = JSON.parse(readFileSync(join(import.meta.dirname, "types.json"), "utf8")) as Record<
-  string,
-  ProviderTable
->;
+function readTables<Table>(file: string): Record<string, Table> {
+  return JSON.parse(readFileSync(join(import.meta.dirname, file), "utf8")) as Record<string, Table>;
+}
+
+function inFolder(folder: string, tables: Record<string, object>): Record<string, object> {
+  return Object.fromEntries(Object.entries(tables).map(([name, table]) => [`${folder}/${name}`, table]));
+}
+
+const providers = readTables<ProviderTable>("types.json");
 const types = Object.values(providers).flatMap(({ resources }) => Object.keys(resources));
 const names = classNames(types, authoredNames(DIRECTORY));
 
@@ -39,7 +44,9 @@ function declareClass(provider: string, type: string, { resources, records }: Pr
   const [name = "", ...aliases] = names.get(type) ?? [];
   const [version, schema] = Object.entries(resources[type] ?? {})[0] as [string, ResourceSchema];
   const { top, properties } = schema;
-  const fields = { ...properties.fields, ...top.fields, name: "string", properties: { map: "any" } } as const;
+  const own: RecordShape["fields"] = { ...KEYWORDS, copy: "any", ...properties.fields, ...top.fields };
+  const condition = { oneOf: [...new Set<Shape>([own.condition ?? "boolean", "boolean"])] };
+  const fields = { ...own, condition, name: "string", properties: { map: "any" } } as const;
   const attributes = attributesOf(schema).map((key) => `  readonly ${JSON.stringify(key)}: Expression;\n`);
   const nested = nestedRecords(schema, records).map(
     (record) => `export declare const ${name}_${record}: Nested<${interfaceName(provider, record)}>;\n`,
@@ -65,7 +72,8 @@ writeGenerated(
   {
     classes: Object.fromEntries([...names].flatMap(([type, all]) => all.map((name) => [name, type]))),
     providers: Object.keys(providers),
-    ...Object.fromEntries(Object.entries(providers).map(([name, table]) => [`providers/${name}`, table])),
+    ...inFolder("providers", providers),
+    ...inFolder("results", readTables<ResultsTable>("results.json")),
   },
   declarations.join(""),
 );

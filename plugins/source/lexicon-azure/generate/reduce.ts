@@ -1,7 +1,8 @@
 /** Reduces Bicep's types to shapes. */
 import { capitalise, compilePattern, optionsOf } from "chant-host/lexicon-kit";
 import type { RecordShape, Shape } from "chant-host/lexicon-kit";
-import type { ArmType, ResourceSchema } from "../src/tables.ts";
+import { PLACING } from "../src/tables.ts";
+import type { ResourceSchema } from "../src/tables.ts";
 import { follow } from "./bicep-types.ts";
 import type { TypeFile, TypeNode } from "./bicep-types.ts";
 
@@ -10,14 +11,6 @@ const READ_ONLY = 2;
 const EXTENSION_SCOPE = 16;
 /** The build writes these itself, or a deployment ignores them. */
 const NOT_ON_TOP = ["id", "type", "apiVersion", "etag", "properties"];
-
-const ARM_TYPES: Readonly<Record<string, ArmType>> = {
-  ArrayType: "array",
-  BooleanType: "bool",
-  DiscriminatedObjectType: "object",
-  IntegerType: "int",
-  ObjectType: "object",
-};
 
 /** A member of an object, with its type in each variant that has it. */
 interface Field {
@@ -37,7 +30,7 @@ function variantsOf(file: TypeFile, node: TypeNode): TypeNode[] {
 }
 
 /** A shape can't choose by a discriminator, so variants merge, and only what all of them require is required. */
-function fieldsOf(file: TypeFile, nodes: readonly TypeNode[]): Field[] {
+export function fieldsOf(file: TypeFile, nodes: readonly TypeNode[]): Field[] {
   const variants = nodes.flatMap((node) => variantsOf(file, node)).map(({ properties = {} }) => properties);
   const names = new Set(variants.flatMap((members) => Object.keys(members)));
   return [...names].map((name) => {
@@ -79,7 +72,7 @@ export class Reducer {
   readonly records: Record<string, RecordShape> = {};
   readonly #names = new Map<TypeNode, string>();
 
-  resource(file: TypeFile, { body, scopeType = 0 }: TypeNode): ResourceSchema {
+  resource(file: TypeFile, { name: dated = "", body, scopeType = 0 }: TypeNode): ResourceSchema {
     const outer = fieldsOf(file, [follow(file, body)]);
     const holder = outer.find(({ name }) => name === "properties");
     const inner = fieldsOf(file, holder?.types ?? []);
@@ -90,14 +83,13 @@ export class Reducer {
     // Scope 0 is that of a type which may be put on anything.
     const scope: RecordShape["fields"] =
       scopeType === 0 || scopeType & EXTENSION_SCOPE ? { scope: "string" } : {};
+    const placing = dated.startsWith("Microsoft.Resources/deployments@") ? PLACING : {};
     const isOpen = holder?.types.some((type) => type.$type === "AnyType" || type.additionalProperties);
     const readOnly = inner.filter(({ isReadOnly }) => isReadOnly);
     return {
-      top: { ...top, fields: { ...top.fields, ...scope } },
+      top: { ...top, fields: { ...top.fields, ...scope, ...placing } },
       properties: { ...this.#record(file, inner), rest: isOpen ? "any" : undefined },
-      readOnly: Object.fromEntries(
-        readOnly.map(({ name, types }) => [name, ARM_TYPES[types[0]?.$type ?? ""] ?? "string"]),
-      ),
+      readOnly: readOnly.map(({ name }) => name),
     };
   }
 

@@ -1,10 +1,11 @@
-/** Rewrites `types.json`. Give it the directory of a Bicep installation that holds `Azure.Bicep.Types.Az.dll`. */
+/** Rewrites `types.json` and `results.json`. Give it the directory of a Bicep installation that holds `Azure.Bicep.Types.Az.dll`. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { typeFiles } from "./bicep-types.ts";
 import type { TypeFile, TypeNode } from "./bicep-types.ts";
 import { OWN_VERSIONS, PROVIDERS } from "./providers.ts";
 import { Reducer } from "./reduce.ts";
+import { ResultReducer } from "./results.ts";
 
 const READ_ONLY = 1;
 const GROUP_OR_EXTENSION_SCOPE = 8 | 16;
@@ -58,14 +59,20 @@ const [directory] = process.argv.slice(2);
 if (directory === undefined) throw new Error("give the directory that holds Azure.Bicep.Types.Az.dll");
 const versions = readVersions(directory);
 
+const results: Record<string, ResultReducer> = {};
 const tables = Object.keys(PROVIDERS).map((provider) => {
   const reducer = new Reducer();
+  const answers = (results[provider] = new ResultReducer());
   const keys = [...versions.keys()].filter((key) => key.startsWith(`microsoft.${provider.toLowerCase()}/`));
   const resources = keys.sort().map((key) => {
     const chosen = choose(provider, versions.get(key) ?? []);
     const schemas = chosen.map(({ version, file, node }) => [version, reducer.resource(file, node)]);
-    return [`Microsoft.${provider}/${chosen[0]?.path}`, Object.fromEntries(schemas)];
+    const [usual] = chosen as [Dated];
+    const type = `Microsoft.${provider}/${usual.path}`;
+    answers.add(type, usual.file, usual.node);
+    return [type, Object.fromEntries(schemas)];
   });
   return `"${provider}":{"resources":${lines(Object.fromEntries(resources))},"records":${lines(reducer.records)}}`;
 });
 writeFileSync(join(import.meta.dirname, "types.json"), `{\n${tables.join(",\n")}\n}\n`);
+writeFileSync(join(import.meta.dirname, "results.json"), `${lines(results)}\n`);

@@ -7,6 +7,8 @@ export interface Address {
   readonly segments: readonly Term[];
   /** What an extension resource, such as a role assignment, is put on. */
   readonly scope?: Term;
+  /** The subscription and the group, or the group alone, of a nested deployment that goes elsewhere. */
+  readonly place?: readonly Term[];
 }
 
 export const GROUP_ID: Term = member(call("resourceGroup"), literal("id"));
@@ -36,6 +38,14 @@ export function visibleSegments(name: Term): Term[] {
   return segments.map(joined);
 }
 
+/** Whether a computed name could turn out to be this word, which is in lower case, going by the text at its ends. */
+export function mayComeTo(name: Term, word: string): boolean {
+  if (name.text !== undefined) return false;
+  if (name.callee === "guid") return /^[\da-f-]{36}$/.test(word);
+  const texts = piecesOf(name).map(({ text = "" }) => text.toLowerCase());
+  return word.startsWith(texts[0] ?? "") && word.endsWith(texts.at(-1) ?? "");
+}
+
 /** Where an expression hides a slash, the deployment has to split the name. */
 export function segmentsOf(type: string, name: Term): Term[] {
   const visible = visibleSegments(name);
@@ -44,8 +54,8 @@ export function segmentsOf(type: string, name: Term): Term[] {
   return Array.from({ length: depthOf(type) }, (_, index) => member(split, bare(String(index))));
 }
 
-export function idOf({ type, segments, scope }: Address): Term {
-  if (!scope) return call("resourceId", literal(type), ...segments);
+export function idOf({ type, segments, scope, place = [] }: Address): Term {
+  if (!scope) return call("resourceId", ...place, literal(type), ...segments);
   const isRelative = /^\w+\.\w+\//.test(piecesOf(scope)[0]?.text ?? "");
   const base = isRelative ? joined([GROUP_ID, literal("/providers/"), scope]) : scope;
   return call("extensionResourceId", base, literal(type), ...segments);

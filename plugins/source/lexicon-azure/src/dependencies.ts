@@ -1,11 +1,11 @@
 import { nodeOf } from "chant-host/contracts/fold";
 import { nameClash } from "chant-host/lexicon-kit";
-import { addressIn, idOf, keyOf, lineageOf } from "./address.ts";
+import { addressIn, idOf, keyOf, lineageOf, mayComeTo } from "./address.ts";
 import type { Address } from "./address.ts";
 import type { ArmRenderer, Target } from "./dialect.ts";
 import { termOf } from "./parse.ts";
 import { PARAMETER } from "./tables.ts";
-import { written } from "./terms.ts";
+import { literal, written } from "./terms.ts";
 import type { Term } from "./terms.ts";
 
 export interface Deployed {
@@ -13,11 +13,28 @@ export interface Deployed {
   readonly renderer: ArmRenderer;
 }
 
+type Dependency = Deployed | string;
+
+/** Azure ignores the case of names. */
+function nameKey({ source }: Term): string {
+  return source.toLowerCase();
+}
+
+/** `dependsOn` also takes a child's own name, and the name of a loop. */
+function shortNamesOf({ segments, loop }: Target): Term[] {
+  return [...segments.slice(-1), ...(loop === undefined ? [] : [literal(loop)])];
+}
+
+function isLoop({ target }: Deployed): boolean {
+  return target.loop !== undefined;
+}
+
 /** Works out each resource's `dependsOn`. */
 export class Dependencies {
   readonly #byAddress = new Map<string, Deployed>();
   readonly #byEntity = new Map<string, Deployed>();
   readonly #byName = new Map<string, Deployed[]>();
+  readonly #candidates = new Map<Deployed, readonly Dependency[]>();
   readonly #edges = new Map<Deployed, Set<Deployed>>();
 
   constructor(resources: readonly Deployed[]) {
@@ -27,22 +44,37 @@ export class Dependencies {
       if (rival) renderer.complain(nameClash("name", written(target.name), rival.renderer.entity), "name");
       this.#byAddress.set(keyOf(target), resource);
       this.#byEntity.set(renderer.entity, resource);
-      this.#byName.set(target.name.source, [...this.#named(target.name), resource]);
+      this.#byName.set(nameKey(target.name), [...this.#named(target.name), resource]);
     }
   }
 
-  /** Those that it states, then those that its expressions name, then its parent. */
-  of(resource: Deployed, stated: unknown, calls: readonly Term[]): string[] {
+  parentOf({ target }: Deployed): Deployed | undefined {
+    return this.#nearest(lineageOf(target).slice(1))[0];
+  }
+
+  /** Takes in those that it states, those that its expressions name, and its parent. */
+  add(resource: Deployed, stated: unknown, calls: readonly Term[]): void {
     const items = [stated].flat().filter((item) => item != null);
-    const all = [
-      ...items.flatMap((item) => this.#stated(item, resource.renderer)),
-      ...calls.flatMap((term) => this.#mentioned(term)),
-      ...this.#nearest(lineageOf(resource.target).slice(1)),
-    ].filter((other) => other !== resource);
-    this.#edges.set(resource, new Set(all.filter((other) => typeof other !== "string")));
-    return [
-      ...new Set(all.map((other) => (typeof other === "string" ? other : written(idOf(other.target))))),
-    ];
+    const given = items.flatMap((item) => this.#stated(item, resource.renderer));
+    const mentioned = calls.flatMap((term) => [...this.#read(term), ...this.#identified(term)]);
+    const parents = [this.parentOf(resource) ?? []].flat();
+    const isOther = (other: Dependency): boolean => other !== resource;
+    this.#candidates.set(resource, [...given, ...mentioned, ...parents].filter(isOther));
+    const needs = [...given, ...calls.flatMap((term) => this.#read(term)), ...parents].filter(isOther);
+    this.#edges.set(resource, new Set(needs.filter((other) => typeof other !== "string")));
+  }
+
+  /** Call it once all are added. An id is known beforehand, so naming one is no reason to close a cycle. */
+  of(resource: Deployed): string[] {
+    const edges = this.#edges.get(resource) ?? new Set();
+    const spelt = (this.#candidates.get(resource) ?? []).flatMap((other) => {
+      if (typeof other === "string") return other;
+      if (!edges.has(other) && this.#reaches(other, resource)) return [];
+      edges.add(other);
+      // The name of one of a loop's resources means nothing outside a loop.
+      return (!isLoop(resource) && other.target.loop) || written(idOf(other.target));
+    });
+    return [...new Set(spelt)];
   }
 
   /** Call it once every resource's dependencies are known. */
@@ -70,8 +102,14 @@ export class Dependencies {
     for (const resource of this.#edges.keys()) visit(resource);
   }
 
-  #named({ source }: Term): Deployed[] {
-    return this.#byName.get(source) ?? [];
+  #reaches(from: Deployed, to: Deployed): boolean {
+    const reached = new Set([from]);
+    for (const resource of reached) this.#edges.get(resource)?.forEach((next) => reached.add(next));
+    return reached.has(to);
+  }
+
+  #named(name: Term): Deployed[] {
+    return this.#byName.get(nameKey(name)) ?? [];
   }
 
   #nearest(lineage: readonly Address[]): Deployed[] {
@@ -79,16 +117,21 @@ export class Dependencies {
   }
 
   /** The id of a child that its parent lists inline, such as a subnet, leads to that parent. */
-  #mentioned(term: Term): Deployed[] {
+  #identified(term: Term): Deployed[] {
     const address = addressIn(term);
-    if (address) return this.#nearest(lineageOf(address));
-    const [subject] = term.parts;
-    return subject && /^(reference$|list)/.test(term.callee ?? "") ? this.#named(subject) : [];
+    return address ? this.#nearest(lineageOf(address)) : [];
+  }
+
+  #read({ callee = "", parts: [subject] }: Term): Deployed[] {
+    if (!subject || !/^(reference$|list)/.test(callee)) return [];
+    return [...this.#identified(subject), ...this.#named(subject)];
   }
 
   /** An expression that names none of the build's resources is kept, since it may come to name one. */
-  #stated(item: unknown, renderer: ArmRenderer): (Deployed | string)[] {
-    const exported = typeof item === "string" && this.#byEntity.get(item);
+  #stated(item: unknown, renderer: ArmRenderer): Dependency[] {
+    const node = nodeOf(item);
+    const entity = node?.kind === "resource" ? node.name : item;
+    const exported = typeof entity === "string" && this.#byEntity.get(entity);
     if (exported) return [exported];
     const value = renderer.renderAt("DependsOn", item);
     if (value === undefined) return [];
@@ -96,11 +139,18 @@ export class Dependencies {
     const address = addressIn(term);
     const found = address ? this.#nearest([address]) : this.#named(term);
     if (found.length > 0) return found;
-    const node = nodeOf(item);
     const isParameter = node?.kind === "resource" && node.type === PARAMETER;
-    if (typeof value === "string" && !isParameter && (term.text?.includes("/") ?? true)) return [value];
+    const names = [...this.#byEntity.values()].flatMap(({ target }) => shortNamesOf(target));
+    const word = term.text?.toLowerCase();
+    const isKnown =
+      word === undefined || word.includes("/") || names.some(({ text }) => text?.toLowerCase() === word);
+    if (typeof value === "string" && !isParameter && isKnown) return [value];
+
+    const mayBeComputed = word !== undefined && names.some((name) => mayComeTo(name, word));
     const remedy = renderer.suggest(term.text ?? "", this.#byEntity.keys(), "Give a resource of this build.");
-    const message = `${JSON.stringify(value)} is no resource of the template`;
-    return renderer.complain({ code: "reference-invalid", message, remedy }, "DependsOn") ?? [];
+    const message = `${JSON.stringify(value)} is no resource of the template${mayBeComputed ? ", unless a computed name comes to it" : ""}`;
+    const severity = mayBeComputed ? "warning" : "error";
+    renderer.complain({ code: "reference-invalid", severity, message, remedy }, "DependsOn");
+    return mayBeComputed ? [String(value)] : [];
   }
 }

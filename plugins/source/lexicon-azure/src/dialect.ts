@@ -1,13 +1,13 @@
 import { nodeOf } from "chant-host/contracts/fold";
 import type { AttributeNode, IntrinsicNode, ResourceNode, ValueNode } from "chant-host/contracts/fold";
-import { entryOf, foreignValue, optionsOf, Renderer, unexported } from "chant-host/lexicon-kit";
+import { Cursor, entryOf, foreignValue, optionsOf, Renderer, unexported } from "chant-host/lexicon-kit";
 import type { Dialect, Shape, TableReader } from "chant-host/lexicon-kit";
 import type { Json } from "chant-host/plugin";
 import { GROUP_ID, idOf, segmentsOf } from "./address.ts";
 import type { Address } from "./address.ts";
 import { INTRINSICS } from "./functions.ts";
 import { termOf } from "./parse.ts";
-import { DEFAULT_TAGS, knownType, LEXICON, PARAMETER } from "./tables.ts";
+import { DEFAULT_TAGS, isOnTop, knownType, LEXICON, PARAMETER } from "./tables.ts";
 import type { KnownType } from "./tables.ts";
 import { call, isExpression, literal, member, written } from "./terms.ts";
 import type { Term } from "./terms.ts";
@@ -17,18 +17,28 @@ export type ArmRenderer = Renderer<ValueNode>;
 /** A resource of the template. */
 export interface Target extends Address {
   readonly name: Term;
+  /** The name of the `copy` loop that makes it. */
+  readonly loop: string | undefined;
+  /** These two are as its source gives them. */
+  readonly location: Json | undefined;
+  readonly condition: Term | undefined;
   readonly apiVersion: string | undefined;
   readonly known: KnownType | undefined;
 }
 
 /** Their names must be GUIDs, so an export's name can't serve. */
-const NAMED_BY_GUID = /^Microsoft\.Authorization\/role(Assignments|Definitions)$/;
+const NAMED_BY_GUID = /^Microsoft\.Authorization\/role(Assignments|Definitions)$/i;
 /** A resource's own problems are reported once, when it is written. */
 const DEAF = { report: () => undefined, closest: () => undefined };
 
+export function hasLoops(value: unknown): boolean {
+  return typeof value === "object" && value !== null && "copy" in value && Array.isArray(value.copy);
+}
+
 export class ArmDialect implements Dialect<ValueNode> {
   readonly nodeOf: typeof nodeOf = nodeOf;
-  readonly isExpression: typeof isExpression = isExpression;
+  /** Only the deployment knows all the keys of an object that has loops. */
+  readonly isExpression = (value: unknown): boolean => isExpression(value) || hasLoops(value);
   readonly nulls = "keep";
   readonly coerces = "never";
   readonly #tables: TableReader;
@@ -62,13 +72,18 @@ export class ArmDialect implements Dialect<ValueNode> {
     const exported = literal(entity ?? "");
     const derived = NAMED_BY_GUID.test(type) ? call("guid", GROUP_ID, exported) : exported;
     const name = props.name === undefined ? derived : termOf(renderer.render(props.name));
-    const isScoped = props.scope !== undefined && known?.schema.top.fields.scope !== undefined;
-    const scope = isScoped ? termOf(renderer.render(props.scope)) : undefined;
+    const termAt = (key: string): Term | undefined =>
+      props[key] === undefined || !isOnTop(key, known) ? undefined : termOf(renderer.render(props[key]));
+    const [subscription, group] = [termAt("subscriptionId"), termAt("resourceGroup")];
     return {
       type,
       name,
       segments: segmentsOf(type, name),
-      scope,
+      scope: termAt("scope"),
+      place: group && (subscription ? [subscription, group] : [group]),
+      loop: new Cursor(renderer.render(props.copy)).at("name").text || undefined,
+      location: renderer.render(props.location),
+      condition: props.condition === undefined ? undefined : termOf(renderer.render(props.condition)),
       apiVersion: wanted ?? known?.apiVersion,
       known,
     };

@@ -4,13 +4,15 @@ import { objectOf, OPEN_RECORD } from "chant-host/lexicon-kit";
 import type { RecordShape } from "chant-host/lexicon-kit";
 import type { Json, JsonObject } from "chant-host/plugin";
 import { depthOf, visibleSegments } from "./address.ts";
+import { hasLoops } from "./dialect.ts";
 import type { ArmRenderer, Target } from "./dialect.ts";
 import { termOf } from "./parse.ts";
+import type { ResultTypes } from "./result-types.ts";
+import { isOnTop, KEYWORDS, PLACING } from "./tables.ts";
 import type { ResourceSchema } from "./tables.ts";
 import { call, isExpression, termsIn, written } from "./terms.ts";
 
-const USUAL_TOP = `name location tags sku kind identity zones plan extendedLocation managedBy
-  condition copy comments resourceGroup subscriptionId`.split(/\s+/);
+const USUAL_TOP = "name location tags sku kind identity zones plan extendedLocation managedBy".split(" ");
 const OPTIONS: RecordShape = {
   fields: {
     apiVersion: {
@@ -25,9 +27,20 @@ const OPTIONS: RecordShape = {
 const GLOBAL =
   /^Microsoft\.(Network\/(dnsZones|privateDnsZones|trafficManagerProfiles|frontDoor)|Insights\/(actionGroups|activityLogAlerts|metricAlerts)|Cdn\/)/i;
 
+/** Their schemas list a location, but they have none of their own. A deployment into a group refuses one. */
+const PLACELESS =
+  /^Microsoft\.(Resources\/deployments$|DocumentDB\/databaseAccounts\/|Logic\/integrationAccounts\/)/i;
+
+/** What a resource gets from the rest of its template. */
+export interface Surroundings {
+  readonly sharedTags: JsonObject;
+  readonly parentLocation: Json | undefined;
+  readonly types: ResultTypes;
+}
+
 function unchecked(top: readonly string[]): ResourceSchema {
   const fields = Object.fromEntries(top.map((key) => [key, "any"] as const));
-  return { top: { fields }, properties: OPEN_RECORD, readOnly: {} };
+  return { top: { fields }, properties: OPEN_RECORD, readOnly: [] };
 }
 
 /** At a version that the table lacks, only the place of each prop is known. */
@@ -38,36 +51,49 @@ function schemaOf({ known, apiVersion }: Target): ResourceSchema {
   return unchecked([...Object.keys(top.fields), ...USUAL_TOP.filter((key) => !properties.fields[key])]);
 }
 
-/** Props are flat. `properties` reaches one whose name is also that of a field on top. */
-function renderProps(
-  node: ResourceNode,
-  { top, properties }: ResourceSchema,
-  renderer: ArmRenderer,
-): JsonObject {
-  const { properties: given, ...flat } = node.props;
+/** The keywords of the template language among a resource's props. */
+function keywordsIn({ props }: ResourceNode, target: Target, types: ResultTypes): RecordShape["fields"] {
+  const isKeyword = (key: string): boolean => {
+    // A list of loops makes properties.
+    if (key === "copy") return !hasLoops(props);
+    // Some types have a `condition` of their own, which is never a boolean.
+    const isSwitch = key === "condition" && target.condition && types.of(target.condition) === "bool";
+    return isSwitch || isOnTop(key, target.known);
+  };
+  return Object.fromEntries(Object.entries({ ...KEYWORDS, ...PLACING }).filter(([key]) => isKeyword(key)));
+}
+
+/** What is given as `properties`: an object or an expression. */
+function renderInner(given: unknown, properties: RecordShape, renderer: ArmRenderer): Json | undefined {
   const holder = nodeOf(given);
   const spelt = holder?.kind === "property" ? holder.props : given;
-  const inner = renderer.at("properties", () => {
-    if (spelt === undefined) return {};
-    if (typeof spelt === "object" && spelt && !Array.isArray(spelt) && !nodeOf(spelt))
-      return renderer.record(spelt, { ...properties, required: [] });
-    const message = "this must be an object that is known at build time";
-    return (
-      renderer.complain({ code: "property-type", message, remedy: "Give each property by its name." }) ?? {}
-    );
-  });
+  const isPlain = typeof spelt === "object" && spelt !== null && !Array.isArray(spelt) && !nodeOf(spelt);
+  if (!isPlain || hasLoops(spelt)) return renderer.renderAt("properties", spelt, { map: "any" });
+  return renderer.at("properties", () => renderer.record(spelt, { ...properties, required: [] }));
+}
 
+/** Props are flat. `properties` reaches one whose name is also that of a field on top. */
+function renderProps(
+  { props }: ResourceNode,
+  { top, properties }: ResourceSchema,
+  keywords: RecordShape["fields"],
+  renderer: ArmRenderer,
+): JsonObject {
+  const { properties: given, ...flat } = props;
+  const inner = renderInner(given, properties, renderer);
+  const isOpenEnded = isExpression(inner) || hasLoops(inner) || hasLoops(flat);
+  const isLacking = (key: string): boolean => !Object.hasOwn(objectOf(inner), key) && !top.fields[key];
   const required = [
     ...(top.required ?? []).filter((key) => key !== "name" && key !== "location"),
-    ...(properties.required ?? []).filter((key) => !Object.hasOwn(inner, key) && !top.fields[key]),
+    ...(isOpenEnded ? [] : (properties.required ?? []).filter(isLacking)),
   ];
-  const fields = { ...properties.fields, ...top.fields, name: "string" } as const;
+  const onTop = { ...keywords, ...top.fields, name: "string" } as const;
+  const fields = { copy: "any", ...properties.fields, ...onTop } as const;
   const entries = Object.entries(renderer.record(flat, { fields, required, rest: properties.rest }));
-  const isOnTop = ([key]: [string, Json]): boolean => Object.hasOwn(top.fields, key);
-  const below = { ...Object.fromEntries(entries.filter((entry) => !isOnTop(entry))), ...inner };
+  const below = Object.fromEntries(entries.filter(([key]) => !Object.hasOwn(onTop, key)));
   return {
-    ...Object.fromEntries(entries.filter(isOnTop)),
-    properties: Object.keys(below).length > 0 ? below : undefined,
+    ...Object.fromEntries(entries.filter(([key]) => Object.hasOwn(onTop, key))),
+    properties: under(below, inner),
   };
 }
 
@@ -93,18 +119,21 @@ function checkName({ type, name }: Target, { top }: ResourceSchema, renderer: Ar
   if (own?.text !== undefined) renderer.renderAt("name", written(own), top.fields.name);
 }
 
-function defaultLocation({ type, known }: Target): string | undefined {
-  // A deployment into a resource group refuses one.
-  if (type === "Microsoft.Resources/deployments") return undefined;
-  if (known ? !known.schema.top.fields.location : depthOf(type) > 1) return undefined;
-  return GLOBAL.test(type) ? "global" : "[resourceGroup().location]";
+function defaultLocation(target: Target, own: JsonObject, parent: Json | undefined): Json | undefined {
+  const { type, known, scope } = target;
+  const isLocated = known ? known.schema.top.fields.location !== undefined : depthOf(type) === 1 && !scope;
+  // A policy assignment's location is that of its identity.
+  const lacksIdentity = /\/policyAssignments$/i.test(type) && own.identity === undefined;
+  if (!isLocated || lacksIdentity || PLACELESS.test(type)) return undefined;
+  return GLOBAL.test(type) ? "global" : (parent ?? "[resourceGroup().location]");
 }
 
-function mergeTags(shared: JsonObject, own: Json | undefined): Json | undefined {
-  if (Object.keys(shared).length === 0) return own;
+/** `own` is an object or an expression, and wins. */
+function under(base: JsonObject, own: Json | undefined): Json | undefined {
+  if (Object.keys(base).length === 0) return own;
   return isExpression(own)
-    ? written(call("union", termOf(shared), termOf(own)))
-    : { ...shared, ...objectOf(own) };
+    ? written(call("union", termOf(base), termOf(own)))
+    : { ...base, ...objectOf(own) };
 }
 
 function checkOptions(
@@ -130,21 +159,21 @@ function checkOptions(
 export function renderResource(
   node: ResourceNode,
   target: Target,
-  sharedTags: JsonObject,
+  { sharedTags, parentLocation, types }: Surroundings,
   renderer: ArmRenderer,
 ): JsonObject {
   const { type, apiVersion, name, known } = target;
   const schema = schemaOf(target);
   checkOptions(node, target, renderer);
   checkName(target, schema, renderer);
-  const own = renderProps(node, schema, renderer);
+  const own = renderProps(node, schema, keywordsIn(node, target, types), renderer);
   const isTaggable = known?.schema.top.fields.tags !== undefined || own.tags !== undefined;
   return {
     ...own,
     type,
     apiVersion,
     name: written(name),
-    location: own.location ?? defaultLocation(target),
-    tags: isTaggable ? mergeTags(sharedTags, own.tags) : undefined,
+    location: own.location ?? defaultLocation(target, own, parentLocation),
+    tags: isTaggable ? under(sharedTags, own.tags) : undefined,
   };
 }

@@ -1,4 +1,4 @@
-import { entryOf, optionsOf } from "chant-host/lexicon-kit";
+import { optionsOf } from "chant-host/lexicon-kit";
 import type { Records, RecordShape, Shape, TableReader } from "chant-host/lexicon-kit";
 
 export const LEXICON = "azure";
@@ -13,6 +13,22 @@ export const SHADOWED_CLASSES: Readonly<Record<string, string>> = {
   SqlDatabase: "SqlServerDatabase",
 };
 
+/** What Resource Manager takes on a resource of any type. */
+export const KEYWORDS: RecordShape["fields"] = {
+  comments: "string",
+  condition: "boolean",
+  copy: { map: "any" },
+  location: "string",
+  tags: { map: "any" },
+};
+
+/** What it takes on some types only: extensions and nested deployments. */
+export const PLACING: RecordShape["fields"] = {
+  resourceGroup: "string",
+  scope: "string",
+  subscriptionId: "string",
+};
+
 export type ArmType = "string" | "int" | "bool" | "array" | "object";
 
 /** One type at one API version. */
@@ -21,7 +37,7 @@ export interface ResourceSchema {
   readonly top: RecordShape;
   readonly properties: RecordShape;
   /** The properties that only Azure sets. */
-  readonly readOnly: Readonly<Record<string, ArmType>>;
+  readonly readOnly: readonly string[];
 }
 
 /** `generated/providers/<name>.json`. */
@@ -29,6 +45,18 @@ export interface ProviderTable {
   /** By type and then by API version, the default first. */
   readonly resources: Readonly<Record<string, Readonly<Record<string, ResourceSchema>>>>;
   readonly records: Records;
+}
+
+/** What Azure answers with. A number is the place of a record in its table. */
+export type Result =
+  "string" | "int" | "bool" | "any" | number | { readonly list: Result } | { readonly map: Result };
+
+/** `generated/results/<provider>.json`. Every key is in lower case. */
+export interface ResultsTable {
+  /** By type, and then by function, such as `reference` or `listkeys`. */
+  readonly resources: Readonly<Record<string, Readonly<Record<string, Result>>>>;
+  /** A member that is not listed is text. */
+  readonly records: readonly Readonly<Record<string, Result>>[];
 }
 
 /** `generated/classes.json` has the types by class name. */
@@ -40,26 +68,36 @@ export interface KnownType {
   readonly records: Records;
 }
 
-export function providerOf(type: string): string {
-  return /^Microsoft\.(\w+)\//.exec(type)?.[1] ?? "";
+/** Azure ignores the case of a type. */
+function spelling(names: readonly string[], given: string | undefined): string | undefined {
+  return names.find((name) => name.toLowerCase() === given?.toLowerCase());
+}
+
+/** Undefined if there is no table for it. */
+export function providerOf(tables: TableReader, type: string): string | undefined {
+  return spelling(tables<string[]>("providers"), /^Microsoft\.(\w+)\//i.exec(type)?.[1]);
 }
 
 /** A type at the wanted version if the table has that, and else at its default. */
 export function knownType(tables: TableReader, type: string, wanted = ""): KnownType | undefined {
-  const provider = providerOf(type);
-  if (!tables<string[]>("providers").includes(provider)) return undefined;
+  const provider = providerOf(tables, type);
+  if (provider === undefined) return undefined;
   const { resources, records } = tables<ProviderTable>(`providers/${provider}`);
-  const versions = Object.entries(entryOf(resources, type) ?? {});
+  const versions = Object.entries(resources[spelling(Object.keys(resources), type) ?? ""] ?? {});
   const found = versions.find(([version]) => version === wanted) ?? versions[0];
   return found && { apiVersion: found[0], schema: found[1], records };
+}
+
+/** Whether a keyword of the template language, such as `scope`, is that, and no property of the type. */
+export function isOnTop(keyword: string, known: KnownType | undefined): boolean {
+  if (!known || known.schema.top.fields[keyword]) return true;
+  return !known.schema.properties.fields[keyword] && !PLACING[keyword];
 }
 
 /** What a resource's class can read of it. `principalId` may be that of its system-assigned identity. */
 export function attributesOf({ top, properties, readOnly }: ResourceSchema): string[] {
   const identity = top.fields.identity ? ["principalId"] : [];
-  return [
-    ...new Set(["id", "name", ...identity, ...Object.keys(properties.fields), ...Object.keys(readOnly)]),
-  ];
+  return [...new Set(["id", "name", ...identity, ...Object.keys(properties.fields), ...readOnly])];
 }
 
 /** The names of the records at any depth of a resource. */

@@ -5,11 +5,12 @@ import type { Records, TableReader } from "chant-host/lexicon-kit";
 import type { JsonObject } from "chant-host/plugin";
 import { Dependencies } from "./dependencies.ts";
 import { ArmDialect } from "./dialect.ts";
-import type { ArmRenderer } from "./dialect.ts";
+import type { ArmRenderer, Target } from "./dialect.ts";
 import { callsIn, sourcePath } from "./expressions.ts";
 import { renderOutput } from "./outputs.ts";
 import { renderParameter } from "./parameters.ts";
 import { renderResource } from "./resources.ts";
+import { ResultTypes } from "./result-types.ts";
 import { DEFAULT_TAGS, PARAMETER } from "./tables.ts";
 import { isExpression, written } from "./terms.ts";
 import type { Term } from "./terms.ts";
@@ -45,14 +46,15 @@ class Template {
   readonly parameters = new Map<string, JsonObject>();
   readonly resources: JsonObject[] = [];
   readonly outputs = new Map<string, JsonObject>();
-  /** The resources' names, in lower case. */
-  readonly #names = new Set<string>();
+  readonly #targets: Target[] = [];
+  readonly #types: ResultTypes;
   readonly #input: LexiconInput;
   readonly #dialect: ArmDialect;
 
   constructor(input: LexiconInput, tables: TableReader) {
     this.#input = input;
     this.#dialect = new ArmDialect(tables);
+    this.#types = new ResultTypes(tables, this.parameters, this.#targets);
   }
 
   addParameters(declared: readonly Declared[]): void {
@@ -77,15 +79,21 @@ class Template {
   addResources(declared: readonly Declared[], sharedTags: JsonObject): void {
     const resources = declared.map(({ name, node }) => {
       const target = this.#dialect.targetOf(node);
-      this.#names.add(written(target.name).toLowerCase());
+      this.#targets.push(target);
       return { node, target, renderer: this.#renderer(name, target.known?.records) };
     });
     const dependencies = new Dependencies(resources);
-    for (const resource of resources) {
+    const rendered = resources.map((resource) => {
+      const { node, target, renderer } = resource;
+      const parentLocation = dependencies.parentOf(resource)?.target.location;
+      const body = renderResource(node, target, { sharedTags, parentLocation, types: this.#types }, renderer);
+      dependencies.add(resource, node.attributes.DependsOn, this.#calls(body, renderer));
+      return { resource, body };
+    });
+    for (const { resource, body } of rendered) {
       const { node, target, renderer } = resource;
       const { entity } = renderer;
-      const body = renderResource(node, target, sharedTags, renderer);
-      const dependsOn = dependencies.of(resource, node.attributes.DependsOn, this.#calls(body, renderer));
+      const dependsOn = dependencies.of(resource);
       const value = { ...body, dependsOn: dependsOn.length > 0 ? dependsOn : undefined };
       if (node.attributes.DependsOn !== undefined) this.#calls({ DependsOn: dependsOn }, renderer);
       this.resources.push(value);
@@ -104,7 +112,7 @@ class Template {
   addOutput(entity: string, node: OutputNode): void {
     const renderer = this.#renderer(entity);
     const id = typeof node.outputName === "string" ? node.outputName : entity;
-    const value = renderOutput(node, this.parameters, this.#dialect, renderer);
+    const value = renderOutput(node, this.#types, renderer);
     this.#calls(value, renderer);
     this.#claim({ id, type: OUTPUT, entity, value }, renderer);
     this.outputs.set(id, value);
@@ -152,7 +160,8 @@ class Template {
 
   /** It only warns, since a computed name may turn out to be this one. */
   #needResource(name: string, path: ValuePath, renderer: ArmRenderer): void {
-    if (name.includes("/") || this.#names.has(name.toLowerCase())) return;
+    const isNamed = ({ name: own }: Target): boolean => written(own).toLowerCase() === name.toLowerCase();
+    if (name.includes("/") || this.#targets.some(isNamed)) return;
     const message = `no resource of the template is named "${name}"`;
     const remedy = "Give the resource itself, or its `name`, and not the name of its export.";
     renderer.complain({ code: "reference-invalid", severity: "warning", message, remedy }, ...path);

@@ -55,13 +55,10 @@ test("each intrinsic and attribute gives its expression", async () => {
     identity: `[${IDENTITY}]`,
     "identity.clientId": `[reference(${IDENTITY}, '2023-01-31').clientId]`,
   };
-  const lines = Object.keys(expected).map(
-    (source, index) => `export const o${index} = output(${source}, "o${index}");`,
-  );
-  const { outputs } = await template(
-    `export const identity = new ManagedIdentity({ name: "worker" });${lines.join("")}`,
-  );
-  expect(Object.keys(expected).map((_, index) => outputs[`o${index}`].value)).toEqual(
+  const tags = Object.keys(expected).map((source, index) => `t${index}: ${source}`);
+  const { resources } = await template(`export const identity = new ManagedIdentity({ name: "worker" });
+    export const net = new VirtualNetwork({ tags: { ${tags.join(", ")} } });`);
+  expect(Object.keys(expected).map((_, index) => resources[1].tags[`t${index}`])).toEqual(
     Object.values(expected),
   );
 });
@@ -175,6 +172,7 @@ test("/generated/index has classes where the root has composites, with their edi
 test("every mistake of a project is reported at its line", async () => {
   const mistakes = [
     ["new VirtualNetwork({ adressSpace: {} })", "property-unknown"],
+    ['new VirtualNetwork({ resourceGroup: "other" })', "property-unknown"],
     ['new VirtualNetwork({ enableDdosProtection: "yes" })', "property-type"],
     [
       'new StorageAccount({ name: "Not-Valid", kind: "StorageV2", sku: { name: "Standard_LRS" } })',
@@ -188,7 +186,7 @@ test("every mistake of a project is reported at its line", async () => {
     [`new VirtualNetwork({ location: "[concat('a']" })`, "arm-expression-invalid"],
     [`new VirtualNetwork({ location: "[variables('a')]" })`, "arm-expression-invalid"],
     ['new VirtualNetwork({ location: Concat("a", undefined) })', "value-invalid"],
-    ['new VirtualNetwork({}, { DependsOn: "nothing" })', "reference-invalid"],
+    ['output(ArmMember(Reference("A.B/c/d"), "outputs"), "out")', "arm-output-type-unknown"],
     ["new VirtualNetwork({}, { dependsOn: it0 })", "property-unknown"],
     ["new Account({})", "property-missing"],
     ['new Parameter("Number", { defaultValue: "many" })', "property-type"],
@@ -197,6 +195,85 @@ test("every mistake of a project is reported at its line", async () => {
   const lines = mistakes.map(([source], index) => `export const it${index} = ${source};`);
   const found = (await problems([header, ...lines].join("\n"))).map((problem) => problem.split(":")[0]);
   expect(found.sort()).toEqual(mistakes.map(([, code], index) => `${code} ${index + 3}`).sort());
+});
+
+test("an output has the type of what it reads", async () => {
+  const expected = {
+    'ArmMember(files.primaryEndpoints, "blob")': "string",
+    'ArmMember(files.primaryEndpoints, "internetEndpoints")': "object",
+    'ArmMember(files.encryption, "services", "blob", "enabled")': "bool",
+    'ArmMember(Reference("files"), "networkAcls", "ipRules")': "array",
+    'ArmMember(ListKeys(files, "2023-01-01"), "keys")': "array",
+    'ArmMember(ListKeys(files, "2023-01-01"), "keys", 0, "value")': "string",
+    'ArmMember(ArmCall("resourceGroup"), "tags")': "object",
+    'ArmMember({ sizes: [1] }, "sizes", 0)': "int",
+    'ArmCall("if", true, size, 2)': "int",
+    'ArmCall("int", ArmMember(settings, "size"))': "int",
+    'ArmCall("union", ArmMember(settings, "limits"), {})': "object",
+    'Concat(ArmMember(settings, "zones"), ["1"])': "array",
+    [`"[parameters('secret')]"`]: "securestring",
+  };
+  const sources = Object.keys(expected);
+  const { outputs } = await template(`
+    export const files = new StorageAccount({ kind: "StorageV2", sku: { name: "Standard_LRS" } });
+    export const size = new Parameter("int");
+    export const secret = new Parameter("securestring");
+    export const settings = new Parameter("object");
+    ${sources.map((source, index) => `export const o${index} = output(${source}, "o${index}");`).join("")}`);
+  const types = sources.map((source, index) => [source, outputs[`o${index}`].type]);
+  expect(Object.fromEntries(types)).toEqual(expected);
+});
+
+test("the template's keywords stay on top, and loops and expressions may make properties", async () => {
+  const { resources } = await template(`${RUNTIME}
+    const Lock = createResource("Microsoft.Other/locks", "azure");
+    export const wanted = new Parameter("bool");
+    export const a = new VirtualNetwork({ condition: wanted, comments: "Why", properties: {} });
+    export const b = new Lock({ scope: a, properties: "[json('{}')]" }, { apiVersion: "2020-05-01" });
+    export const c = new RoleAssignment({ condition: wanted, principalId: "p", roleDefinitionId: "r" });
+    export const d = new RoleAssignment({ condition: "@Resource[x]", principalId: "p", roleDefinitionId: "r" });
+    const copy = [{ name: "dnsServers", count: 2, input: "a" }];
+    export const e = new VirtualNetwork({ copy, dhcpOptions: { copy } });`);
+  const [a, b, c, d, e] = resources;
+  expect(a).toMatchObject({ condition: "[parameters('wanted')]", comments: "Why", properties: {} });
+  expect(b).toMatchObject({ scope: expect.stringContaining("'a'"), properties: "[json('{}')]" });
+  expect(b.location).toBeUndefined();
+  expect([c.condition, c.properties.condition]).toEqual(["[parameters('wanted')]", undefined]);
+  expect([d.condition, d.properties.condition]).toEqual([undefined, "@Resource[x]"]);
+  expect(Object.keys(e.properties)).toEqual(["copy", "dhcpOptions"]);
+});
+
+test("a child is where its parent is, in any spelling of its type, or else has no location", async () => {
+  const { resources } = await template(`${RUNTIME}
+    const Database = createResource("microsoft.sql/servers/databases", "azure");
+    const Table = createResource("Microsoft.DocumentDB/databaseAccounts/tables", "azure");
+    export const a = new SqlServer({ location: "westus" });
+    export const b = new Database({ name: "a/b" });
+    export const c = new Table({ name: "x/c", resource: { id: "c" } });`);
+  expect(resources.map(({ location }) => location)).toEqual(["westus", "westus", undefined]);
+});
+
+test("a loop is waited for by its name, and a deployment in its own group", async () => {
+  const { resources } = await template(`${RUNTIME}
+    const Deployment = createResource("Microsoft.Resources/deployments", "azure");
+    export const a = new ManagedIdentity({ name: "[concat('id', copyIndex())]", copy: { name: "ids", count: 2 } });
+    export const b = new Deployment({ resourceGroup: "other", mode: "Incremental" }, { apiVersion: "2022-09-01" });
+    export const c = new VirtualNetwork({}, { DependsOn: [a, b] });
+    export const d = new VirtualNetwork({}, { DependsOn: ["ids", "id0"] });`);
+  expect(resources.slice(2).map(({ dependsOn }) => dependsOn)).toEqual([
+    ["ids", "[resourceId('other', 'Microsoft.Resources/deployments', 'b')]"],
+    ["ids", "id0"],
+  ]);
+  expect(await problems('export const a = new VirtualNetwork({}, { DependsOn: "nothing" });')).toEqual([
+    expect.stringMatching(/^reference-invalid/),
+  ]);
+});
+
+test("naming an id closes no cycle", async () => {
+  const { resources } = await template(`
+    export const a = new VirtualNetwork({ tags: { link: ResourceId("Microsoft.Network/virtualNetworks", "b") } });
+    export const b = new VirtualNetwork({}, { DependsOn: a });`);
+  expect(resources.map(({ dependsOn }) => dependsOn?.length)).toEqual([undefined, 1]);
 });
 
 test("a cycle is an error", async () => {

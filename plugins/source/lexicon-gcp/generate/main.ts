@@ -7,7 +7,7 @@ import { declareAlias } from "../../shared/kubernetes/kinds.ts";
 import type { KindSet } from "../../shared/kubernetes/kinds.ts";
 import type { KindsTable, NestedTable, ReferencesTable } from "../src/tables.ts";
 import { aliasesOf, partsOf } from "./names.ts";
-import { ADDED_RECORDS, COMMON, nestedIn, propsOf } from "./records.ts";
+import { COMMON, nestedIn, propsOf } from "./records.ts";
 
 /** The declarations use these names. */
 const IMPORTED = ["Deferred", "Resource", "Omit", "Record"];
@@ -17,7 +17,7 @@ const source = JSON.parse(readFileSync(join(import.meta.dirname, "kinds.json"), 
 const references = JSON.parse(
   readFileSync(join(import.meta.dirname, "references.json"), "utf8"),
 ) as ReferencesTable;
-const records = { ...source.records, ...ADDED_RECORDS };
+const { records } = source;
 const aliases = aliasesOf(source.kinds, [...IMPORTED, ...authoredNames(directory)]);
 
 const table: KindsTable = { kinds: {}, classes: {} };
@@ -29,7 +29,7 @@ for (const schema of source.kinds) {
   const { kind, props } = schema;
   const { service, short } = partsOf(schema);
   const type = `GCP::${service}::${short}`;
-  const own = propsOf(kind, records[props] as RecordShape, records);
+  const own = propsOf(records[props] as RecordShape, records);
   const below = nestedIn(own, records);
   const reached = Object.fromEntries(below.map(({ record }) => [record, records[record]]));
   const names = [kind, ...[...aliases].filter(([, target]) => target === kind).map(([alias]) => alias)];

@@ -17,16 +17,8 @@ export const COMMON: Records = {
   },
 };
 
-/** Fields that Config Connector has gained since the package was made, by kind. */
-const ADDED_FIELDS: Partial<Record<string, RecordShape["fields"]>> = {
-  StorageBucket: { softDeletePolicy: { record: "StorageBucket_SoftDeletePolicyProps" } },
-};
-export const ADDED_RECORDS: Records = {
-  StorageBucket_SoftDeletePolicyProps: { fields: { retentionDurationSeconds: "number" } },
-};
-
 /** The fields of a kind's `spec`, beside `metadata`. */
-export function propsOf(kind: string, manifest: RecordShape, records: Records): RecordShape {
+export function propsOf(manifest: RecordShape, records: Records): RecordShape {
   const shape = manifest.fields.spec;
   const spec = typeof shape === "object" && "record" in shape ? records[shape.record] : undefined;
   const { metadata, ...fields } = spec?.fields ?? {};
@@ -35,7 +27,6 @@ export function propsOf(kind: string, manifest: RecordShape, records: Records): 
       metadata: { record: "ObjectMeta" },
       ...fields,
       ...(metadata && { [SPEC_METADATA]: metadata }),
-      ...ADDED_FIELDS[kind],
     },
     required: spec?.required?.map((field) => (field === "metadata" ? SPEC_METADATA : field)),
   };

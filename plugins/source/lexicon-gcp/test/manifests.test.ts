@@ -4,7 +4,7 @@ import { loadAll } from "js-yaml";
 import { sourcesOf } from "../../../../test/support/builds.ts";
 import { builtBothWays } from "../../../../test/support/composites.ts";
 
-const NAMES = `CloudFunction, ComputeInstance, defaultAnnotations, defaultLabels, GCP, IAMPolicyMember, PubSubSubscription,
+const NAMES = `APIKeysKey, BigQueryTable, CloudFunction, ComputeInstance, defaultAnnotations, defaultLabels, GCP, IAMPolicyMember, PubSubSubscription,
   PubSubTopic, RunRoles, StorageBucket, StorageBucket_Versioning, Sub`;
 const { build, problems } = sourcesOf("gcp", NAMES);
 const manifests = async (source, config) => loadAll((await build(source, config)).output);
@@ -155,3 +155,10 @@ test.each(["files", "{ name: files.name }"])(
     ]);
   },
 );
+
+test("kinds and fields of recent releases are known", async () => {
+  const [key, table] = await manifests(`
+    export const key = new APIKeysKey({ projectRef: { external: "p" } });
+    export const table = new BigQueryTable({ datasetRef: { name: "d" }, requirePartitionFilter: true });`);
+  expect([key.kind, table.spec.requirePartitionFilter]).toEqual(["APIKeysKey", true]);
+});

@@ -7,7 +7,7 @@ export interface JobProps extends JobTemplateProps {
 
 /** As a value, as under `needs` or `extends`, it stands for its name. */
 export declare class Job extends Resource {
-  constructor(props: JobProps);
+  constructor(props: JobProps | (JobProps & { _name: `.${string}`; [part: string]: unknown }));
 }
 
 /** What every job inherits. */

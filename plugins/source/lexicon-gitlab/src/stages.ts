@@ -17,6 +17,8 @@ const CONVENTIONS = [
   ["review", "staging", "production"],
 ].map((tiers) => tiers.map((tier) => tier.split(" ")));
 
+const LIST_THEM = "List the stages in order, in an exported new Pipeline({ stages }).";
+
 /** A partial order, in which what was said first wins. */
 class Precedence {
   readonly #later: Map<string, Set<string>>;
@@ -79,8 +81,10 @@ function inferredStages(staged: readonly Staged[], jobs: Jobs): string[] {
     if (order.isBefore(first, second)) return;
     const job = staged.find(({ stage }) => stage === second) ?? staged.find(({ stage }) => stage === first);
     const message = `"${first}" is put before "${second}", but nothing shows which should run first`;
-    const remedy = "List the stages in order, in an exported new Pipeline({ stages }).";
-    job?.renderer.complain({ code: "gitlab-stage-order", severity: "warning", message, remedy }, "stage");
+    job?.renderer.complain(
+      { code: "gitlab-stage-order", severity: "warning", message, remedy: LIST_THEM },
+      "stage",
+    );
   });
   return stages;
 }
@@ -102,5 +106,15 @@ export function stagesOf(declared: readonly Declared[], jobs: Jobs): BuiltItem[]
     .map((job) => ({ ...job, stage: jobs.stageOf(jobName(job.node)) }))
     .filter(({ stage }) => stage !== "" && !EDGE_STAGES.includes(stage));
   const first = staged.find(({ node }) => jobs.inherited(jobName(node), "stage").exists);
-  return first ? [{ ...section, entity: first.entity.name, value: inferredStages(staged, jobs) }] : [];
+  // A list here would replace that of an included file.
+  const needsNoList = jobs.hasIncludes && staged.every(({ stage }) => DEFAULT_STAGES.includes(stage));
+  if (!first || needsNoList) return [];
+  if (jobs.hasIncludes) {
+    const message = "the stages that are worked out here replace any that an included file lists";
+    first.renderer.complain(
+      { code: "gitlab-stage-order", severity: "warning", message, remedy: LIST_THEM },
+      "stage",
+    );
+  }
+  return [{ ...section, entity: first.entity.name, value: inferredStages(staged, jobs) }];
 }

@@ -115,9 +115,9 @@ test.each([
     ["pack"],
   ],
   [
-    "what included jobs expect",
-    `export const p = new Pipeline({ include: "/a.yml" });${job("a", 'stage: "prepare"')}`,
-    ["prepare", "build", "test", "deploy"],
+    "an included file, if the default ones do",
+    `export const p = new Pipeline({ include: "/a.yml" });${job("a", 'stage: "build"')}`,
+    undefined,
   ],
   ["nothing, if no job has one", job("a"), undefined],
 ])("stages follow %s", async (_, source, stages) => {
@@ -277,4 +277,22 @@ testWith("check-jsonschema")("GitLab's schema accepts the classes and the compos
     encoding: "utf8",
   });
   expect(stdout + stderr).toBe("ok -- validation done\n");
+});
+
+test("stages that replace an included file's have the default ones, and are warned of", async () => {
+  const built = await build(
+    `export const p = new Pipeline({ include: "/a.yml" });${job("a", 'stage: "prepare"')}`,
+  );
+  expect(parse(built).stages).toEqual(["prepare", "build", "test", "deploy"]);
+  expect(built.warnings).toMatchObject([{ ruleId: "gitlab-stage-order" }]);
+});
+
+test("a template may hold any parts, unless a job extends it", async () => {
+  const parts = 'export const parts = new Job({ _name: ".parts", "log in": ["login"] });';
+  const built = await build(parts + job("a", 'before_script: [reference(parts, "log in")]'));
+  expect(parse(built)[".parts"]).toEqual({ "log in": ["login"] });
+  for (const parent of ["parts", '".parts"'])
+    expect(await problems(parts + job("a", `extends: ${parent}`))).toEqual([
+      expect.stringMatching(/^property-unknown/),
+    ]);
 });

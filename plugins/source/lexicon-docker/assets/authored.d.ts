@@ -1,7 +1,9 @@
 import type { Resource } from "@intentius/chant";
 
-/** Compose ignores these keys. */
 export interface Extensions {
+  /** Its key in the Compose file, in place of its export's name. */
+  _name?: string;
+  /** Compose ignores these keys. */
   [key: `x-${string}`]: unknown;
 }
 

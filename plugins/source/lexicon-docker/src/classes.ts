@@ -1,3 +1,5 @@
+import type { ResourceNode } from "chant-host/contracts/fold";
+
 export const LEXICON = "docker";
 
 export const DOCKERFILE = "Docker::Dockerfile";
@@ -17,6 +19,11 @@ export type Kind = (typeof KINDS)[keyof typeof KINDS];
 
 export function typeOf(kind: Kind): string {
   return `Docker::Compose::${kind}`;
+}
+
+/** The key of an entry in its section. */
+export function keyOf({ props }: ResourceNode, entity: string): string {
+  return String(props._name ?? entity);
 }
 
 export function dockerfileName(entity: string): string {

@@ -1,6 +1,6 @@
 import type { BuiltItem, LexiconInput, LexiconOutput } from "chant-host/contracts/build";
 import type { ResourceNode } from "chant-host/contracts/fold";
-import { foreignValue, objectOf, Renderer, yamlDocument } from "chant-host/lexicon-kit";
+import { foreignValue, nameClash, objectOf, Renderer, yamlDocument } from "chant-host/lexicon-kit";
 import type { Records } from "chant-host/lexicon-kit";
 import type { JsonObject } from "chant-host/plugin";
 import {
@@ -8,6 +8,7 @@ import {
   DEFAULT_LABELS,
   DOCKERFILE,
   dockerfileName,
+  keyOf,
   KINDS,
   LEXICON,
   typeOf,
@@ -35,13 +36,22 @@ function pairsOf(markers: readonly Exported[]): JsonObject {
   return Object.assign({}, ...layers) as JsonObject;
 }
 
+function checkKeys(entries: readonly Exported[]): void {
+  const owners = new Map<string, string>();
+  for (const { node, renderer } of entries) {
+    const key = keyOf(node, renderer.entity);
+    const owner = owners.get(key);
+    if (owner !== undefined) renderer.complain(nameClash("key", key, owner));
+    owners.set(key, renderer.entity);
+    if (/^[\w.-]+$/.test(key)) continue;
+    const remedy = "Give it a _name of ASCII letters, digits, _, . and -.";
+    renderer.complain({ code: "name-invalid", message: `Compose takes no key "${key}"`, remedy });
+  }
+}
+
 function composeItem({ node, renderer }: Exported, kind: Kind, shared: Shared): BuiltItem {
   const { entity } = renderer;
-  if (!/^[\w.-]+$/.test(entity)) {
-    const remedy = "Export it under a name of ASCII letters, digits and _.";
-    renderer.complain({ code: "name-invalid", message: `Compose takes no key "${entity}"`, remedy });
-  }
-  const given = Object.entries(node.props).filter(([, value]) => value != null);
+  const given = Object.entries(node.props).filter(([key, value]) => key !== "_name" && value != null);
   const extensions = given.filter(([key]) => key.startsWith("x-"));
   const own = given.filter((entry) => !extensions.includes(entry));
   const value = {
@@ -49,7 +59,7 @@ function composeItem({ node, renderer }: Exported, kind: Kind, shared: Shared): 
     ...objectOf(renderer.render(Object.fromEntries(extensions))),
   };
   return {
-    id: entity,
+    id: keyOf(node, entity),
     type: kind,
     entity,
     value: kind === "Service" ? completeService(value, shared) : value,
@@ -86,6 +96,7 @@ export function serialiseCompose(input: LexiconInput, records: Records): Lexicon
     dockerfiles: files,
   };
   const kinds = Object.values(KINDS);
+  for (const kind of kinds) checkKeys(all(typeOf(kind)));
   const items = kinds.flatMap((kind) => all(typeOf(kind)).map((one) => composeItem(one, kind, shared)));
   const text = kinds.flatMap((kind) => sectionText(kind, items)).join("\n");
   return { text, files, items: [...items, ...dockerfiles] };

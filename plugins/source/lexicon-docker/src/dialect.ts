@@ -2,7 +2,7 @@ import { nodeOf } from "chant-host/contracts/fold";
 import type { ValueNode } from "chant-host/contracts/fold";
 import { foreignValue, optionsOf, structureWanted, unexported } from "chant-host/lexicon-kit";
 import type { Dialect, Renderer } from "chant-host/lexicon-kit";
-import { DOCKERFILE, dockerfileName, LEXICON } from "./classes.ts";
+import { DOCKERFILE, dockerfileName, keyOf, LEXICON } from "./classes.ts";
 
 export type DockerRenderer = Renderer<ValueNode>;
 
@@ -19,6 +19,9 @@ export const DOCKER_DIALECT: Dialect<ValueNode> = {
     if (node.kind !== "resource") return renderer.complain(foreignValue(node.kind, LEXICON));
     if (!node.type.startsWith("Docker::")) return renderer.complain(foreignValue(node.type, LEXICON));
     if (node.name === null) return renderer.complain(unexported(node.type));
-    return renderer.render(node.type === DOCKERFILE ? dockerfileName(node.name) : node.name, shape);
+    return renderer.render(
+      node.type === DOCKERFILE ? dockerfileName(node.name) : keyOf(node, node.name),
+      shape,
+    );
   },
 };

@@ -159,3 +159,15 @@ testWith("docker-compose")("Compose loads the file, and fills in its variables",
     labels: { team: "shop", tier: "db" },
   });
 });
+
+test("_name gives a key that an export can't have, or that another section has too", async () => {
+  const network = 'export const net = new Network({ _name: "web-app" });';
+  const { output } = await build(network + service('_name: "web-app", networks: [net]'));
+  expect(load(output)).toEqual({
+    services: { "web-app": { image: "i", networks: ["web-app"] } },
+    networks: { "web-app": null },
+  });
+  expect(await problems(service("") + service('_name: "a"', "b"))).toEqual([
+    expect.stringMatching(/^name-invalid.*also that of "a"/),
+  ]);
+});

@@ -45,10 +45,7 @@ test("values give a schema, runtime slots and overrides", async () => {
     type: { enum: { length: 4 } },
     port: { maximum: 65535 },
   });
-  expect([properties.service.properties.name, properties.db.properties.host]).toEqual([
-    { type: "string" },
-    {},
-  ]);
+  expect([properties.service.properties.name, properties.db.properties.host]).toEqual([{}, {}]);
   expect(properties.mixed.items).toEqual({ type: "object", properties: { a: {}, b: { type: "boolean" } } });
   expect(load(files["values.yaml"]).db).toEqual({ host: "", user: "app" });
   expect(files["values-runtime-slots.yaml"]).toBe("db:\n  # Where it is\n  host: ''\n");
@@ -212,4 +209,18 @@ test("defaults change a composite's container, and don't add its namesake", asyn
   const template = files["templates/app-deployment.yaml"];
   expect(template).toContain("workingDir: /w");
   expect(template.match(/- name: app$/gm)).toHaveLength(1);
+});
+
+test("the schema takes a number or text where an install may give either", async () => {
+  const { files } = await build('export const defaults = new Values({ port: "5432", cpu: 1, user: "app" });');
+  expect(JSON.parse(files["values.schema.json"]).properties).toMatchObject({
+    port: { type: ["string", "number"] },
+    cpu: { type: ["string", "number"] },
+    user: { type: "string" },
+  });
+});
+
+test("a chart of the first format gets no type", async () => {
+  const { output } = await build('export const chart = new Chart({ apiVersion: "v1", name: "old" });');
+  expect(load(output)).toEqual({ apiVersion: "v1", name: "old", version: "0.1.0" });
 });

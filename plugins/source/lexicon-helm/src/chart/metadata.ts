@@ -11,6 +11,11 @@ const DEFAULTS = { apiVersion: "v2", name: "my-chart", version: "0.1.0", type: "
 
 export const ONE_CHART = "A build is one chart. Give each chart a directory, and build each by itself.";
 
+/** `helm lint` refuses a `type` in a chart of the first format. */
+function withDefaults(props: JsonObject): JsonObject {
+  return { ...DEFAULTS, ...(props.apiVersion === "v1" && { type: undefined }), ...props };
+}
+
 function inOrder(props: JsonObject, className: ClassName): JsonObject {
   const known = Object.keys(RECORDS[className].fields).map((field) => [field, undefined]);
   return { ...Object.fromEntries(known), ...props };
@@ -39,7 +44,7 @@ export function readMetadata(
 ): { metadata: JsonObject; names: string[] } {
   const read = (className: ClassName): JsonObject[] =>
     ofClass(resources, className).map((resource) => readProps(resource, className, input));
-  const charts = read("Chart").map((props): JsonObject => ({ ...DEFAULTS, ...props }));
+  const charts = read("Chart").map(withDefaults);
   const chart: JsonObject = charts.at(-1) ?? DEFAULTS;
   const { dependencies, ...rest } = inOrder(chart, "Chart");
   const metadata = {

@@ -19,6 +19,10 @@ const ENUMS: readonly [RegExp, Json[]][] = [
   [/\.updateStrategy\.type$/, ["RollingUpdate", "OnDelete", "Recreate"]],
 ];
 
+/** Kubernetes takes these as numbers or as text, as in `cpu: 1` and `cpu: 500m`. */
+const NUMBER_OR_TEXT =
+  /\.(?:cpu|memory|storage|ephemeral-storage|maxSurge|maxUnavailable|minAvailable|targetPort)$/;
+
 /** Stands for every index of a list in a dotted path. */
 const ITEM = "[]";
 
@@ -53,10 +57,15 @@ function schemaOf(samples: readonly Json[], path: string, slots: ReadonlySet<str
   if (slots.has(path) || type === "null" || others.length > 0) return {};
   if (type === "object") return { type, ...membersOf(samples.filter(isJsonObject), path, slots) };
 
+  // Charts write '' for a value of any type that is not set.
+  if (samples.includes("")) return {};
+
+  const isNumeric = type === "string" && samples.some((value) => /^\d+(\.\d+)?$/.test(String(value)));
+  const isEither = isNumeric || (NUMBER_OR_TEXT.test(path) && type !== "array" && type !== "boolean");
   const items = type === "array" ? (samples as Json[][]).flat() : [];
-  const isEmpty = type === "array" ? items.length === 0 : samples[0] === "";
+  const isEmpty = type === "array" && items.length === 0;
   return {
-    type,
+    type: isEither ? ["string", "number"] : type,
     default: isEmpty || path.includes(ITEM) ? undefined : samples[0],
     items: items.length > 0 ? schemaOf(items, `${path}.${ITEM}`, slots) : undefined,
     ...limitsOf(samples, path),

@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { createTestWorkspace } from "chant-host/testing";
 import { createProject, sourcesOf } from "../../../../test/support/builds.ts";
 import { builtBothWays } from "../../../../test/support/composites.ts";
 import { deployProps, STEP_MAKERS } from "../src/steps.ts";
@@ -148,4 +149,18 @@ test.each([
     ${machines}`);
   expect(found).toEqual([expect.stringMatching(/^reference-invalid 4:\d+ .\.config.mounts\[0\].volume/)]);
   expect(found[0]).toContain(message);
+});
+
+test("an Op with a step that nothing runs is refused before any step starts", async () => {
+  const files = {
+    "ship.op.ts": `import { Op, phase, shell } from "@intentius/chant/op";
+      import { flyApplyStep } from "@intentius/chant-lexicon-fly";
+      const phases = [phase("First", [shell("exit 1")]), phase("Apply", [flyApplyStep("fly.json")])];
+      export default Op({ name: "ship", overview: "Ships", phases });`,
+  };
+  const { host } = createTestWorkspace({ declaration: null, git: true, files });
+  await expect(host.run("run", { op: "ship" })).rejects.toMatchObject({
+    code: "op-invalid",
+    message: expect.stringContaining('no enabled plugin runs "flyApply"'),
+  });
 });

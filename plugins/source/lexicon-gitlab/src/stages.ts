@@ -65,11 +65,7 @@ function writtenOrders(staged: readonly Staged[]): string[][] {
 }
 
 function inferredStages(staged: readonly Staged[], jobs: Jobs): string[] {
-  // Included jobs, as those of GitLab's templates, count on the default stages.
-  const order = new Precedence([
-    ...staged.map(({ stage }) => stage),
-    ...(jobs.hasIncludes ? DEFAULT_STAGES : []),
-  ]);
+  const order = new Precedence(staged.map(({ stage }) => stage));
   for (const name of jobs.running)
     for (const needed of jobs.prerequisitesOf(name)) order.prefer(jobs.stageOf(needed), jobs.stageOf(name));
   for (const tiers of CONVENTIONS) order.preferInTurn(tiers);
@@ -106,15 +102,13 @@ export function stagesOf(declared: readonly Declared[], jobs: Jobs): BuiltItem[]
     .map((job) => ({ ...job, stage: jobs.stageOf(jobName(job.node)) }))
     .filter(({ stage }) => stage !== "" && !EDGE_STAGES.includes(stage));
   const first = staged.find(({ node }) => jobs.inherited(jobName(node), "stage").exists);
-  // A list here would replace that of an included file.
-  const needsNoList = jobs.hasIncludes && staged.every(({ stage }) => DEFAULT_STAGES.includes(stage));
-  if (!first || needsNoList) return [];
-  if (jobs.hasIncludes) {
-    const message = "the stages that are worked out here replace any that an included file lists";
-    first.renderer.complain(
-      { code: "gitlab-stage-order", severity: "warning", message, remedy: LIST_THEM },
-      "stage",
-    );
-  }
-  return [{ ...section, entity: first.entity.name, value: inferredStages(staged, jobs) }];
+  if (!first) return [];
+  if (!jobs.hasIncludes)
+    return [{ ...section, entity: first.entity.name, value: inferredStages(staged, jobs) }];
+
+  // A list that was worked out here would replace that of an included file, which is not read.
+  const custom = staged.find(({ stage }) => !DEFAULT_STAGES.includes(stage));
+  const message = `with an include, nothing shows where the stage "${custom?.stage}" goes among the included ones`;
+  custom?.renderer.complain({ code: "gitlab-stage-order", message, remedy: LIST_THEM }, "stage");
+  return [];
 }

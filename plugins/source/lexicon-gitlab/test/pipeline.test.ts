@@ -279,12 +279,9 @@ testWith("check-jsonschema")("GitLab's schema accepts the classes and the compos
   expect(stdout + stderr).toBe("ok -- validation done\n");
 });
 
-test("stages that replace an included file's have the default ones, and are warned of", async () => {
-  const built = await build(
-    `export const p = new Pipeline({ include: "/a.yml" });${job("a", 'stage: "prepare"')}`,
-  );
-  expect(parse(built).stages).toEqual(["prepare", "build", "test", "deploy"]);
-  expect(built.warnings).toMatchObject([{ ruleId: "gitlab-stage-order" }]);
+test("no stages are worked out that would replace an included file's", async () => {
+  const source = `export const p = new Pipeline({ include: "/a.yml" });${job("a", 'stage: "prepare"')}`;
+  await expect(build(source)).rejects.toMatchObject({ code: "gitlab-stage-order" });
 });
 
 test("a template may hold any parts, unless a job extends it", async () => {

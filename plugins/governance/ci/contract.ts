@@ -44,8 +44,13 @@ export interface ForgeClient {
   /**
    * At least the latest attempt of every job on a commit. It must throw a `ChantError` rather than give only some.
    * Runs whose name `isJudged` denies are only shown, so they are worth no further request.
+   * Nor is any other job, once `suffice` holds for the latest attempts of some.
    */
-  checkRuns(commit: string, isJudged?: (name: string) => boolean): Promise<readonly CheckRun[]>;
+  checkRuns(
+    commit: string,
+    isJudged?: (name: string) => boolean,
+    suffice?: (runs: readonly CheckRun[]) => boolean,
+  ): Promise<readonly CheckRun[]>;
 }
 
 export interface ForgeContext {

@@ -46,11 +46,15 @@ function judge(policy: GreenPolicy, attempts: readonly CheckRun[]): Judgement {
   };
 }
 
+/** Without `everyRun` the forge may stop at a failure, which no other job can make good. */
 export async function judgeCommit(
   policy: GreenPolicy,
   forge: ForgeClient,
   commit: string,
+  { everyRun = false } = {},
 ): Promise<Judgement> {
   const tests = policy.phases.flatMap(({ runs }) => runs.map(wildcard));
-  return judge(policy, await forge.checkRuns(commit, (name) => tests.some((test) => test(name))));
+  const isJudged = (name: string): boolean => tests.some((test) => test(name));
+  const suffice = (runs: readonly CheckRun[]): boolean => !everyRun && judge(policy, runs).verdict === "fail";
+  return judge(policy, await forge.checkRuns(commit, isJudged, suffice));
 }

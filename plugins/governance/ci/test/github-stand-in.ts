@@ -61,6 +61,7 @@ function answer(forge, { url, headers }) {
   const reported = COMBINED_STATUS.exec(pathname)?.[1];
   if (reported && !forge.mayReadStatuses)
     return [403, {}, { message: "Resource not accessible by integration" }];
+  if (reported && forge.statusPage) return [200, {}, forge.statusPage];
   if (reported) {
     const newest = new Map((forge.statuses[reported] ?? []).map((status) => [status.context, status]));
     return page("statuses", [...newest.values()]);
@@ -90,6 +91,7 @@ export async function startForge() {
   const forge = {
     runs: {},
     statuses: {},
+    statusPage: null,
     script: [],
     requests: [],
     mayReadActions: true,

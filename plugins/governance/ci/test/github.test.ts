@@ -122,3 +122,19 @@ test("the token is never printed", async () => {
   }
   expect(forge.requests).toHaveLength(2);
 }, 20_000);
+
+test("statuses that can't be read keep a commit from going green, and not from failing", async () => {
+  const { forge, head, tick, remote } = await setUp();
+  forge.runs[head] = PASSING;
+  forge.statusPage = { total_count: 1 };
+  await expect(tick()).rejects.toMatchObject({ code: "ci-forge-failed" });
+  expect(remote("tag")).toBe("");
+
+  forge.statusPage = { total_count: 0 };
+  expect((await tick()).commits).toMatchObject([{ verdict: "pass" }]);
+
+  forge.statusPage = { total_count: 1 };
+  forge.runs[head] = [...PASSING, run(900, "lint", "failure", { suite: 9 })];
+  expect((await tick()).commits).toMatchObject([{ verdict: "fail" }]);
+  expect(remote("tag")).toContain(`ci/revoked/${head}`);
+});

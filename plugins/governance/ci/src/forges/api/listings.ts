@@ -53,7 +53,7 @@ export async function readPage<Item>(api: Api, list: List, path: string): Promis
   }
   if (list.key) {
     const fields = page as Record<string, unknown>;
-    return { items: fields[list.key] as Item[], total: fields.total_count as number };
+    return { items: (fields[list.key] ?? []) as Item[], total: fields.total_count as number };
   }
   const total = Number.parseInt(headers.get("x-total") ?? headers.get("x-total-count") ?? "");
   return { items: page as Item[], total: Number.isNaN(total) ? null : total };

@@ -56,11 +56,12 @@ export function connectToGitHub(plugin: Plugin<Options>, context: ForgeContext):
   }
 
   return {
-    async checkRuns(commit, isJudged = () => true) {
+    async checkRuns(commit, isJudged = () => true, suffice = () => false) {
       const runs = await readAll<GitHubRun>(api, RUNS, `commits/${commit}/check-runs?filter=all`);
       await requireEverySuite(api, commit, runs);
-      const latest = await latestRuns(api, runs, isJudged);
-      return [...latest.map(runOf), ...(await statusesOf(commit)).map(runOfStatus)];
+      const latest = (await latestRuns(api, runs, isJudged)).map(runOf);
+      if (suffice(latest)) return latest;
+      return [...latest, ...(await statusesOf(commit)).map(runOfStatus)];
     },
   };
 }

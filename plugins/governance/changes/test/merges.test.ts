@@ -146,6 +146,11 @@ describe("only base's attributes say how a file merges", () => {
   test.each([
     ["base's union", { atBase: attributes("union") }, []],
     ["the branch's union", { onBranch: attributes("union") }, ["write-scope-member lib/a.js"]],
+    [
+      "this clone's union",
+      { onBranch: { ".git/info/attributes": "a.js merge=union\n" } },
+      ["write-scope-member lib/a.js"],
+    ],
     ["a driver of this machine", { atBase: attributes("mine") }, ["write-scope-member lib/a.js"]],
   ])("%s", async (_name, setting, expected) => {
     expect(await refusals(mergedByBot(setting))).toEqual(expected);

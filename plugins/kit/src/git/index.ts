@@ -1,8 +1,9 @@
 /** Git plumbing, published as `chant-host/plugin-kit/git`. @unstable */
-export { Change, GITLINK } from "./change.ts";
+export { Change, decodeBytes, GITLINK } from "./change.ts";
 export type { ParentSide, Side } from "./change.ts";
 export * from "./history.ts";
 export * from "./on-disk.ts";
+export * from "./own-attributes.ts";
 export * from "./commits.ts";
 export * from "./identity.ts";
 export * from "./limits.ts";

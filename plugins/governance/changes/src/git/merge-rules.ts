@@ -1,8 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { devNull, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { GitOptions, Repository } from "chant-host/plugin";
 import { leadsOutside, pathFrom } from "chant-host/plugin-kit";
+import { withoutOwnAttributes } from "chant-host/plugin-kit/git";
 import type { Range } from "./range.ts";
 
 /** Git, as it would merge on any machine. */
@@ -22,7 +23,7 @@ async function copyAttributes(repository: Repository, commit: string, dir: strin
   }
 }
 
-async function settingsFor(repository: Repository): Promise<string[]> {
+async function driverSettings(repository: Repository): Promise<string[]> {
   const { stdout } = await repository.attempt([
     "config",
     "--name-only",
@@ -30,8 +31,7 @@ async function settingsFor(repository: Repository): Promise<string[]> {
     "^merge\\..*\\.driver$",
   ]);
   const drivers = stdout.toString().split("\n").filter(Boolean);
-  const settings = [`core.attributesFile=${devNull}`, ...drivers.map((key) => `${key}=${TEXT_DRIVER}`)];
-  return settings.flatMap((setting) => ["-c", setting]);
+  return drivers.flatMap((key) => ["-c", `${key}=${TEXT_DRIVER}`]);
 }
 
 /** Git takes merge attributes from the working tree, so it is given one that holds only base's. */
@@ -42,25 +42,20 @@ export async function withMergeRules<Result>(
 ): Promise<Result> {
   const cwd = mkdtempSync(join(tmpdir(), "chant-merge-"));
   try {
-    const [gitDir, settings] = await Promise.all([
-      repository.run(["rev-parse", "--absolute-git-dir"]),
-      settingsFor(repository),
+    const [drivers] = await Promise.all([
+      driverSettings(repository),
       copyAttributes(repository, start ?? base, cwd),
     ]);
-    const env = {
-      GIT_DIR: gitDir.slice(0, -1),
-      GIT_WORK_TREE: cwd,
-      GIT_INDEX_FILE: join(cwd, ".git-index"),
-      GIT_ATTR_NOSYSTEM: "1",
-    };
-    const confined = (args: readonly string[], options?: GitOptions): [string[], GitOptions] => [
-      [...settings, ...args],
-      { ...options, cwd, env },
-    ];
-    return await work({
-      run: (...call) => repository.run(...confined(...call)),
-      runBytes: (...call) => repository.runBytes(...confined(...call)),
-      attempt: (...call) => repository.attempt(...confined(...call)),
+    return await withoutOwnAttributes(repository, cwd, ({ settings, env }) => {
+      const confined = (args: readonly string[], options?: GitOptions): [string[], GitOptions] => [
+        [...settings, ...drivers, ...args],
+        { ...options, cwd, env: { ...env, GIT_INDEX_FILE: join(cwd, ".git-index") } },
+      ];
+      return work({
+        run: (...call) => repository.run(...confined(...call)),
+        runBytes: (...call) => repository.runBytes(...confined(...call)),
+        attempt: (...call) => repository.attempt(...confined(...call)),
+      });
     });
   } finally {
     rmSync(cwd, { recursive: true, force: true });

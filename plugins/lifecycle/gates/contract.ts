@@ -54,6 +54,8 @@ export interface GateRequest {
   readonly planDigest?: string;
   /** Definitions of what will run that base does not have. A signed gate's plan then covers them too. */
   readonly unreviewed?: readonly object[];
+  /** A signed gate's plan also covers uncommitted files, but for those at or below these absolute paths. */
+  readonly exempt?: readonly string[];
   readonly description?: string;
   readonly quorum?: Quorum;
   /** How long a new pending line lives, and at most any approval. The default is 48 hours. */
@@ -77,6 +79,8 @@ export interface PassedGate extends ReachedGate {
 
 export interface WaitingGate extends ReachedGate {
   readonly passed: false;
+  /** The commit and files that base does not have, which a signed gate's plan covers too. In words. */
+  readonly beyondBase?: readonly string[];
   readonly pending: PendingLine;
   readonly needed: number;
   /** Why each further approval of this gate does not count. */

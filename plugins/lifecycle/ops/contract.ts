@@ -75,6 +75,8 @@ export interface StepContext {
   log(line: string): void;
   /** Adds a key to the run record's `outcomes`. */
   outcome(name: string, value: string | number | boolean): void;
+  /** Lets uncommitted files at or below a path change without voiding the signed approvals of this Op's later gates. */
+  exempt(path: string): void;
   /** Runs another Op of the same directory, under its own lease and with its own record. */
   runOp(name: string, env?: Readonly<Record<string, string>>): Promise<RunRecord>;
 }

@@ -62,7 +62,8 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
   const ledger = await plugin.resolve(ledgerService);
   const place = await ledger.locate(given.dir);
   const isSigned = rules.ruleOf(given.gate) !== undefined;
-  const planDigest = isSigned ? await signedPlan(plugin, place, given) : given.planDigest;
+  const signed = isSigned ? await signedPlan(plugin, place, given) : null;
+  const planDigest = signed?.digest ?? given.planDigest;
   const request = { ...given, planDigest, timeoutMs: given.timeoutMs ?? DEFAULT_TIMEOUT_MS };
 
   const fetched = await fetchGates(ledger);
@@ -82,7 +83,8 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
       ...(revived.size > 0 ? [REVIVED] : []),
       ...(lines.length < unspent.length ? [CLAIMED] : []),
     ];
-    if (!decide(rules, lines, request).passed) return wait(arrival, lines, notes);
+    if (!decide(rules, lines, request).passed)
+      return { ...(await wait(arrival, lines, notes)), beyondBase: signed?.beyondBase };
     const passed = await pass(arrival, lines);
     if (passed) return passed;
   }

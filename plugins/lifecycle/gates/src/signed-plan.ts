@@ -1,30 +1,46 @@
 /** The digest that an approval of a signed gate must name. */
 import { createHash } from "node:crypto";
 import type { LedgerPlace } from "chant-host/contracts/ledger";
-import type { Plugin } from "chant-host/plugin";
-import { sortedJson } from "chant-host/plugin-kit";
+import type { GovernedPlugin } from "chant-host/plugin";
+import { someOf, sortedJson } from "chant-host/plugin-kit";
+import { commonAncestor } from "chant-host/plugin-kit/git";
 import type { GateRequest } from "../contract.ts";
+import { uncommittedIn } from "./uncommitted.ts";
+
+export interface SignedPlan {
+  readonly digest: string;
+  /** What it covers that base does not have, in words. */
+  readonly beyondBase: readonly string[];
+}
 
 function digestOf(kind: string, subject: object): string {
   const hash = createHash("sha256").update(sortedJson({ kind, subject }));
   return `jcs1-sha256:${hash.digest("hex")}`;
 }
 
-/** For a gate with no plan of its own, so that its seal can't open another workspace, member, commit or edit. */
-async function implicitPlan(plugin: Plugin, { workspace, prefix }: LedgerPlace, op: string): Promise<string> {
-  const repository = plugin.git.open();
-  const commit = await repository.resolve("HEAD");
-  const patch = await repository.runBytes(["diff-index", "--binary", "--full-index", commit, "--"]);
-  const edits = patch.length > 0 ? createHash("sha256").update(patch).digest("hex") : undefined;
-  return digestOf("op-gate", { commit, edits, member: prefix, op, workspace: workspace?.name ?? null });
-}
-
-/** Whoever approves a plan expects base's steps to carry it out. Other steps take an approval of their own. */
+/** Whoever approves a plan expects base's steps and scripts to carry it out. Any others take an approval of their own. */
 export async function signedPlan(
-  plugin: Plugin,
-  place: LedgerPlace,
-  { op, planDigest, unreviewed = [] }: GateRequest,
-): Promise<string> {
-  const plan = planDigest ?? (await implicitPlan(plugin, place, op));
-  return unreviewed.length === 0 ? plan : digestOf("op-steps", { plan, unreviewed });
+  { git, rules }: GovernedPlugin,
+  { workspace, prefix }: LedgerPlace,
+  { op, planDigest, unreviewed = [], exempt }: GateRequest,
+): Promise<SignedPlan> {
+  const repository = git.open();
+  const [commit, files] = await Promise.all([
+    repository.resolve("HEAD"),
+    uncommittedIn(git, repository, exempt),
+  ]);
+  const isMerged = !rules.base || (await commonAncestor(repository, commit, rules.base.commit)) === commit;
+  const paths = Object.keys(files);
+  const beyondBase = [
+    ...(isMerged ? [] : [`the commit ${commit.slice(0, 12)}`]),
+    ...(paths.length > 0 ? [`the uncommitted ${someOf(paths)}`] : []),
+  ];
+
+  // With no plan of its own, a seal could open another workspace, member or commit.
+  const plan =
+    planDigest ?? digestOf("op-gate", { commit, member: prefix, op, workspace: workspace?.name ?? null });
+  const isCovered = planDigest === undefined || isMerged;
+  if (isCovered && paths.length === 0 && unreviewed.length === 0) return { digest: plan, beyondBase };
+  const subject = { plan, unreviewed, files, commit: isCovered ? null : commit };
+  return { digest: digestOf("op-steps", subject), beyondBase };
 }

@@ -111,12 +111,28 @@ describe("a step that base puts behind a signed gate stays there", () => {
   });
 });
 
-test("a branch may move a member and add steps, and gets base's timeout", async () => {
+const REWORDED = 'shell("touch  $HOME/deployed")';
+test.each([
+  ["before the gate", { go: `${REWORDED}, ${GATE}, ${DEPLOY}` }],
+  ["in onFailure", { go: [`${BUILD}, ${GATE}, ${DEPLOY}`, `onFailure: [phase("B", [${REWORDED}])]`] }],
+  ["in a dependency", { go: [`${GATE}, ${DEPLOY}`, 'depends: ["early"]'], early: REWORDED }],
+  ["in a renamed Op", { other: `${REWORDED}, ${GATE}, ${DEPLOY}` }],
+])("a branch can't add a step %s", async (_name, ops) => {
+  const workspace = start();
+  workspace.write({ "platform/ops/go.op.ts": opsFile(ops) });
+  expect((await workspace.run("platform/ops", Object.keys(ops)[0])).json().error).toMatchObject({
+    code: "op-invalid",
+    message: expect.stringContaining('can run before the gate "ship"'),
+  });
+  expect(workspace.exists("deployed")).toBe(false);
+});
+
+test("a branch may move a member and add steps behind the gate, and gets base's timeout", async () => {
   const workspace = start();
   workspace.commit("Move", {
     "platform/ops": null,
     "platform/deploy/go.op.ts": opsFile({
-      go: `${BUILD}, shell("echo new"), gate("ship", { timeout: "9d" }), ${DEPLOY}`,
+      go: `${BUILD}, gate("ship", { timeout: "9d" }), shell("echo new"), ${DEPLOY}`,
     }),
     "platform/docs/more.op.ts": opsFile({ more: BUILD }),
     "platform/chant.workspace.json": declaration(["ops", "deploy"], ["docs"]),
@@ -156,5 +172,52 @@ test("a branch may move a member and add steps, and gets base's timeout", async 
     await approve();
     expect((await run("again")).status).toBe("ok");
     expect(workspace.read("deployed")).toBe("again\n");
+  });
+
+  const script = (word) => ({ "deploy.sh": `echo ${word} > "$HOME/deployed"` });
+  function scripted(steps) {
+    const key = makeKey();
+    const files = {
+      "go.op.ts": opsFile({ go: `${steps}, shell("sh deploy.sh")` }),
+      ".chant/allowed_signers": key.line("github:ines"),
+      ".gitignore": "*.log",
+      ...script("base"),
+    };
+    const workspace = createTestWorkspace({ git: true, declaration: declaration(), files });
+    const home = createTestWorkspace({ declaration: null });
+    return {
+      ...workspace,
+      home,
+      run: async () => (await workspace.chant("run go --json", { env: { HOME: home.root } })).json(),
+      approve: () => workspace.chant(`approve go ship --actor github:ines --sign ${key.file}`),
+    };
+  }
+  const onBranch = (workspace) => {
+    workspace.git("switch", "--quiet", "--create", "topic");
+    workspace.commit("Edit", script("edited"));
+  };
+
+  test.each([
+    ["an edit of a script", ask, (workspace) => workspace.write(script("edited"))],
+    ["a branch's commit", ask, onBranch],
+    ["a new file", ask, (workspace) => workspace.write({ "hooks/new.sh": "" })],
+    ["a new file, at a gate with no plan", GATE, (workspace) => workspace.write({ "new.sh": "" })],
+  ])("does not cover %s that came after it", async (_name, gate, change) => {
+    const workspace = scripted(gate);
+    await workspace.run();
+    await workspace.approve();
+    change(workspace);
+    expect([(await workspace.run()).status, workspace.home.exists("deployed")]).toEqual(["gated", false]);
+    await workspace.approve();
+    expect((await workspace.run()).status).toBe("ok");
+  });
+
+  test("of a plan outlasts ignored files, the run's own outputs and new commits at base", async () => {
+    const workspace = scripted(`activity("sourceArchive", { path: "." }), ${ask}`);
+    expect((await workspace.run()).gate.planDigest).toBe(PLAN);
+    await workspace.approve();
+    workspace.git("commit", "--quiet", "--allow-empty", "--message", "More");
+    workspace.write({ "run.log": "" });
+    expect((await workspace.run()).status).toBe("ok");
   });
 });

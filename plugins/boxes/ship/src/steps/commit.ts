@@ -7,7 +7,7 @@ import type { Screen } from "chant-host/contracts/secrets";
 import { stepFailed } from "chant-host/lexicon-kit";
 import { inject, optional } from "chant-host/plugin";
 import type { Injected, Plugin } from "chant-host/plugin";
-import { count, oneLine, someOf } from "chant-host/plugin-kit";
+import { count, oneLine, pathFrom, someOf } from "chant-host/plugin-kit";
 import {
   committerIdent,
   diffTrees,
@@ -20,6 +20,7 @@ import type { Change } from "chant-host/plugin-kit/git";
 import { requireIdentified } from "../../../shared/attribution.ts";
 import { withCapture } from "../../../shared/capture.ts";
 import type { LeftOut } from "../../../shared/capture.ts";
+import { shipField } from "../../contract.ts";
 import { inWorkspace, waitsToShip } from "../paths.ts";
 import { landedItems } from "./landed-items.ts";
 import { withheldIn } from "./screen.ts";
@@ -127,6 +128,15 @@ async function commitToShip(screen: Screen, plugin: Plugin, setting: Setting, by
   return (await stillWaiting(setting, staged, by)) ?? commitStaged(plugin, setting, staged, by);
 }
 
+/** The list is base's, or an edit could add itself to it. */
+function exemptBookkeeping({ rules }: Plugin, context: StepContext): void {
+  const workspace = rules?.workspace;
+  const member = workspace?.ownerOf(pathFrom(workspace.root, context.dir));
+  if (!workspace || !member) return;
+  for (const path of workspace.value(shipField, member)?.bookkeeping ?? [])
+    context.exempt(join(workspace.root, path));
+}
+
 /** The branch stays put until `shipLand`. It may be base, whose rules must not change before they have judged the gate. */
 async function shipCommit(
   { plugin, identity, screen }: Injected<typeof services>,
@@ -135,6 +145,7 @@ async function shipCommit(
   const by = await shipperOf(identity, plugin, context);
   const setting = await settingOf(plugin, context);
   const commit = await commitToShip(screen, plugin, setting, by);
+  exemptBookkeeping(plugin, context);
   context.log(`shipping ${commit.slice(0, 12)}${commit === setting.head ? ", which is HEAD" : ""}, as ${by}`);
   return { commit, by };
 }

@@ -33,6 +33,8 @@ interface Relatives {
   readonly neighbours: readonly BaseOp[];
   /** What the Op is a version of: a neighbour of its name, or one whose file is gone. */
   readonly namesakes: readonly BaseOp[];
+  /** Whether base has the Op and its dependencies just as they are. */
+  readonly isAtBase?: boolean;
 }
 
 /** A gate that some Op has at base, and that the branch's Op must have too. */
@@ -53,7 +55,7 @@ async function relativesAtBase(plugin: Plugin, rules: Rules, loaded: LoadedOp): 
   );
   // On base itself, this spares reading every other Op.
   const [same = []] = versions;
-  if (versions.every(({ length }) => length > 0)) return { all: same, neighbours: same, namesakes: same };
+  if (versions.every(({ length }) => length > 0)) return { all: same, neighbours: same, namesakes: same, isAtBase: true };
 
   const { root } = rules.repositoryTree;
   const { file } = loaded.found;
@@ -69,6 +71,13 @@ async function relativesAtBase(plugin: Plugin, rules: Rules, loaded: LoadedOp): 
   return { all, neighbours, namesakes };
 }
 
+function layoutOfLoaded({ op, dependencies }: LoadedOp): Layout {
+  return layoutOf(
+    op,
+    dependencies.map((dependency) => dependency.op),
+  );
+}
+
 function demandsOnStep(
   { effect, pointer, behind: present }: PlacedStep,
   { all, neighbours, namesakes }: Relatives,
@@ -77,8 +86,7 @@ function demandsOnStep(
   const own = namesakes.filter((source) => twinsIn(source).length > 0);
   // Base may run the same step here without the gate too, as it may build both before a plan and after it.
   const near = (own.length > 0 ? own : neighbours).flatMap(twinsIn);
-  const isNeeded = ({ signalName }: Gate): boolean =>
-    near.every(({ behind }) => behind.some((gate) => gate.signalName === signalName));
+  const isNeeded = (gate: Gate): boolean => near.every((step) => isBehind(step, gate));
   return (own.length > 0 ? own : all).flatMap((source) =>
     twinsIn(source)
       .flatMap(({ behind }) => behind.filter(isNeeded))
@@ -109,15 +117,37 @@ async function refusal(
   );
 }
 
-async function bindingGates(plugin: Plugin, loaded: LoadedOp, relatives: Relatives): Promise<Gate[]> {
-  const gates = await plugin.resolve(gatesService);
-  const layout = layoutOf(
-    loaded.op,
-    loaded.dependencies.map(({ op }) => op),
-  );
-  const demands = demandsOn(layout, relatives);
+function isBehind({ behind }: PlacedStep, { signalName }: Gate): boolean {
+  return behind.some((gate) => gate.signalName === signalName);
+}
 
-  const binding: Gate[] = [];
+/** Nobody can tell what a new step does, so it may be the gated one in other words. */
+async function refuseNewStepsBefore(
+  { gate, source }: Demand,
+  loaded: LoadedOp,
+  { all, neighbours }: Relatives,
+): Promise<void> {
+  const known = [...neighbours, ...all.filter(({ member }) => member === source.member)]
+    .flatMap(({ steps }) => steps)
+    .filter((step) => !isBehind(step, gate));
+  for (const each of [...loaded.dependencies, loaded]) {
+    const added = layoutOfLoaded(each).steps.find(
+      (step) => !isBehind(step, gate) && known.every(({ effect }) => effect !== step.effect),
+    );
+    if (!added) continue;
+    const message = `this step of "${each.op.name}" can run before the gate "${gate.signalName}", and base (${source.file}) has no such step there`;
+    throw new ChantError("op-invalid", message, {
+      location: await each.found.locate(added.pointer),
+      remedy: "Move it behind that gate, or merge the change first. No step has run.",
+    });
+  }
+}
+
+async function bindingDemands(plugin: Plugin, loaded: LoadedOp, relatives: Relatives): Promise<Demand[]> {
+  const gates = await plugin.resolve(gatesService);
+  const demands = demandsOn(layoutOfLoaded(loaded), relatives);
+
+  const binding: Demand[] = [];
   for (const [gate, [first, ...others]] of groupBy(demands, (demand) => demand.gate)) {
     if (!first) continue;
     const name = gate.signalName;
@@ -129,24 +159,37 @@ async function bindingGates(plugin: Plugin, loaded: LoadedOp, relatives: Relativ
     if (unmet) throw await refusal(loaded, unmet, "and not here");
     if (there && (!here || there.class !== here.class))
       throw await refusal(loaded, first, "where identity.gates asks more of it than in this directory");
-    binding.push(gate);
+    binding.push(first);
   }
   return binding;
+}
+
+/** An Op that reads the clock differs from itself, though nobody has touched it. So the files decide. */
+async function differsFrom(plugin: Plugin, base: string): Promise<boolean> {
+  const repository = plugin.git.open();
+  const listings = await Promise.all([
+    repository.run(["diff", "--name-only", base, "--"]),
+    repository.run(["ls-files", "--others", "--exclude-standard", "--", "*.op.ts"]),
+  ]);
+  return listings.some(Boolean);
 }
 
 async function isEdited(plugin: Plugin, base: string, op: Op, { namesakes }: Relatives): Promise<boolean> {
   if (namesakes.length === 0) return true;
   if (namesakes.some((other) => isDeepStrictEqual(other.op, op))) return false;
-  // An Op that reads the clock differs from itself, though nobody has touched it.
-  return (await plugin.git.open().run(["diff", "--name-only", base, "--"])) !== "";
+  return differsFrom(plugin, base);
 }
 
-/** Fails with `op-invalid` if the Op lacks a gate that base asks for. */
+/** Fails with `op-invalid` if the Op lacks a gate that base asks for, or has a new step before one. */
 export async function compareWithBase(plugin: Plugin, loaded: LoadedOp): Promise<Comparison> {
   if (!plugin.rules?.base) return { demanded: [], isEdited: false };
   const relatives = await relativesAtBase(plugin, plugin.rules, loaded);
+  const { commit } = plugin.rules.base;
+  const demands = await bindingDemands(plugin, loaded, relatives);
+  if (demands.length > 0 && !relatives.isAtBase && (await differsFrom(plugin, commit)))
+    for (const demand of demands) await refuseNewStepsBefore(demand, loaded, relatives);
   return {
-    demanded: await bindingGates(plugin, loaded, relatives),
-    isEdited: await isEdited(plugin, plugin.rules.base.commit, loaded.op, relatives),
+    demanded: demands.map(({ gate }) => gate),
+    isEdited: await isEdited(plugin, commit, loaded.op, relatives),
   };
 }

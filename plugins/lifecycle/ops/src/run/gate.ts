@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import { gatesService } from "chant-host/contracts/gates";
 import { ChantError } from "chant-host/plugin";
 import { milliseconds } from "chant-host/plugin-kit";
 import type { GateApproval } from "../../contract.ts";
 import { withOutputs } from "../definition/references.ts";
 import type { Gate } from "../definition/types.ts";
+import { OUTPUT_DIRS } from "../steps/produce.ts";
 import type { Run } from "./state.ts";
 
 /** Gives the approval that opens the gate. Without one, it marks the run as stopped there. */
@@ -19,6 +21,7 @@ export async function reachGate(run: Run, step: Gate): Promise<GateApproval | un
     runId: run.id,
     planDigest,
     unreviewed: run.edited,
+    exempt: [...Object.values(OUTPUT_DIRS).map((dir) => join(plugin.cwd, dir)), ...run.exempt],
     description,
     quorum: step.approval?.quorum,
     timeoutMs: milliseconds(step.timeout),
@@ -31,6 +34,7 @@ export async function reachGate(run: Run, step: Gate): Promise<GateApproval | un
       const names = run.edited.map((op) => op.name).join(", ");
       terminal.note(`  base has other steps for ${names}, so the plan to approve covers these steps too`);
     }
+    for (const covered of gate.beyondBase ?? []) terminal.note(`  the plan to approve covers ${covered}`);
     const { pending, approvals, needed, approve } = gate;
     const { timestamp: since, expiresAt } = pending;
     run.stoppedAt = {

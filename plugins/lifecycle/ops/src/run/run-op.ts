@@ -97,6 +97,7 @@ async function runLeased(
       id,
       edited,
       runOp: runOther,
+      exempt: [],
       outputs: new Map(),
       outcomes: {},
       passed: [],

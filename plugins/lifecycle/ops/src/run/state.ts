@@ -17,6 +17,8 @@ export interface Run extends RunSetting, Pick<StepContext, "runOp"> {
   readonly id: string;
   /** The Ops of its sequence that are not as base has them. */
   readonly edited: readonly Op[];
+  /** Absolute paths whose changes void no approval. */
+  readonly exempt: string[];
   /** By step id. */
   readonly outputs: Map<string, object>;
   readonly outcomes: Record<string, string | number | boolean>;

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { ChantError, isChantError, messageOf } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import { stepFinishedEvent, stepTypePoint } from "../../contract.ts";
@@ -28,6 +29,7 @@ async function runActivity(run: Run, { fn, id, args = {} }: Activity, signal: Ab
     signal,
     runOp,
     log: (line) => terminal.note(`    ${line}`),
+    exempt: (path) => void run.exempt.push(resolve(plugin.cwd, path)),
     outcome: (name, value) => void (run.outcomes[name] = value),
   });
   if (id !== undefined) run.outputs.set(id, outputs);

@@ -6,7 +6,7 @@ import { withPlugin } from "chant-host/plugin";
 import type { JsonObject, Plugin } from "chant-host/plugin";
 import { sortedJson } from "chant-host/plugin-kit";
 import type { StepContext } from "../../contract.ts";
-import { produce } from "./produce.ts";
+import { OUTPUT_DIRS, produce } from "./produce.ts";
 
 export interface ReleasePlan extends JsonObject {
   readonly component: string;
@@ -26,7 +26,7 @@ async function releasePlan(plugin: Plugin, context: StepContext): Promise<object
   );
   const plan = { ...content, ...named };
   const digest = digestOf(plan);
-  const file = join(context.dir, "dist/plans", `${digest.replace(":", "_")}.json`);
+  const file = join(context.dir, OUTPUT_DIRS.plans, `${digest.replace(":", "_")}.json`);
   await produce(file, (temporary) => writeFile(temporary, sortedJson(plan)));
   return { digest, file };
 }

@@ -6,8 +6,9 @@ import { argumentsOf, stepFailed } from "chant-host/lexicon-kit";
 import { withPlugin } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import { leadsOutside, pathFrom } from "chant-host/plugin-kit";
+import { withoutOwnAttributes } from "chant-host/plugin-kit/git";
 import type { StepContext } from "../../contract.ts";
-import { produce } from "./produce.ts";
+import { OUTPUT_DIRS, produce } from "./produce.ts";
 
 /** The digest must be the same on the machine that approves and the one that ships. */
 const SAME_EVERYWHERE = ["core.autocrlf=false", "core.eol=lf", "tar.umask=0022"].flatMap((setting) => [
@@ -35,10 +36,11 @@ async function sourceArchive(plugin: Plugin, context: StepContext): Promise<obje
     );
 
   // Archiving the commit from inside the directory dates the files by the commit. Archiving its tree would use the clock.
-  const archive = join(context.dir, "dist/archives", `${commit}-${tree.id.slice(0, 12)}.tar`);
+  const archive = join(context.dir, OUTPUT_DIRS.archives, `${commit}-${tree.id.slice(0, 12)}.tar`);
   await produce(archive, (output) =>
-    repository.run([...SAME_EVERYWHERE, "archive", "--format=tar", `--output=${output}`, commit], {
-      cwd: directory,
+    withoutOwnAttributes(repository, repository.root, ({ settings, env }) => {
+      const args = ["archive", "--format=tar", `--output=${output}`, commit];
+      return repository.run([...SAME_EVERYWHERE, ...settings, ...args], { cwd: directory, env });
     }),
   );
   const hash = createHash("sha256");

@@ -17,3 +17,8 @@ export function triageOf(fields: Fields, field = "source"): { finding: string; r
   const [finding, region] = [textIn(source, "finding"), textIn(source, "region")];
   return finding === null || region === null ? null : { finding, region: region.replace(/:\d+(-\d+)?$/, "") };
 }
+
+/** The last moment at which something dated this day can have been made, in milliseconds. */
+export function endOfDay(day: string): number {
+  return Math.min(Date.now(), Date.parse(`${day}T23:59:59Z`) || Infinity);
+}

@@ -101,6 +101,8 @@ export interface AnswerInput {
   readonly by: readonly string[];
   readonly note?: string;
   readonly relayedBy?: string;
+  /** An ssh key for each of `by`. */
+  readonly sign?: readonly string[];
   readonly kind?: string;
   readonly dryRun?: boolean;
 }

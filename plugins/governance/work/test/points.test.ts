@@ -1,7 +1,9 @@
 import { expect, test } from "@jest/globals";
 import { ledgerService } from "chant-host/contracts/ledger";
 import { assertMatchesSchema, testCheck } from "chant-host/testing";
+import { testWith } from "../../../../test/support/project.ts";
 import { amend, createArchive, run, withKinds } from "../../../../test/support/records.ts";
+import { makeKey } from "../../../../test/support/signing.ts";
 
 const quorum = { kind: "quorum", count: 2, roles: ["lead"] };
 const ship = {
@@ -119,4 +121,35 @@ testCheck(test, "WSP116", {
       findings: [{ file: "answers/points.json", message: /must be a quorum/ }],
     },
   ],
+});
+
+testWith("ssh-keygen")("an agent passes on only an answer that its answerers have sealed", async () => {
+  const keys = { kim: makeKey(), lee: makeKey() };
+  const signers = Object.entries(keys).map(([name, key]) => key.line(name));
+  const workspace = createArchive(["answers"], {
+    files: { ...files, ".chant/allowed_signers": signers.join("\n") },
+  });
+  const declaration = JSON.parse(workspace.read("chant.workspace.json"));
+  const members = [...declaration.members, { name: "desk", dir: "desk", kind: "design" }];
+  workspace.commit("Add an agent", {
+    "chant.workspace.json": { ...declaration, members, agents: [{ name: "clerk", member: "desk" }] },
+  });
+  const { id } = await ask(workspace, "W-001");
+  const relay = async (...signedBy) => {
+    const options = signedBy.map((name) => ` --sign ${keys[name].file}`).join("");
+    const command = `workspace points answer ${id} --answer yes --by kim --by lee${options}`;
+    return (await workspace.chant(command, { env: { CHANT_AGENT: "clerk" } })).json();
+  };
+  expect((await relay()).error.code).toBe("write-scope-impersonation");
+  expect((await relay("kim")).error.code).toBe("write-usage-invalid");
+  expect((await relay("kim", "kim")).error.message).toContain('speak for "lee"');
+  const { path } = await relay("kim", "lee");
+
+  const isAccepted = async (edit) => {
+    workspace.write({ [path]: edit(workspace.read(path)) });
+    workspace.git("add", "--all");
+    return (await workspace.chant("workspace check --staged --as clerk")).exitCode === 0;
+  };
+  expect(await isAccepted((text) => text)).toBe(true);
+  expect(await isAccepted((text) => text.replace("answer: true", "answer: false"))).toBe(false);
 });

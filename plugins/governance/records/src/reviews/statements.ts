@@ -1,6 +1,7 @@
 import type { Statement } from "chant-host/contracts/identity";
 import type { JsonObject } from "chant-host/plugin";
 import { textIn } from "chant-host/plugin-kit";
+import { endOfDay } from "../../../shared/record-fields.ts";
 import type { StoredRecord } from "../../contract.ts";
 
 export function verdictStatement(id: string | null, entry: JsonObject): Statement {
@@ -9,7 +10,7 @@ export function verdictStatement(id: string | null, entry: JsonObject): Statemen
     namespace: "chant-review",
     message: `${id}\n${line("digest")}\n${line("verdict")}\n${line("reviewer")}\n${line("on")}`,
     principal: line("reviewer"),
-    time: Math.min(Date.now(), Date.parse(`${line("on")}T23:59:59Z`) || Infinity),
+    time: endOfDay(line("on")),
   };
 }
 

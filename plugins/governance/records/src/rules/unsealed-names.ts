@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Statement } from "chant-host/contracts/identity";
 import type { Plugin } from "chant-host/plugin";
-import { objectsIn, textIn } from "chant-host/plugin-kit";
+import { listIn, objectIn, objectsIn, textIn } from "chant-host/plugin-kit";
+import { ANSWER_SEALS_FIELD, answerStatement } from "../../../shared/answer-statement.ts";
 import type { RecordKindDefinition } from "../../contract.ts";
 import { tryDecode } from "../format/codec.ts";
 import type { Decoder, RecordContent } from "../format/codec.ts";
@@ -17,9 +18,18 @@ interface Attribution {
   readonly seal: unknown;
 }
 
-function attributionsIn(definition: RecordKindDefinition, content: RecordContent | null): Attribution[] {
+function answersIn({ answers, idField }: RecordKindDefinition, { data }: RecordContent): Attribution[] {
+  if (!answers) return [];
+  const names = new Set([...listIn(data, "answered_by"), ...listIn(objectIn(data, "decider"), "by")]);
+  return [...names].map(String).map((name) => {
+    const statement = answerStatement(textIn(data, idField), data, name);
+    return { substance: statement.message, statement, seal: objectIn(data, ANSWER_SEALS_FIELD)?.[name] };
+  });
+}
+
+function reviewsIn(definition: RecordKindDefinition, content: RecordContent): Attribution[] {
   const { reviews, idField, stateField } = definition;
-  if (!reviews || !content) return [];
+  if (!reviews) return [];
   const { data, digest } = content;
   const [id, state, decider] = [
     textIn(data, idField),
@@ -36,14 +46,17 @@ function attributionsIn(definition: RecordKindDefinition, content: RecordContent
   return [...verdicts, { substance: { decider }, statement, seal: data[AUTHOR_SEAL_FIELD] }];
 }
 
-/** Who a change newly says gave a verdict or decided, without a seal of theirs that base trusts. */
+/** Who a change newly says gave a verdict, decided or answered, without a seal of theirs that base trusts. */
 export async function unsealedNamesIn(
   plugin: Plugin,
   definition: RecordKindDefinition,
   decode: Decoder,
   versions: { readonly before: readonly Buffer[]; readonly after: Buffer },
 ): Promise<string[]> {
-  const read = (bytes: Buffer): Attribution[] => attributionsIn(definition, tryDecode(decode, bytes));
+  const read = (bytes: Buffer): Attribution[] => {
+    const content = tryDecode(decode, bytes);
+    return content ? [...reviewsIn(definition, content), ...answersIn(definition, content)] : [];
+  };
   const earlier = versions.before.flatMap(read);
   const added = read(versions.after).filter(
     ({ substance }) => !earlier.some((other) => isDeepStrictEqual(other.substance, substance)),

@@ -11,6 +11,7 @@ import { countAnswerers } from "./answerers.ts";
 import { ledgerCopyOf } from "./ledger-copy.ts";
 import { pointNamed } from "./points-file.ts";
 import type { Decider } from "./points-file.ts";
+import { sealsOn } from "./seals.ts";
 
 const BOOLEAN_WORDS = new Map([
   ["yes", "true"],
@@ -59,7 +60,7 @@ async function answerFields(
   const quorum = point.deciders.at(-1) as Decider;
   const answer = candidateFor(record, input.answer);
   const by = await countAnswerers(plugin, quorum, input.by, textIn(record.data, "asked_by"));
-  return {
+  const fields = {
     state: "answered",
     answer,
     ...decisionFields(record, answer, { ...quorum, by }),
@@ -67,6 +68,7 @@ async function answerFields(
     answered_on: today(),
     ...optionalFields(kind, input),
   };
+  return { ...fields, ...(await sealsOn(plugin, input, fields)) };
 }
 
 export default async function answer(call: CommandCall<AnswerInput>): Promise<CommandResult<PointsDocument>> {

@@ -74,7 +74,7 @@ export interface LedgerSnapshot {
   releases(prefix: string, env: string): Promise<Lines<Release>>;
   /** Where a member's facts are read: under its prefix, or at the top while the branch has nothing there. */
   readPrefix(prefix: string): Promise<string>;
-  /** The members, grouped by where their facts are read. `prefixOf` comes from `Ledger.prefixes`. */
+  /** The members, grouped by where their facts are read, and the top even if none reads there. `prefixOf` comes from `Ledger.prefixes`. */
   readers(members: readonly Member[], prefixOf: (member: Member | null) => string): Promise<LedgerReaders[]>;
 }
 

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { assertMatchesSchema, createTestWorkspace } from "chant-host/testing";
 import { addRemote, jsonLines, writeDirectly } from "../../../../test/support/ledger.ts";
+import { testWith } from "../../../../test/support/project.ts";
 import { tokenOf } from "../../../../test/support/secrets.ts";
+import { makeKey } from "../../../../test/support/signing.ts";
 
 const item = (id, state) => `---\nschema: 1\nid: ${id}\ntitle: An item\nstate: ${state}\n---\n`;
 
@@ -205,4 +207,28 @@ test("a committed secret is not shipped until the remote has it", async () => {
   expect((await box.run()).data.status).toBe("gated");
   box.commit("Configure again", { "app/other.env": `TOKEN=${tokenOf("unpushed")}` });
   expect(errorOf(await box.run())).toMatch(/^[^;]*app\/other.env holds a GitHub token on line 1(?!.*prod)/);
+});
+
+testWith("ssh-keygen")("a signed approval outlasts bookkeeping, as base lists it", async () => {
+  const key = makeKey();
+  const box = await planted({
+    fields: { identity: { gates: { ship: {} } } },
+    files: { ".chant/allowed_signers": key.line("github:sam") },
+  });
+  const approve = () => box.chant(`approve release ship --actor github:sam --sign ${key.file}`, { cwd: "box" });
+  box.write({ "app/a.js": "one" });
+  await box.run();
+  await approve();
+
+  const text = box.read("chant.workspace.json");
+  const widened = JSON.parse(text);
+  widened.members[1].box.ship.bookkeeping.push("chant.workspace.json", "app/b.js");
+  box.write({ "chant.workspace.json": widened, "app/b.js": "unseen" });
+  expect((await box.run()).exitCode).toBe(3);
+
+  box.write({ "chant.workspace.json": text, "app/b.js": null });
+  await box.run();
+  await approve();
+  box.write({ "decisions/notes.txt": "Meanwhile" });
+  expect((await box.run()).exitCode).toBe(0);
 });

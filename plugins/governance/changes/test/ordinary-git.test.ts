@@ -179,3 +179,18 @@ test("git 2.34 judges a range without merges, and is named as too old for one wi
   workspace.git("merge", "--quiet", "--no-ff", "--no-edit", "change");
   expect((await check()).stderr).toMatch(/git-too-old.*2\.34.*2\.36/);
 });
+
+test("under --amend, --staged judges the agent's own part, and the range the whole commit", async () => {
+  const workspace = createStudio();
+  commitAs(workspace, PERSON, { "lib/a.js": "a person's\n" });
+  workspace.git("config", "user.email", BOT);
+  const stage = (files) => {
+    workspace.write(files);
+    workspace.git("add", "--all");
+    return refusals(workspace, { staged: true });
+  };
+  expect(await stage({ "lib/a.js": "the agent's\n" })).toEqual(OUTSIDE);
+  expect(await stage({ "lib/a.js": "a person's\n", "app/main.js": "new\n" })).toEqual([]);
+  workspace.git("-c", `committer.email=${BOT}`, "commit", "--quiet", "--amend", "--no-edit");
+  expect(await refusals(workspace)).toEqual(OUTSIDE);
+});

@@ -5,7 +5,7 @@ import { createTestWorkspace } from "chant-host/testing";
 import { addRemote, cloneOf, ledgerLines } from "../../../../test/support/ledger.ts";
 
 const opFile = (steps, before = "") =>
-  `import { gate, Op, phase, shell, sourceArchive } from "@intentius/chant/op";\n${before}\n` +
+  `import { gate, Op, phase, releasePlan, releaseRecord, shell, sourceArchive } from "@intentius/chant/op";\n${before}\n` +
   `export default Op({ name: "go", phases: [phase("A", [\n${steps}])] });\n`;
 
 test("--json is one document, whatever a step prints, and a misspelt flag or Op is corrected", async () => {
@@ -69,4 +69,32 @@ test("an approval holds in a detached CRLF clone whose only remote is upstream, 
   await approved();
   first.git("worktree", "add", "--quiet", "--detach", ".linked");
   expect((await first.host.run("run", { op: "go" }, { cwd: join(first.root, ".linked") })).exitCode).toBe(0);
+});
+
+test("status shows the gates and releases of an Op that is outside every member", async () => {
+  const source = opFile(
+    'plan, releaseRecord({ plan: plan.out.file, actor: "ci" }), gate("ship")',
+    'const plan = releasePlan({ id: "plan", component: "site", env: "prod", gitSha: "abc" });',
+  );
+  const workspace = createTestWorkspace({ git: true, files: { "go.op.ts": source } });
+  await workspace.chant("run go");
+  expect((await workspace.chant("workspace status prod --json")).json()).toMatchObject({
+    gates: [{ component: "go", name: "ship", state: "pending" }],
+    environments: [{ releases: [{ component: "site" }] }],
+  });
+  expect((await workspace.chant("workspace status prod")).stdout).toContain("chant approve go ship");
+});
+
+test("an archive does not depend on the attributes of one clone", async () => {
+  const source = opFile(
+    'tar, gate("ship", { plan: tar.out.digest })',
+    'const tar = sourceArchive("site", { id: "tar" });',
+  );
+  const files = { "go.op.ts": source, "site/a": "a\n", "site/b": "b\n" };
+  const workspace = createTestWorkspace({ git: true, files });
+  const digest = async () => (await workspace.chant("run go --json")).json().gate.planDigest;
+  const plain = await digest();
+  workspace.write({ ".git/info/attributes": "a export-ignore\n", ".git/mine": "b text eol=crlf\n" });
+  workspace.git("config", "core.attributesFile", `${workspace.root}/.git/mine`);
+  expect(await digest()).toBe(plain);
 });

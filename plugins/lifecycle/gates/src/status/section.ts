@@ -99,7 +99,11 @@ async function statusSection(
     return members.map((member) => [member, keys] as const);
   });
   const byMember = new Map(entries);
-  return { member: (member) => byMember.get(member), text: (style) => gatesText(readings, style) };
+  return {
+    document: { gates: readings.find(({ layout }) => layout === "flat")?.gates },
+    member: (member) => byMember.get(member),
+    text: (style) => gatesText(readings, style),
+  };
 }
 
 export default inject(services, statusSection);

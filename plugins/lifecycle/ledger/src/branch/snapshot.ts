@@ -83,7 +83,8 @@ export function openSnapshot(repository: Repository, commit: string | null): Led
       const read = await Promise.all(
         members.map(async (member) => ({ member, at: await readPrefix(prefixOf(member)) })),
       );
-      return [...groupBy(read, ({ at }) => at)].map(([prefix, group]) => ({
+      const groups = new Map([[prefixOf(null), []], ...groupBy(read, ({ at }) => at)]);
+      return [...groups].map(([prefix, group]) => ({
         prefix,
         members: group.map(({ member }) => member),
         layout: prefix === prefixOf(null) ? "flat" : "members",

@@ -61,7 +61,11 @@ async function statusSection(plugin: Plugin, context: StatusContext): Promise<St
     [...statuses.values()].filter(test).length;
   const held = operatorLeases(listed, prefixOf(null));
   return {
-    document: { lifecycle: { ref: BRANCH_NAME, commit: snapshot.commit }, operatorLeases: held },
+    document: {
+      lifecycle: { ref: BRANCH_NAME, commit: snapshot.commit },
+      operatorLeases: held,
+      environments: ledgers.find(({ layout }) => layout === "flat")?.status.environments,
+    },
     summary: {
       released: countWhere(({ environments }) => environments[0]?.releases.length),
       differing: compareTo === null ? null : countWhere((status) => status.compare?.differs),

@@ -215,7 +215,8 @@ testWith("ssh-keygen")("a signed approval outlasts bookkeeping, as base lists it
     fields: { identity: { gates: { ship: {} } } },
     files: { ".chant/allowed_signers": key.line("github:sam") },
   });
-  const approve = () => box.chant(`approve release ship --actor github:sam --sign ${key.file}`, { cwd: "box" });
+  const approve = () =>
+    box.chant(`approve release ship --actor github:sam --sign ${key.file}`, { cwd: "box" });
   box.write({ "app/a.js": "one" });
   await box.run();
   await approve();

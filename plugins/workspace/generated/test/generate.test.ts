@@ -94,3 +94,26 @@ test("a generator that reads its file and finds it current passes", async () => 
   await workspace.host.run("workspace generate");
   expect(workspace.read("app/out.txt")).toBe("by hand\nfresh\n");
 });
+
+test("a generator that reads its file and only prints fails", async () => {
+  expect(await runGenerators(workspaceWith("sort out.txt"))).toMatchObject([
+    { ruleId: "WSP103", message: expect.stringContaining("never writes it") },
+  ]);
+});
+
+test("a generator that needs its file, and writes it only to change it, passes", async () => {
+  const script = 'new=$(tr -d " " < out.txt) || exit; [ "$new" = "$(cat out.txt)" ] || echo "$new" > out.txt';
+  expect(await runGenerators(workspaceWith(script))).toEqual([]);
+});
+
+test("a generator that writes into a nested workspace fails, and is undone", async () => {
+  const workspace = workspaceWith("echo new > out.txt; echo outer > ../inner/file", {
+    declaration: { members: [app([entry()]), { name: "inner", dir: "inner", kind: "workspace" }] },
+    files: { "inner/chant.workspace.json": { name: "inner", schema: 1, members: [] }, "inner/file": "inner" },
+  });
+  expect(await runGenerators(workspace)).toMatchObject([
+    { ruleId: "WSP103", message: expect.stringContaining('nested workspace "inner"') },
+  ]);
+  expect((await workspace.host.run("workspace generate")).exitCode).toBe(1);
+  expect(workspace.git("status", "--porcelain")).toBe("");
+});

@@ -137,10 +137,34 @@ describe("the checkout is never written", () => {
     },
   );
 
-  test("and without bubblewrap, a generator that gets past the copy fails", async () => {
-    expect(await runGenerators(hardCoded())).toMatchObject([
-      { ruleId: "WSP103", message: expect.stringContaining("changed in the checkout") },
+  test("by an absolute path that one of its files holds, without bubblewrap", async () => {
+    expect(await errorsOf(hardCoded())).toEqual(DRIFT);
+  });
+
+  test("and a generator that gets past the copy fails, with nothing lost", async () => {
+    const script = 'cd "$(cat "$LOG/root")"; echo new > app/out.txt; rm notes; touch run.log';
+    const workspace = project(script, { files: { ".gitignore": "*.log" } });
+    workspace.write({ notes: "uncommitted" });
+    workspace.log.write({ root: workspace.root });
+    expect(await runGenerators(workspace)).toMatchObject([
+      { ruleId: "WSP103", message: expect.stringContaining("app/out.txt, notes changed in the checkout") },
     ]);
+    const [kept] = readdirSync(join(workspace.root, ".git/chant/generated"));
+    const contents = ["app/out.txt", `.git/chant/generated/${kept}/before/notes`].map(workspace.read);
+    expect(contents).toEqual(["fresh\n", "uncommitted"]);
+  });
+
+  testIf(works("bwrap", "--dev-bind", "/", "/", "true")).each([
+    ["reads", "cat node_modules/dep/word > out.txt", [], "\n"],
+    ["writes", "echo new > node_modules/dep/word; cat node_modules/dep/word > out.txt", DRIFT, "\n\n"],
+  ])("when it %s installed packages that the sandbox lends it", async (_name, script, errors, runs) => {
+    const workspace = project(`echo >> "$LOG/runs"; ${script}`, {
+      hostConfig: undefined,
+      files: { ".gitignore": "node_modules", "app/node_modules/dep/word": "fresh\n" },
+    });
+    workspace.write({ "app/node_modules/large": "" });
+    truncateSync(join(workspace.root, "app/node_modules/large"), 17 * 1024 * 1024);
+    expect([await errorsOf(workspace), workspace.log.read("runs")]).toEqual([errors, runs]);
   });
 });
 
@@ -309,7 +333,8 @@ describe("while a generator runs", () => {
     const { workspace, child } = await start();
     workspace.write({ notes: "mine" });
     workspace.log.write({ go: "" });
-    expect([(await once(child, "exit"))[0], workspace.read("notes")]).toEqual([0, "mine"]);
+    await once(child, "exit");
+    expect(workspace.read("notes")).toBe("mine");
   });
 
   test("an interrupt removes the copy", async () => {

@@ -40,7 +40,10 @@ export default async function status(
   const { repository, policy } = await openProject(call.plugin);
   const commit = await repository.resolve(call.input.rev ?? "HEAD");
   const forge = await connectToForge(call, policy.branch);
-  const [judgement, names] = await Promise.all([judgeCommit(policy, forge, commit, { everyRun: true }), listTags(repository)]);
+  const [judgement, names] = await Promise.all([
+    judgeCommit(policy, forge, commit, { everyRun: true }),
+    listTags(repository),
+  ]);
   const tags = { green: names.has(tagName("green", commit)), revoked: names.has(tagName("revoked", commit)) };
   const data = { commit, tags, ...judgement };
   return { data, text: (style) => statusText(data, style) };

@@ -55,7 +55,8 @@ async function relativesAtBase(plugin: Plugin, rules: Rules, loaded: LoadedOp): 
   );
   // On base itself, this spares reading every other Op.
   const [same = []] = versions;
-  if (versions.every(({ length }) => length > 0)) return { all: same, neighbours: same, namesakes: same, isAtBase: true };
+  if (versions.every(({ length }) => length > 0))
+    return { all: same, neighbours: same, namesakes: same, isAtBase: true };
 
   const { root } = rules.repositoryTree;
   const { file } = loaded.found;

@@ -34,21 +34,26 @@ export interface Launch {
   readonly env?: ProcessOptions["env"];
   /** The bubblewrap command line that it runs under. */
   readonly sandbox?: readonly string[];
+  /** The directory that `cwd` is a copy of. */
+  readonly original?: string;
+  /** Hears all that it printed. */
+  readonly onEnd?: (output: string) => void;
 }
 
 /** Runs a generator. Null if it succeeded. */
 export async function execute(
   plugin: Plugin,
   words: readonly string[],
-  { sandbox = [], ...options }: Launch,
+  { sandbox = [], original, onEnd, ...options }: Launch,
 ): Promise<Failure | null> {
-  const runsUs = words[0] === "chant" && !hasChantInstalled(options.cwd);
+  const runsUs = words[0] === "chant" && !hasChantInstalled(original ?? options.cwd);
   const [program = "", ...args] = [
     ...sandbox,
     ...(runsUs ? [...plugin.host.command, ...words.slice(1)] : words),
   ];
   const { processes } = plugin;
   const result = await processes.run(program, args, { ...options, preferLocal: true, timeoutMs: TIMEOUT_MS });
+  onEnd?.(result.stdout + result.stderr);
   if (result.exitCode === 0) return null;
   const failure = result.stderr.startsWith("bwrap: execvp ") ? "not-started" : result.failure;
   return {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { isChantError } from "chant-host/plugin";
-import type { Member, Plugin, Workspace } from "chant-host/plugin";
+import type { Awaitable, Member, Plugin, Workspace } from "chant-host/plugin";
 import { groupBy, splitCommand } from "chant-host/plugin-kit";
 import type { SplitCommand } from "chant-host/plugin-kit";
 import { filesOf } from "../targets.ts";
@@ -23,14 +23,19 @@ function refusalOf({ words, unclosedQuote, shellSyntax }: SplitCommand): string 
   return words[0] ? null : "it names no program";
 }
 
-async function nestedRefusal(plugin: Plugin, paths: readonly string[]): Promise<string | null> {
-  const { writer } = plugin;
+/** Why the workspace's generators may not run or write at these absolute paths. */
+export async function nestedRefusal(
+  { writer }: Plugin,
+  workspace: Workspace,
+  paths: () => Awaitable<readonly string[]>,
+): Promise<string | null> {
+  if (workspace.members.every(({ kind }) => kind !== "workspace")) return null;
   try {
-    for (const path of paths) await writer.refuseNested(path);
+    for (const path of await paths()) await writer.refuseNested(path);
     return null;
   } catch (error) {
     if (!isChantError(error, "nested-workspace")) throw error;
-    return `${error.message}. Move the entry to that workspace's declaration`;
+    return `${error.message}. Generate it from that workspace's declaration`;
   }
 }
 
@@ -42,13 +47,12 @@ export async function jobsOf(
   const groups = groupBy(targets, ({ member, file }) =>
     JSON.stringify([member.name, splitCommand(file.generator)]),
   );
-  const hasNested = workspace.members.some(({ kind }) => kind === "workspace");
   const jobs: Job[] = [];
   for (const group of groups.values()) {
     const { member, file } = group[0] as Target;
     const split = splitCommand(file.generator);
-    const places = hasNested ? [join(workspace.root, member.dir), ...filesOf(workspace, group)] : [];
-    const refusal = refusalOf(split) ?? (await nestedRefusal(plugin, places));
+    const places = [join(workspace.root, member.dir), ...filesOf(workspace, group)];
+    const refusal = refusalOf(split) ?? (await nestedRefusal(plugin, workspace, () => places));
     jobs.push({ member, command: file.generator, words: split.words, refusal, targets: group });
   }
   return jobs;

@@ -8,6 +8,7 @@ import type { Site } from "../safety/snapshot.ts";
 import { declaredTargets, filesOf } from "../targets.ts";
 import { execute, STDOUT_HINT } from "./execute.ts";
 import type { Failure } from "./execute.ts";
+import { nestedRefusal } from "./jobs.ts";
 import type { Job } from "./jobs.ts";
 import { whileOutdated } from "./outdate.ts";
 import { watchWrites } from "./twins.ts";
@@ -62,7 +63,9 @@ export async function rewrite(
   );
   const snapshot = await Snapshot.take(site, own, filesOf(workspace, declared));
 
-  const failure = await generate({ plugin, workspace, signal }, job);
+  const ownFailure = await generate({ plugin, workspace, signal }, job);
+  const trespass = await nestedRefusal(plugin, workspace, () => snapshot.changedFiles());
+  const failure = ownFailure ?? (trespass === null ? null : { reason: trespass });
   const outcome = await (failure ? snapshot.restore(own) : snapshot.accept(handWritten));
   const run = { ...planned(job), backup: outcome.kept && pathFrom(workspace.root, outcome.kept) };
   if (failure)

@@ -8,6 +8,7 @@ import {
   readlinkSync,
   rmdirSync,
   rmSync,
+  statSync,
 } from "node:fs";
 import type { Stats } from "node:fs";
 import { dirname } from "node:path";
@@ -21,6 +22,11 @@ export function statOf(path: string): Stats | null {
   }
 }
 
+/** It differs after any write, and after the file is replaced. */
+export function stampOf(stats: Stats | null): string | undefined {
+  return stats ? `${stats.ino} ${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : undefined;
+}
+
 /** Empty if the directory can't be listed. */
 export function namesIn(dir: string): string[] {
   try {
@@ -28,6 +34,11 @@ export function namesIn(dir: string): string[] {
   } catch {
     return [];
   }
+}
+
+/** Null unless it is a file, or a link to one. */
+export function contentOf(file: string): Buffer | null {
+  return existsSync(file) && statSync(file).isFile() ? readFileSync(file) : null;
 }
 
 /** Whether two paths hold the same bytes with the same mode, the same link, or both nothing. */

@@ -5,15 +5,19 @@ import { pathFrom } from "chant-host/plugin-kit";
 import { Backup } from "./backup.ts";
 import type { Site } from "./snapshot.ts";
 
+export async function siteOf(repository: Repository): Promise<Site> {
+  const gitDir = (await repository.run(["rev-parse", "--absolute-git-dir"])).replace(/\n$/, "");
+  return { repository, gitDir, store: join(gitDir, "chant", "generated") };
+}
+
 /** Runs `work` while no other process runs generators in this checkout. */
 export async function withSite<Result>(
   plugin: Plugin,
   repository: Repository,
   work: (site: Site) => Promise<Result>,
 ): Promise<Result> {
-  const gitDir = (await repository.run(["rev-parse", "--absolute-git-dir"])).replace(/\n$/, "");
-  const store = join(gitDir, "chant", "generated");
-  return plugin.writer.withLock(store, () => work({ repository, gitDir, store }));
+  const site = await siteOf(repository);
+  return plugin.writer.withLock(site.store, () => work(site));
 }
 
 /** A person may have worked on since a run was killed, so nothing is put back without their word. */

@@ -103,6 +103,11 @@ export class Snapshot {
     return new Snapshot(repository, backup, [...ignored, ...directories], committed);
   }
 
+  /** The absolute paths of what has changed since. */
+  async changedFiles(): Promise<string[]> {
+    return (await this.#changes()).map(({ path }) => join(this.#repository.root, path));
+  }
+
   /** Undoes every change. What stood there is kept, except for the `expected` files. */
   async restore(expected: readonly string[]): Promise<Outcome> {
     await this.#undo(await this.#changes());

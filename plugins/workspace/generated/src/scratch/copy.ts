@@ -11,11 +11,11 @@ import type { Stats } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { filesAt } from "chant-host/plugin-kit";
-import { isSame, namesIn, statOf } from "../safety/files.ts";
+import { isSame, namesIn, stampOf, statOf } from "../safety/files.ts";
 import { ChangeWatcher } from "./changes.ts";
 import { isAtOrBelow } from "./mirror.ts";
 import type { Mirror } from "./mirror.ts";
-import { isWorthLeavingOut, makeStandIn } from "./stand-ins.ts";
+import { isInstall, isLarge, makeStandIn } from "./stand-ins.ts";
 import { discard, unlock } from "./temporary.ts";
 import { borrowObjects, contentForCopy, isGitDirectory } from "./tool-files.ts";
 
@@ -28,21 +28,23 @@ const SKIPPED_ERRORS = new Set(["ENOENT", "EACCES"]);
 /** The parts of a git directory that can be large, and that few commands read. */
 const GIT_STORES = ["lfs", "annex", "chant"];
 
+/** With no sandbox, a file up to this size is searched for the checkout's path. */
+const MAX_SEARCHED_BYTES = 1024 * 1024;
+
 export interface CopyPlan {
   readonly mirror: Mirror;
   /** Asked about each directory. Gives the paths below it that need be copied only if a generator turns to them. */
   optionalBelow(dir: string, names: readonly string[]): Promise<readonly string[]>;
   readonly signal: AbortSignal;
+  readonly isSandboxed: boolean;
+  /** Hears of each original that is not optional, as it is copied. */
+  readonly onCopy?: (path: string, stats: Stats) => void;
 }
 
 interface Directory {
   readonly names: readonly string[];
   readonly mode: number;
   readonly mtimeMs: number;
-}
-
-function stampOf(stats: Stats | null): string | undefined {
-  return stats ? `${stats.ino} ${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : undefined;
 }
 
 /** Both `make` and git go by these. */
@@ -55,6 +57,8 @@ export class ScratchCopy {
   readonly mirror: Mirror;
   /** The object stores that the copy reads in place. */
   readonly borrowed = new Set<string>();
+  /** Installed packages that the sandbox mounts read-only, in place of a copy. */
+  readonly lent = new Set<string>();
   readonly #plan: CopyPlan;
   readonly #directories = new Map<string, Directory>();
   readonly #stamps = new Map<string, string | undefined>();
@@ -111,12 +115,12 @@ export class ScratchCopy {
     if (!stats) return;
     const { mirror } = this;
     const copy = mirror.copyOf(path);
+    if (!this.#optional.has(path)) this.#plan.onCopy?.(path, stats);
 
     if (stats.isSymbolicLink()) symlinkSync(mirror.targetFor(path), copy);
     else if (mirror.isAboveRoot(path)) return this.#placeDirectory(path, stats);
     else if (!mirror.isCopied(path)) symlinkSync(path, copy);
-    else if (this.#optional.has(path) && !this.#wanted.has(path) && isWorthLeavingOut(path))
-      this.#standIns.set(path, makeStandIn(path, stats, copy));
+    else if (this.#isWorthLeavingOut(path)) this.#leaveOut(path, stats);
     else if (basename(path) === "objects" && isGitDirectory(dirname(path), mirror)) {
       borrowObjects(path, copy);
       this.borrowed.add(path);
@@ -125,10 +129,25 @@ export class ScratchCopy {
     this.#stamps.set(path, stampOf(statOf(copy)));
   }
 
-  #placeFile(path: string, { mode, mtimeMs }: Stats): void {
+  /** A tool that misses its installed packages may download others, so those are left out only if they can be lent. */
+  #isWorthLeavingOut(path: string): boolean {
+    if (!this.#optional.has(path) || this.#wanted.has(path)) return false;
+    return (this.#plan.isSandboxed || !isInstall(path)) && isLarge(path);
+  }
+
+  #leaveOut(path: string, stats: Stats): void {
+    const copy = this.mirror.copyOf(path);
+    if (stats.isDirectory() && isInstall(path)) {
+      mkdirSync(copy);
+      this.lent.add(path);
+    } else this.#standIns.set(path, makeStandIn(path, stats, copy));
+  }
+
+  #placeFile(path: string, { mode, mtimeMs, size }: Stats): void {
     const copy = this.mirror.copyOf(path);
     try {
-      const content = contentForCopy(path, this.mirror);
+      const isSearched = !this.#plan.isSandboxed && size <= MAX_SEARCHED_BYTES;
+      const content = contentForCopy(path, this.mirror, isSearched);
       if (content === null) copyFileSync(path, copy, COPY_MODE);
       else writeFileSync(copy, content, { mode });
       setTimes(copy, mtimeMs);
@@ -188,7 +207,7 @@ export class ScratchCopy {
     if (!directory && stampOf(stats) === this.#stamps.get(path)) return;
 
     const wasPlaced = directory !== undefined || this.#stamps.has(path);
-    if (!this.#standIns.has(path) && !this.borrowed.has(path)) {
+    if (![this.#standIns, this.borrowed, this.lent].some((left) => left.has(path))) {
       unlock(copy);
       const files = stats?.isDirectory() ? filesAt(this.mirror.top, path) : [path];
       for (const file of files) if (!isSame(file, this.mirror.copyOf(file))) changed.push(file);
@@ -201,8 +220,8 @@ export class ScratchCopy {
     const forgotten = [path];
     for (const next of forgotten) {
       for (const name of this.#directories.get(next)?.names ?? []) forgotten.push(join(next, name));
-      for (const known of [this.#directories, this.#stamps, this.#standIns]) known.delete(next);
-      this.borrowed.delete(next);
+      for (const known of [this.#directories, this.#stamps, this.#standIns, this.borrowed, this.lent])
+        known.delete(next);
       this.#watcher.remove(next);
     }
     discard(this.mirror.copyOf(path));

@@ -1,6 +1,7 @@
 import { ChantError, isChantError, messageOf } from "chant-host/plugin";
 import type { Git, Plugin, Workspace } from "chant-host/plugin";
 import { realPathOf } from "chant-host/plugin-kit";
+import { CheckoutWatch } from "./checkout.ts";
 import { ScratchCopy } from "./copy.ts";
 import { isAtOrBelow, Mirror } from "./mirror.ts";
 import { optionalPaths } from "./optional.ts";
@@ -11,6 +12,8 @@ import { discardIfPossible, makeTemporaryDirectory } from "./temporary.ts";
 export interface Scratch {
   readonly copy: ScratchCopy;
   readonly isSandboxed: boolean;
+  /** It hears of nothing under a sandbox. */
+  readonly checkout: CheckoutWatch;
   /** Whether a read of something that was left out can be seen. */
   readonly notesAccess: boolean;
 }
@@ -33,13 +36,22 @@ export async function withScratch<Result>(
 ): Promise<Result> {
   const { git } = plugin;
   const roots = await rootsOf(git, workspace);
+  const checkout = new CheckoutWatch(realPathOf(workspace.repositoryRoot ?? workspace.root));
   let copy: ScratchCopy | undefined;
   try {
     const mirror = new Mirror(makeTemporaryDirectory(roots, plugin.env), roots);
-    copy = new ScratchCopy({ mirror, signal, optionalBelow: optionalPaths(git, workspace) });
+    const isSandboxed = await canSandbox(plugin, mirror);
+    copy = new ScratchCopy({
+      mirror,
+      signal,
+      isSandboxed,
+      optionalBelow: optionalPaths(git, workspace),
+      onCopy: isSandboxed ? undefined : (path, stats) => checkout.add(path, stats),
+    });
     const isAccessNoted = notesAccess(mirror.top);
     await copy.make();
-    return await work({ copy, notesAccess: isAccessNoted, isSandboxed: await canSandbox(plugin, copy) });
+    await checkout.take();
+    return await work({ copy, checkout, isSandboxed, notesAccess: isAccessNoted });
   } catch (error) {
     if (isChantError(error)) throw error;
     throw new ChantError("generated-copy-failed", `the scratch copy failed: ${messageOf(error)}`, {
@@ -47,6 +59,7 @@ export async function withScratch<Result>(
       cause: error,
     });
   } finally {
+    checkout.close();
     copy?.close();
     if (copy) discardIfPossible(copy.mirror.top);
   }

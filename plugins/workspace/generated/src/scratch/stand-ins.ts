@@ -7,7 +7,7 @@ const MAX_ENTRIES = 1000;
 const MAX_BYTES = 16 * 1024 * 1024;
 
 /** It looks no further than it must. */
-function isLarge(path: string): boolean {
+export function isLarge(path: string): boolean {
   const found = [path];
   let bytes = 0;
   for (const next of found) {
@@ -19,10 +19,8 @@ function isLarge(path: string): boolean {
   return false;
 }
 
-/** A tool that misses its installed packages may download others, so those are always copied. */
-export function isWorthLeavingOut(path: string): boolean {
-  const isInstall = basename(path) === "node_modules" || existsSync(join(path, "pyvenv.cfg"));
-  return !isInstall && isLarge(path);
+export function isInstall(path: string): boolean {
+  return basename(path) === "node_modules" || existsSync(join(path, "pyvenv.cfg"));
 }
 
 /** Linux notes an access, even under `relatime`, if the last one is older than the last change. */

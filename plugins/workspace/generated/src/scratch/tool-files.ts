@@ -11,6 +11,8 @@ const HOLDERS = [
   /\/site-packages\/(?:[^/]+\.(?:pth|egg-link)|_[^/]*editable[^/]*\.py)$/,
 ];
 
+const INSTALLED = /\/(?:node_modules|site-packages)\//;
+
 /** A copied file has another inode and change time, and git would take it for modified. */
 const GIT_SETTINGS = "\n[core]\n\tcheckStat = minimal\n\ttrustctime = false\n\tfsmonitor = false\n";
 
@@ -30,11 +32,16 @@ function isVenvScript(file: string): boolean {
   return basename(dirname(file)) === "bin" && existsSync(join(file, "../../pyvenv.cfg"));
 }
 
-/** What the copy of a tool's file must hold to lead to the copy. Null if it can be copied as it is. */
-export function contentForCopy(file: string, mirror: Mirror): string | null {
+/**
+ * What the copy of a file must hold to lead to the copy. Null if it can be copied as it is. Tools' files are always
+ * looked at, and under `isSearched` so is any other that is not an installed package's.
+ */
+export function contentForCopy(file: string, mirror: Mirror, isSearched: boolean): string | null {
   const isGitConfig = basename(file) === "config" && isGitDirectory(dirname(file), mirror);
-  if (!isGitConfig && !isVenvScript(file) && !HOLDERS.some((holder) => holder.test(file))) return null;
+  const isHolder = isGitConfig || isVenvScript(file) || HOLDERS.some((holder) => holder.test(file));
+  if (!isHolder && (!isSearched || INSTALLED.test(file))) return null;
   const content = readFileSync(file);
+  if (!isGitConfig && !mirror.roots.some((root) => content.includes(root))) return null;
   if (content.includes(0) || !isUtf8(content)) return null;
   return mirror.toCopy(content.toString()) + (isGitConfig ? GIT_SETTINGS : "");
 }

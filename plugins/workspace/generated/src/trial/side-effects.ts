@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { Plugin, Workspace } from "chant-host/plugin";
 import { groupBy, leadsOutside, pathFrom } from "chant-host/plugin-kit";
 
-/** Those of these absolute paths that `git status` would show, from the workspace root. */
+/** Those of these absolute paths that `git status` would show. */
 export async function visibleToGit(
   plugin: Plugin,
   workspace: Workspace,
@@ -21,7 +21,7 @@ export async function visibleToGit(
     const input = own.map((file) => `${file}\0`).join("");
     const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input });
     const ignored = new Set(stdout.toString().split("\0"));
-    for (const file of own) if (!ignored.has(file)) visible.push(pathFrom(workspace.root, file));
+    for (const file of own) if (!ignored.has(file)) visible.push(file);
   }
   return visible.sort();
 }

@@ -1,10 +1,11 @@
 import { join, resolve } from "node:path";
 import { isChantError } from "chant-host/plugin";
 import type { Plugin, Workspace } from "chant-host/plugin";
-import { oncePer, realPathOf } from "chant-host/plugin-kit";
+import { oncePer, pathFrom, realPathOf } from "chant-host/plugin-kit";
+import { STDOUT_HINT } from "../run/execute.ts";
 import type { Failure } from "../run/execute.ts";
 import { deferringInterrupts } from "../run/interrupts.ts";
-import { jobsOf } from "../run/jobs.ts";
+import { jobsOf, nestedRefusal } from "../run/jobs.ts";
 import type { Job } from "../run/jobs.ts";
 import { withScratch } from "../scratch/open.ts";
 import { filesOf, generatedTargets } from "../targets.ts";
@@ -38,19 +39,44 @@ function namesItsOutput({ root }: Workspace, { member, words, targets }: Job): b
 
 /** A file that `-o` names must be written. Some generators, such as pip-compile, first read what it held. */
 async function attemptNamedOutput(setting: Setting, job: Job): Promise<Attempt> {
-  const fresh = await attempt(setting, { job, waiting: [], without: copiesOf(setting, job) });
-  if (fresh.isInStep) return fresh;
+  const fresh = await attempt(setting, { job, waiting: [], without: copiesOf(setting, job.targets) });
+  if (fresh.isInStep || fresh.hasEscaped) return fresh;
   const inPlace = await attempt(setting, { job, waiting: [] });
-  return inPlace.wroteAll ? inPlace : fresh;
+  return inPlace.unwritten.length === 0 || inPlace.hasEscaped ? inPlace : fresh;
+}
+
+/** A generator that reads its file and leaves it may have found it current, or may never write. Spoiling it tells which. */
+async function requireWriter(
+  setting: Setting,
+  job: Job,
+  verdict: Attempt,
+  read: readonly string[],
+): Promise<Attempt> {
+  let unproven = read;
+  for (const spoiling of ["marred", "without"] as const) {
+    if (unproven.length === 0) break;
+    const probe = await attempt(setting, { job, waiting: [], outdated: true, [spoiling]: unproven });
+    if (probe.hasEscaped) return probe;
+    unproven = unproven.filter((file) => probe.unwritten.includes(file));
+  }
+  const failure = { reason: "it reads the file, and never writes it", detail: STDOUT_HINT };
+  const outputs = new Map(verdict.outputs);
+  for (const target of job.targets)
+    if (copiesOf(setting, [target]).some((file) => unproven.includes(file))) outputs.set(target, failure);
+  return { ...verdict, outputs };
 }
 
 /** A file that the generator left alone may only have looked newer than its sources, or be none of its business. */
 async function attemptInPlace(setting: Setting, job: Job, waiting: Iterable<Job>): Promise<Attempt> {
   const first = await attempt(setting, { job, waiting });
-  if (!first.isInStep || first.wroteAll) return first;
+  if (!first.isInStep || first.unwritten.length === 0) return first;
   const second = await attempt(setting, { job, waiting, outdated: true });
-  if (!second.isInStep || second.untouched.length === 0) return second;
-  return attempt(setting, { job, waiting, without: second.untouched });
+  if (!second.isInStep) return second;
+  const { untouched, unwritten } = second;
+  const verdict =
+    untouched.length > 0 ? await attempt(setting, { job, waiting, without: untouched }) : second;
+  const read = unwritten.filter((file) => !untouched.includes(file));
+  return verdict.isInStep ? requireWriter(setting, job, verdict, read) : verdict;
 }
 
 /** Tries a job, and answers also for those of the `waiting` that its run turns out to serve. */
@@ -67,7 +93,10 @@ async function tryJob(setting: Setting, job: Job, waiting: Iterable<Job>): Promi
     : attemptInPlace(setting, job, waiting));
   const declared = new Set(realFiles(outputs.keys()));
   const others = changed.filter((file) => !declared.has(file));
-  return { job, outputs, sideEffects: await visibleToGit(plugin, workspace, others) };
+  const visible = await visibleToGit(plugin, workspace, others);
+  const trespass = await nestedRefusal(plugin, workspace, () => visible);
+  if (trespass) return failed(job, { reason: trespass });
+  return { job, outputs, sideEffects: visible.map((file) => pathFrom(workspace.root, file)) };
 }
 
 async function tryJobs(setting: Setting, jobs: readonly Job[]): Promise<Trial[]> {

@@ -148,7 +148,7 @@ test("an ignored file that is as the snapshot has it is no obstacle", async () =
 });
 
 test.each(["--assume-unchanged", "--skip-worktree"])(
-  "an edit hidden by %s is not overwritten",
+  "an edit hidden by %s is not overwritten, and a save names it",
   async (flag) => {
     const workspace = repository({ config: "committed" });
     workspace.write({ config: "saved" });
@@ -158,6 +158,7 @@ test.each(["--assume-unchanged", "--skip-worktree"])(
     workspace.write({ config: "my own settings" });
     await refusal(wip(workspace, "restore"), "wip-unsaved");
     expect(workspace.read("config")).toBe("my own settings");
+    expect((await wip(workspace, "save")).leftOut).toMatchObject([{ path: "config" }]);
   },
 );
 

@@ -1,5 +1,5 @@
 /** Git plumbing, published as `chant-host/plugin-kit/git`. @unstable */
-export { Change, decodeBytes, GITLINK } from "./change.ts";
+export { Change, GITLINK } from "./change.ts";
 export type { ParentSide, Side } from "./change.ts";
 export * from "./history.ts";
 export * from "./on-disk.ts";

@@ -49,3 +49,14 @@ export async function sameOnDisk(
     changes.filter((change) => ids.get(change.path) === change[side].id).map(({ path }) => path),
   );
 }
+
+/** An entry of `ls-files -v --stage`, whose tag is a small letter under `--assume-unchanged` and S under `--skip-worktree`. */
+const OVERLOOKED_ENTRY = /\0[a-zS] \d+ (\w+) \d\t([^\0]+)/g;
+
+/** The files that differ from the index, and that git was told not to look at. */
+export async function overlookedEdits(repository: Repository): Promise<string[]> {
+  const listing = `\0${await repository.run(["ls-files", "-z", "-v", "--stage"])}`;
+  const staged = new Map(Array.from(listing.matchAll(OVERLOOKED_ENTRY), ([, id, path = ""]) => [path, id]));
+  const onDisk = await blobIdsOnDisk(repository, staged.keys());
+  return [...onDisk].filter(([path, id]) => id !== staged.get(path)).map(([path]) => path);
+}

@@ -33,7 +33,7 @@ export default async function save(call: Call): Promise<CommandResult<SaveDocume
   const same = await store.latestWith(work.tree, work.local);
   const existing = COMPARED.every((key) => same?.[key] === wanted[key]) ? same : null;
   const snapshot = existing ?? (await store.append(wanted, work.local));
-  const leftOut = byPath([...work.leftOut, ...work.submoduleWork]);
+  const leftOut = byPath([...work.leftOut, ...work.submoduleWork, ...work.overlooked]);
   warn(terminal, await leftOutNotes(plugin, leftOut, work.withheld.size > 0));
 
   const replication = policy?.on.includes("save") ? await pushOnSave(call, policy) : null;

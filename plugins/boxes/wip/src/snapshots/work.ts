@@ -1,6 +1,7 @@
 import { screenService } from "chant-host/contracts/secrets";
 import type { Plugin } from "chant-host/plugin";
 import { compareText } from "chant-host/plugin-kit";
+import { overlookedEdits } from "chant-host/plugin-kit/git";
 import { withCapture } from "../../../shared/capture.ts";
 import type { Capture, OnBranch } from "../../../shared/capture.ts";
 import type { LeftOut } from "../../contract.ts";
@@ -13,6 +14,8 @@ export interface Work extends Pick<Capture, "tree" | "leftOut" | "index"> {
   readonly local: LocalPart;
   /** The submodules whose work only `local` has. */
   readonly submoduleWork: readonly LeftOut[];
+  /** Edits that git is told not to look at, which neither part has. */
+  readonly overlooked: readonly LeftOut[];
 }
 
 export function byPath(files: readonly LeftOut[]): LeftOut[] {
@@ -30,7 +33,11 @@ export function withWork<Result>(
   loading.catch(() => undefined);
 
   return withCapture(checkout, async ({ tree, changes, leftOut, submodules, index }) => {
-    const withheld = await (await loading).changes(repository, changes);
+    const screen = await loading;
+    const [withheld, overlooked] = await Promise.all([
+      screen.changes(repository, changes),
+      overlookedEdits(repository),
+    ]);
     if (withheld.size > 0) await index.set([...withheld.keys()], "before");
     const named = [...withheld].map(([{ path }, reason]) => ({ path, reason }));
 
@@ -46,6 +53,7 @@ export function withWork<Result>(
       withheld: new Set(named.map(({ path }) => path)),
       local: { tree, submodules: saved?.commits ?? new Map() },
       submoduleWork: saved?.leftOut ?? [],
+      overlooked: overlooked.map((path) => ({ path, reason: "has an edit that git is told to overlook" })),
     });
   });
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Git, Repository } from "chant-host/plugin";
 import { isWithin, pathFrom, sortedJson } from "chant-host/plugin-kit";
-import { decodeBytes, fieldsOf } from "chant-host/plugin-kit/git";
+import { fieldsOf, overlookedEdits } from "chant-host/plugin-kit/git";
 
 const STATUS = [
   "--no-optional-locks",
@@ -22,6 +22,12 @@ const EXECUTABLE = 0o100;
 
 /** What is on disk, by path from the git root. */
 export type Uncommitted = Readonly<Record<string, string>>;
+
+async function listUncommitted(repository: Repository): Promise<Buffer[]> {
+  const [status, overlooked] = await Promise.all([repository.runBytes(STATUS), overlookedEdits(repository)]);
+  const shown = fieldsOf(status).map((field) => field.subarray(PATH_OFFSET));
+  return [...shown, ...overlooked.map((path) => Buffer.from(path))];
+}
 
 async function contentOf(file: Buffer): Promise<string> {
   const hash = createHash("sha256");
@@ -52,9 +58,8 @@ export async function uncommittedIn(
   const { root } = repository;
   const skipped = exempt.map((path) => pathFrom(root, path));
   const states = new Map<string, string>();
-  for (const field of fieldsOf(await repository.runBytes(STATUS))) {
-    const bytes = field.subarray(PATH_OFFSET);
-    const path = decodeBytes(bytes.toString("latin1"));
+  for (const bytes of await listUncommitted(repository)) {
+    const path = bytes.toString();
     if (skipped.some((dir) => isWithin(path, dir))) continue;
     states.set(path, await stateOf(git, Buffer.concat([Buffer.from(`${root}/`), bytes])));
   }

@@ -25,7 +25,7 @@ export default Op({ name: "go", onFailure: [phase("Undo", [shell("touch undone")
       const key = makeKey();
       const workspace = gateWorkspace({
         declaration: { identity: { gates: { ship: {} } } },
-        files: { ".chant/allowed_signers": key.line("github:ines"), "go.op.ts": OP },
+        files: { ".chant/allowed_signers": key.line("github:ines"), "go.op.ts": OP, ".gitignore": "broken" },
       });
       const remote = addRemote(workspace);
       const approve = (input = {}) =>

@@ -192,6 +192,10 @@ test("a branch may move a member and add steps behind the gate, and gets base's 
       approve: () => workspace.chant(`approve go ship --actor github:ines --sign ${key.file}`),
     };
   }
+  const overlooked = (workspace) => {
+    workspace.git("update-index", "--assume-unchanged", "deploy.sh");
+    workspace.write(script("edited"));
+  };
   const onBranch = (workspace) => {
     workspace.git("switch", "--quiet", "--create", "topic");
     workspace.commit("Edit", script("edited"));
@@ -200,6 +204,7 @@ test("a branch may move a member and add steps behind the gate, and gets base's 
   test.each([
     ["an edit of a script", ask, (workspace) => workspace.write(script("edited"))],
     ["a branch's commit", ask, onBranch],
+    ["an edit that git is told to overlook", ask, overlooked],
     ["a new file", ask, (workspace) => workspace.write({ "hooks/new.sh": "" })],
     ["a new file, at a gate with no plan", GATE, (workspace) => workspace.write({ "new.sh": "" })],
   ])("does not cover %s that came after it", async (_name, gate, change) => {

@@ -6,6 +6,7 @@ import { gatesService } from "chant-host/contracts/gates";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin, Rules } from "chant-host/plugin";
 import { groupBy } from "chant-host/plugin-kit";
+import { overlookedEdits } from "chant-host/plugin-kit/git";
 import { memberOf, readBaseOps } from "./base-ops.ts";
 import type { BaseOp } from "./base-ops.ts";
 import type { FoundOp } from "./found-op.ts";
@@ -171,8 +172,9 @@ async function differsFrom(plugin: Plugin, base: string): Promise<boolean> {
   const listings = await Promise.all([
     repository.run(["diff", "--name-only", base, "--"]),
     repository.run(["ls-files", "--others", "--exclude-standard", "--", "*.op.ts"]),
+    overlookedEdits(repository),
   ]);
-  return listings.some(Boolean);
+  return listings.some(({ length }) => length > 0);
 }
 
 async function isEdited(plugin: Plugin, base: string, op: Op, { namesakes }: Relatives): Promise<boolean> {

@@ -3,6 +3,7 @@ export { Change, decodeBytes, GITLINK, parentCountOf } from "./change.ts";
 export type { ParentSide, Side } from "./change.ts";
 export * from "./history.ts";
 export * from "./on-disk.ts";
+export * from "./own-attributes.ts";
 export * from "./commits.ts";
 export * from "./identity.ts";
 export * from "./limits.ts";

@@ -107,7 +107,7 @@ function workflowText({ value }: BuiltItem): string {
   return sections.join("\n");
 }
 
-/** The workflow that the output file is named after, so that adding another changes nothing. Else the first. */
+/** The workflow that the output file is named after, so that adding another changes nothing. Else the first, which a waiver must name. */
 function mainOf(items: readonly BuiltItem[], { fileName, report }: LexiconInput): BuiltItem | undefined {
   const [first, second] = items;
   const named = items.find(({ id }) => id === fileName?.replace(/\.ya?ml$/, ""));
@@ -116,9 +116,8 @@ function mainOf(items: readonly BuiltItem[], { fileName, report }: LexiconInput)
       entity: first.entity,
       path: [],
       code: "output-ambiguous",
-      severity: "warning",
-      message: `this goes to ${fileName} only because it comes first`,
-      remedy: `Name the output after a workflow, as in ${first.id}.yml.`,
+      message: `this would go to ${fileName} only because it comes first`,
+      remedy: `Name the output after a workflow, as in ${first.id}.yml. To keep this one there, waive this rule for it.`,
     });
   }
   return named ?? first;

@@ -125,9 +125,13 @@ test("the output file gets the workflow of its name, whichever comes first", asy
     ["audit.yml"],
     [],
   ]);
-  expect((await build(source, {}, { output: "out/all.yml" })).warnings).toMatchObject([
-    { ruleId: "output-ambiguous" },
-  ]);
+
+  const pinning = (entity) => {
+    const waivers = [{ rule: "output-ambiguous", entity, reason: "Its badge is linked." }];
+    return build(source, { lint: { waivers } }, { output: "out/all.yml" });
+  };
+  expect(load((await pinning("audit")).output).name).toBe("Audit");
+  await expect(pinning("ci")).rejects.toMatchObject({ code: "output-ambiguous" });
 });
 
 test("a null in a matrix is a value", async () => {

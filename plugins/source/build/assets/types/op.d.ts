@@ -57,6 +57,10 @@ export declare function shell(
     timeout?: string;
   },
 ): Step<{ stdout: string; stderr: string; exitCode: number; json: Unchecked }>;
+/** Builds the project at `path`, writes nothing, and fails on an error of its `lint.policies`. */
+export declare function policyGate(
+  options?: StepOptions & { path?: string; env?: string; profile?: string },
+): object;
 export declare function sourceArchive(
   path: string,
   options?: StepOptions & { ref?: string },

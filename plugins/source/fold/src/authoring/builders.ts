@@ -30,6 +30,8 @@ export const OP_BUILDERS: Builders = {
   activity: (fn: string, args: Props = {}, profile?: string) =>
     defined({ kind: "activity", fn, args: Object.keys(args).length > 0 ? args : undefined, profile }),
   gate,
+  policyGate: ({ profile = "policyCheck", id, ...args }: Props = {}) =>
+    defined({ kind: "activity", fn: "policyGate", args: defined({ path: ".", ...args }), id, profile }),
 
   ...Object.fromEntries(["eq", "neq", "gt", "gte", "lt", "lte"].map((op) => [op, comparison(op)])),
   truthy: (field: string) => ({ kind: "field-truthiness", field, op: "truthy" }),

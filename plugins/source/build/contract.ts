@@ -87,9 +87,9 @@ export interface Replacement {
 
 /** A `document` is written as JSON or YAML, as the user asks. `text` is YAML, and is written as it is. */
 export type LexiconOutput = ({ readonly document: JsonObject } | { readonly text: string }) & {
-  /** Further files by name, which go beside the output. */
+  /** Further files by name, which go beside the output. One that is no longer built is removed. */
   readonly files?: Readonly<Record<string, string>>;
-  /** Folders beside the output that are deployed whole. A file there that has `BUILT_MARK`, and is no longer built, is removed. */
+  /** Has no effect. */
   readonly folders?: readonly string[];
   readonly items?: readonly BuiltItem[];
 };
@@ -218,8 +218,6 @@ export interface BuildDocument {
   readonly output: string;
   /** Further files by name. */
   readonly files: Readonly<Record<string, string>>;
-  /** The folders among them from which an earlier build's files are removed. */
-  readonly folders: readonly string[];
   /** The JSON files that the sources import. */
   readonly dataFiles: readonly string[];
   readonly entities: number;

@@ -150,6 +150,13 @@ describe("a finding", () => {
       expect.stringMatching(/^::error file=a.ts,line=3,.*WAW019.*port 22\n$/),
     ]);
   });
+
+  test("is described in SARIF", async () => {
+    const { stdout } = await withLint({ waivers }).chant(["build", "--report", "sarif"]);
+    expect(JSON.stringify(JSON.parse(stdout).runs[0].tool.driver.rules)).toContain(
+      "A security group opens SSH",
+    );
+  });
 });
 
 test("a plugin can check a lexicon's items", async () => {

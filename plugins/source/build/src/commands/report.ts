@@ -1,7 +1,7 @@
 import { reportersService } from "chant-host/contracts/reporters";
 import type { RuleDescription } from "chant-host/contracts/reporters";
 import { isChantError, pluginDisabled } from "chant-host/plugin";
-import type { CommandCall, CommandResult } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
 import { pathFrom } from "chant-host/plugin-kit";
 import type { BuildDocument, BuildInput, LocatedProblem } from "../../contract.ts";
 import type { Place } from "../project/place.ts";
@@ -28,6 +28,20 @@ async function findingsOf(call: CommandCall<BuildInput>, place: Place): Promise<
   }
 }
 
+/** A project's own policy is in no manifest, so its finding stands for it. */
+function ruleOf(
+  { catalogue }: Plugin,
+  { ruleId, severity, message, remedy }: LocatedProblem,
+): RuleDescription {
+  const known = catalogue.plugins.map(({ manifest }) => manifest?.codes?.[ruleId]).find(Boolean);
+  return {
+    name: ruleId,
+    description: known?.description ?? message,
+    remedy: known?.remedy ?? remedy,
+    severity,
+  };
+}
+
 /** `chant build --report`: the findings through a reporter, in place of the output. */
 export async function report(
   call: CommandCall<BuildInput>,
@@ -42,8 +56,7 @@ export async function report(
   const { diagnostics, waived } = data;
 
   const rules = new Map<string, RuleDescription>();
-  for (const { ruleId, severity, remedy } of [...diagnostics, ...waived])
-    rules.set(ruleId, { name: ruleId, description: ruleId, remedy, severity });
+  for (const problem of [...diagnostics, ...waived]) rules.set(problem.ruleId, ruleOf(plugin, problem));
   const pathFromGitRoot = pathFrom(plugin.git.find(plugin.cwd)?.root ?? plugin.cwd, plugin.cwd);
   // No source is quoted, since a finding may be about a password in it.
   const text = textOf({ diagnostics, suppressed: waived, rules, sources: new Map(), pathFromGitRoot });

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { foldService } from "chant-host/contracts/fold";
 import { ChantError, inject, isChantError } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Injected, PlannedFile, Plugin, Style } from "chant-host/plugin";
@@ -13,14 +13,12 @@ import type {
   WorkspacePlan,
 } from "../../contract.ts";
 import { declaredAmong } from "../project/evaluate.ts";
-import { isBuiltFile } from "../project/format.ts";
-import { removeLeftovers } from "../project/leftovers.ts";
+import { outputsOf, planFurtherFiles } from "../project/further-files.ts";
 import { givenParameters, OPTION_INVALID } from "../project/parameters.ts";
 import { placeAt } from "../project/place.ts";
 import type { Place } from "../project/place.ts";
 import { positionText } from "../project/problems.ts";
 import { buildUnit } from "../workspace/build-unit.ts";
-import type { Built } from "../workspace/build-unit.ts";
 import { planResult, planRun } from "../workspace/plan.ts";
 import type { Run } from "../workspace/plan.ts";
 import { exitCodeOf, runUnits } from "../workspace/run.ts";
@@ -41,16 +39,8 @@ async function placeOf(plugin: Plugin, { workspace, directories }: Run, { dir }:
 }
 
 /** `<member>.<ext>` or `<group>/<dir>.<ext>`, with a project's further files in a folder of the same name. */
-async function outputFiles(
-  plugin: Plugin,
-  directory: string,
-  { member, dir, group }: Unit,
-  built: Built,
-): Promise<[PlannedFile, ...PlannedFile[]]> {
-  const stem = group ? join(directory, member, dir) : join(directory, member);
-  const further = Object.entries(built.files).map(([name, content]) => ({ path: join(stem, name), content }));
-  const leftovers = await removeLeftovers(plugin, stem, built);
-  return [{ path: `${stem}.${built.format}`, content: built.output }, ...further, ...leftovers];
+function stemOf(directory: string, { member, dir, group }: Unit): string {
+  return group ? join(directory, member, dir) : join(directory, member);
 }
 
 function unitLines({ member, exitCode, diagnostics, reason, output }: UnitResult, style: Style): string[] {
@@ -91,15 +81,19 @@ async function workspaceBuild(
     const params = await declaredAmong(fold, place, input, given);
     for (const name of Object.keys(params)) unclaimed.delete(name);
     try {
+      const stem = input.output === undefined ? undefined : stemOf(resolve(plugin.cwd, input.output), unit);
+      const outputName = stem && basename(stem);
       const built = await buildUnit(
-        { call, toolchain, place, params, atRoot: unit.dir === "." },
+        { call, toolchain, place, params, outputName, atRoot: unit.dir === "." },
         run.units.length === 1,
       );
-      if (input.output === undefined) return { diagnostics: built.warnings };
-      const own = await outputFiles(plugin, resolve(plugin.cwd, input.output), unit, built);
-      files.push(...own);
+      if (stem === undefined) return { diagnostics: built.warnings };
+      const path = `${stem}.${built.format}`;
+      const { planned, warnings } = await planFurtherFiles(plugin, stem, basename(stem), built.files);
+      files.push(...planned, { path, content: built.output });
       for (const file of built.dataFiles) inputs.push(resolve(place.shownFrom, file));
-      return { diagnostics: built.warnings, output: pathFrom(plugin.cwd, own[0].path) };
+      const leftOver = warnings.map((warning) => ({ ...warning, file: resolve(plugin.cwd, warning.file) }));
+      return { diagnostics: [...built.warnings, ...leftOver], output: pathFrom(plugin.cwd, path) };
     } catch (error) {
       // Not every project need have the lexicon that was asked for.
       if (input.lexicon !== undefined && isChantError(error, "build-empty")) return {};
@@ -116,7 +110,7 @@ async function workspaceBuild(
     });
   }
   const { writer } = plugin;
-  await writer.apply({ action: "workspace build", files, outputs: { inputs, recognises: isBuiltFile } });
+  await writer.apply({ action: "workspace build", files, outputs: outputsOf(files, inputs) });
   return { data, text: (style) => summary(data, style), exitCode: exitCodeOf(data) };
 }
 

@@ -1,25 +1,16 @@
 import { join } from "node:path";
 import type { ProjectSettings } from "chant-host/contracts/fold";
 import type { CommandCall, PlannedFile, Plugin, Tree } from "chant-host/plugin";
-import { joinPath, workspaceAround } from "chant-host/plugin-kit";
+import { joinPath } from "chant-host/plugin-kit";
 import { GENERATED_MARK } from "../../../shared/project-files.ts";
-import { handWrittenPoint } from "../../contract.ts";
 import type { Lexicon } from "../../contract.ts";
+import { handWrittenPaths } from "../project/hand-written.ts";
 import { loadLexicons } from "../project/lexicons.ts";
 import { digestOf, isUnedited, skillFiles, withLineFeeds } from "./skills.ts";
 import { planTsconfig } from "./tsconfig.ts";
 import { typeFiles, TYPES_DIRECTORY } from "./types.ts";
 
 type Call = CommandCall<{ readonly dryRun?: boolean }>;
-
-/** The absolute paths of the files that the workspace declares to be written by hand. */
-async function handWrittenPaths(plugin: Plugin, project: Tree): Promise<string[]> {
-  const workspace = await workspaceAround(plugin, project.root);
-  if (!workspace) return [];
-  const sources = plugin.contributions(handWrittenPoint, { workspace }).filter(({ applies }) => applies);
-  const listers = await Promise.all(sources.map((source) => source.load()));
-  return listers.flatMap((list) => list(workspace)).map((path) => join(workspace.root, path));
-}
 
 /** Someone's own words are copied aside first. The writer stops, and undoes the rest, if that fails. */
 async function planSkill(project: Tree, file: string, content: string): Promise<PlannedFile[]> {
@@ -63,7 +54,7 @@ export async function planEditorFiles(
   );
   const types = await typeFiles(call.plugin, settings, new Map([...lexicons, ...adopted]));
   const skills = skillFiles(lexicons);
-  const handWritten = await handWrittenPaths(call.plugin, project);
+  const handWritten = await handWrittenPaths(call.plugin, project.root);
   const managed = [...skills].filter(([file]) => !handWritten.includes(join(project.root, file)));
   return [
     ...[...types].map(([file, content]) => ({ path: join(project.root, file), content })),

@@ -60,7 +60,6 @@ export async function buildProject(
   return {
     lexicons,
     ...layOut(outputs, options),
-    folders: [...outputs.values()].flatMap(({ folders = [] }) => folders),
     dataFiles: sources.filter((file) => file.endsWith(".json")).map((file) => shownPath(place, file)),
     entities: entities.length,
     params,

@@ -52,7 +52,7 @@ function isBuiltJson(text: string): boolean {
   return documentText(document, "json") === text;
 }
 
-export function hasBuiltMark(text: string): boolean {
+function hasBuiltMark(text: string): boolean {
   return text.split("\n", 1)[0]?.includes(BUILT_MARK) ?? false;
 }
 

@@ -1,14 +1,13 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { policyFiles } from "chant-host/contracts/fold";
 import { ChantError, isChantError } from "chant-host/plugin";
 import type { CommandCall } from "chant-host/plugin";
 import { count } from "chant-host/plugin-kit";
-import type { BuildDocument, BuildInput } from "../../contract.ts";
+import type { BuildDocument, BuildInput, LocatedProblem } from "../../contract.ts";
 import { buildProject } from "./build.ts";
 import { evaluateProject } from "./evaluate.ts";
 import type { BuildRequest } from "./evaluate.ts";
-import { isBuiltFile } from "./format.ts";
-import { removeLeftovers } from "./leftovers.ts";
+import { outputsOf, planFurtherFiles } from "./further-files.ts";
 import { noteDecisions, noteProblems, noteProblemsBehind } from "./notes.ts";
 import { givenParameters, OPTION_INVALID } from "./parameters.ts";
 import type { Place } from "./place.ts";
@@ -28,23 +27,22 @@ export async function requestFor(
 async function writeOutput(
   { plugin, input }: CommandCall<BuildInput>,
   file: string,
-  { output, files, folders, dataFiles }: BuildDocument,
-): Promise<void> {
+  { output, files, dataFiles }: BuildDocument,
+): Promise<readonly LocatedProblem[]> {
   const path = resolve(plugin.cwd, file);
   if (Object.hasOwn(files, basename(path))) {
     throw new ChantError(OPTION_INVALID, `the build also writes a further file called ${basename(path)}`, {
       remedy: "Give --output another name.",
     });
   }
-  const beside = Object.entries(files).map(([name, content]) => ({
-    path: join(dirname(path), name),
-    content,
-  }));
-  const leftovers = await removeLeftovers(plugin, dirname(path), { files, folders });
-  const planned = [...beside, ...leftovers, { path, content: output }];
+  const { planned, warnings } = await planFurtherFiles(plugin, dirname(path), basename(path), files);
   const inputs = dataFiles.concat(input.paramsFile ?? []).map((read) => resolve(plugin.cwd, read));
-  const { writer } = plugin;
-  await writer.apply({ action: "build", files: planned, outputs: { inputs, recognises: isBuiltFile } });
+  await plugin.writer.apply({
+    action: "build",
+    files: [...planned, { path, content: output }],
+    outputs: outputsOf(planned, inputs),
+  });
+  return warnings;
 }
 
 /** One build as the command does it: with its notes, and its files written. `onRead` hears which sources it has. */
@@ -68,8 +66,12 @@ export async function runBuild(
   terminal.progress(null);
   if (input.report === undefined) noteProblems(terminal, built.warnings);
 
-  if (input.output !== undefined) await writeOutput(call, input.output, built);
-  else if (!input.json && input.report === undefined) {
+  if (input.output !== undefined) {
+    const leftOver = await writeOutput(call, input.output, built);
+    if (input.report === undefined) noteProblems(terminal, leftOver);
+    return { ...built, warnings: [...built.warnings, ...leftOver] };
+  }
+  if (!input.json && input.report === undefined) {
     const lines = Object.entries(built.files).flatMap(([name, text]) => [
       `# --- ${name} ---`,
       ...text.split("\n"),

@@ -1,6 +1,6 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { foldService } from "chant-host/contracts/fold";
 import { ChantError } from "chant-host/plugin";
 import type { CommandCall, JsonObject, Location } from "chant-host/plugin";
@@ -8,6 +8,7 @@ import { parseJson, pathFrom } from "chant-host/plugin-kit";
 import type { BuildDocument, BuildOptions, Toolchain } from "../../contract.ts";
 import { buildProject } from "../project/build.ts";
 import { evaluateProject } from "../project/evaluate.ts";
+import { isListName } from "../project/file-list.ts";
 import type { Place } from "../project/place.ts";
 import { flagsOf, runToolchain, toolchainFailure } from "./run.ts";
 
@@ -15,13 +16,15 @@ import { flagsOf, runToolchain, toolchainFailure } from "./run.ts";
 const FILES_WORTH_A_PROCESS = 300;
 const MAIN_OUTPUT = "chant-output";
 
-export type Built = Pick<BuildDocument, "format" | "output" | "files" | "folders" | "dataFiles" | "warnings">;
+export type Built = Pick<BuildDocument, "format" | "output" | "files" | "dataFiles" | "warnings">;
 
 export interface UnitBuild {
   readonly call: CommandCall<BuildOptions>;
   readonly toolchain: Toolchain;
   readonly place: Place;
   readonly params: JsonObject;
+  /** The name of the file that the output will go to, without its extension. A lexicon may choose by it. */
+  readonly outputName?: string;
   readonly atRoot: boolean;
 }
 
@@ -36,34 +39,39 @@ function buildArguments({ call: { input }, params, atRoot }: UnitBuild): string[
   return ["build", ".", ...flagsOf({ format, lexicon, env, sandbox, strict, param, "root-only": atRoot })];
 }
 
-/** Another release of chant may not know `--json`, so its files are read back from a temporary directory. */
-async function buildWithOther(build: UnitBuild): Promise<Built> {
+/** Gives `work` the path of an output in a temporary directory. */
+async function withScratchOutput(
+  { outputName = MAIN_OUTPUT }: UnitBuild,
+  work: (output: string) => Promise<Built>,
+): Promise<Built> {
   const scratch = mkdtempSync(join(tmpdir(), "chant-build-"));
   try {
-    const args = [...buildArguments(build), "--output", join(scratch, MAIN_OUTPUT)];
-    const result = await runToolchain(build.call, build.toolchain, build.place.shownFrom, args);
-    if (result.exitCode !== 0) throw toolchainFailure(build.toolchain, result);
-    const written = readdirSync(scratch, { recursive: true, encoding: "utf8" })
-      .map((name) => join(scratch, name))
-      .filter((path) => statSync(path).isFile());
-    const texts = Object.fromEntries(
-      written.map((path) => [pathFrom(scratch, path), readFileSync(path, "utf8")]),
-    );
-    const { [MAIN_OUTPUT]: output = "", ...files } = texts;
-    const format = output.startsWith("{") ? "json" : "yaml";
-    // It doesn't say which folders are its own, so they are those that it wrote into.
-    const folders = [...new Set(Object.keys(files).flatMap((name) => /^[^/]+(?=\/)/.exec(name)?.[0] ?? []))];
-    return { format, output, files, folders, dataFiles: [], warnings: [] };
+    return await work(join(scratch, outputName));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-async function buildInChild(build: UnitBuild): Promise<Built> {
-  const result = await runToolchain(build.call, build.toolchain, build.place.shownFrom, [
-    ...buildArguments(build),
-    "--json",
-  ]);
+/** Another release of chant may not know `--json`, so its files are read back. */
+async function buildWithOther(build: UnitBuild, file: string): Promise<Built> {
+  const args = [...buildArguments(build), "--output", file];
+  const result = await runToolchain(build.call, build.toolchain, build.place.shownFrom, args);
+  if (result.exitCode !== 0) throw toolchainFailure(build.toolchain, result);
+  const scratch = dirname(file);
+  const written = readdirSync(scratch, { recursive: true, encoding: "utf8" })
+    .map((name) => join(scratch, name))
+    .filter((path) => statSync(path).isFile() && !isListName(path));
+  const texts = Object.fromEntries(
+    written.map((path) => [pathFrom(scratch, path), readFileSync(path, "utf8")]),
+  );
+  const { [basename(file)]: output = "", ...files } = texts;
+  const format = output.startsWith("{") ? "json" : "yaml";
+  return { format, output, files, dataFiles: [], warnings: [] };
+}
+
+async function buildInChild(build: UnitBuild, output?: string): Promise<Built> {
+  const args = [...buildArguments(build), ...flagsOf({ output, json: true })];
+  const result = await runToolchain(build.call, build.toolchain, build.place.shownFrom, args);
   const printed = parseJson(result.stdout) as Built | PrintedFailure | undefined;
   if (!printed) throw toolchainFailure(build.toolchain, result);
   if (!("error" in printed)) return printed;
@@ -71,21 +79,29 @@ async function buildInChild(build: UnitBuild): Promise<Built> {
   throw new ChantError(error.code, error.message, { ...error, document: { diagnostics } });
 }
 
-async function buildHere({ call: { plugin, input, terminal }, place, params }: UnitBuild): Promise<Built> {
+async function buildHere({
+  call: { plugin, input, terminal },
+  place,
+  params,
+  outputName,
+}: UnitBuild): Promise<Built> {
   const request = {
     place,
     params,
-    options: { ...input, output: undefined },
+    options: { ...input, output: outputName },
     onOutput: (line: string) => terminal.note(line),
   };
   return buildProject(plugin, await evaluateProject(plugin, request), request);
 }
 
 export async function buildUnit(build: UnitBuild, isAlone: boolean): Promise<Built> {
-  if (build.toolchain.source !== "reader") return buildWithOther(build);
+  if (build.toolchain.source !== "reader")
+    return withScratchOutput(build, (file) => buildWithOther(build, file));
   if (isAlone) return buildHere(build);
   const { tree, dir, exclude } = build.place;
   const fold = await build.call.plugin.resolve(foldService);
   const files = await fold.discover(tree, dir, { exclude });
-  return files.length < FILES_WORTH_A_PROCESS ? buildHere(build) : buildInChild(build);
+  if (files.length < FILES_WORTH_A_PROCESS) return buildHere(build);
+  if (build.outputName === undefined) return buildInChild(build);
+  return withScratchOutput(build, (file) => buildInChild(build, file));
 }

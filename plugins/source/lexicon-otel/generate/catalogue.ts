@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { RecordShape, Shape } from "chant-host/lexicon-kit";
 import type { Kind } from "../src/tables.ts";
+import { DURATION, TELEMETRY_RECORDS, UNPUBLISHED } from "./unpublished.ts";
 
 type Fields = RecordShape["fields"];
 
@@ -28,17 +29,6 @@ const PUBLISHED = JSON.parse(readFileSync(join(import.meta.dirname, "settings.js
   string,
   RecordShape
 >;
-const LISTENER = { transport: "string", dialer: { record: "NetDialerConfig" } } as const;
-
-/** What the collector's code has, and its published schemas lack. */
-const UNPUBLISHED: Partial<Record<string, Fields>> = {
-  DebugExporter: { verbosity: { choices: ["basic", "normal", "detailed"] } },
-  OtlpHttpExporter: { encoding: { choices: ["proto", "json"] } },
-  OtlpreceiverHttpConfig: LISTENER,
-  TlsClientConfig: flags("include_insecure_cipher_suites"),
-  TlsServerConfig: flags("include_insecure_cipher_suites"),
-  ZPagesExtension: LISTENER,
-};
 
 const published = (name: string): Fields => ({ ...PUBLISHED[name]?.fields, ...UNPUBLISHED[name] });
 const SERVER = { ...strings("endpoint"), ...blocks("tls auth") };
@@ -49,7 +39,7 @@ export const SHARED_RECORDS: Record<string, RecordShape> = {
       .filter((name) => !/(Receiver|Processor|Exporter|Extension)$/.test(name))
       .map((name) => [name, { fields: published(name) }]),
   ),
-  TelemetryProps: { fields: blocks("logs metrics traces resource") },
+  ...TELEMETRY_RECORDS,
 };
 
 function closed(kind: Kind, type: string, fields: Fields, required?: string[]): Component {
@@ -69,7 +59,8 @@ export const COMPONENTS: Record<string, Component> = {
     ["include"],
   ),
   HostMetricsReceiver: open("receiver", "hostmetrics", {
-    ...strings("collection_interval root_path"),
+    collection_interval: DURATION,
+    root_path: "string",
     ...blocks("scrapers"),
   }),
   JaegerReceiver: open("receiver", "jaeger", blocks("protocols")),
@@ -105,7 +96,7 @@ export const COMPONENTS: Record<string, Component> = {
     ...flags("override"),
   }),
   TailSamplingProcessor: open("processor", "tail_sampling", {
-    ...strings("decision_wait"),
+    decision_wait: DURATION,
     ...lists("policies"),
   }),
   TransformProcessor: open(

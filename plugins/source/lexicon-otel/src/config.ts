@@ -1,10 +1,11 @@
 import type { BuiltItem } from "chant-host/contracts/build";
 import { nodeOf } from "chant-host/contracts/fold";
 import type { ResourceNode, ValueNode } from "chant-host/contracts/fold";
-import { entryOf, foreignValue, nameClash, Renderer } from "chant-host/lexicon-kit";
+import { entryOf, foreignValue, nameClash, objectOf, Renderer } from "chant-host/lexicon-kit";
 import type { Dialect, Listener, RecordShape } from "chant-host/lexicon-kit";
 import type { Json, JsonObject } from "chant-host/plugin";
-import { cannotStart, nameFault, pipelineFaults, settingsFault } from "./start-up.ts";
+import { extensionsNamed, settingsFaults } from "./settings.ts";
+import { cannotStart, nameFault, pipelineFaults } from "./start-up.ts";
 import { KINDS, PIPELINE, SIGNALS, TELEMETRY } from "./tables.ts";
 import type { ComponentSchema, ComponentsTable, Kind } from "./tables.ts";
 import { splitId } from "./topology.ts";
@@ -13,7 +14,13 @@ type OtelRenderer = Renderer<ValueNode>;
 
 const IDS = { list: "string" } as const;
 const PIPELINE_RECORD: RecordShape = {
-  fields: { signal: { choices: SIGNALS }, name: "string", receivers: IDS, processors: IDS, exporters: IDS },
+  fields: {
+    signal: { choices: SIGNALS },
+    name: { oneOf: ["string", "number"] },
+    receivers: IDS,
+    processors: IDS,
+    exporters: IDS,
+  },
   required: ["signal", "receivers", "exporters"],
 };
 
@@ -31,7 +38,7 @@ function idOf(type: Json | undefined, name: Json | undefined): string {
 /** Gathers components and pipelines. A component that is used is included, whether or not it is exported. */
 class CollectorConfig implements Dialect<ValueNode> {
   readonly nulls = "keep";
-  readonly coerces = "to-text";
+  readonly coerces = "never";
   readonly nodeOf = nodeOf;
   readonly items: BuiltItem[] = [];
   /** By pipeline id. */
@@ -94,6 +101,23 @@ class CollectorConfig implements Dialect<ValueNode> {
     }
   }
 
+  checkExtensions(listener: Listener): void {
+    const known = [...(this.#sections.get("extension")?.keys() ?? [])];
+    for (const { id, type, entity, value } of this.items) {
+      for (const { text, path } of extensionsNamed(objectOf(value))) {
+        if (known.includes(text)) continue;
+        const message = `the ${type} "${id}" needs the extension "${text}", and there is none`;
+        listener.report({
+          entity,
+          path,
+          code: "reference-invalid",
+          message,
+          remedy: "Declare it, and give it here.",
+        });
+      }
+    }
+  }
+
   document(): JsonObject {
     const sections = [...this.#sections].filter(([, components]) => components.size > 0);
     const extensions = [...(this.#sections.get("extension")?.keys() ?? [])];
@@ -118,8 +142,12 @@ class CollectorConfig implements Dialect<ValueNode> {
     const { type, ...untyped } = given;
     const id = idOf(schema.type ?? type, name);
     const settings = schema.type ? given : untyped;
-    const fault = settingsFault(schema.kind, String(schema.type ?? type), settings);
-    if (fault) own.complain(fault);
+    for (const [{ path }, message, remedy] of settingsFaults(
+      schema.kind,
+      String(schema.type ?? type),
+      settings,
+    ))
+      own.complain(cannotStart(message, remedy), ...path);
     this.#claim(schema.kind, id, settings, own);
     this.#ids.set(node, id);
     this.#sections.get(schema.kind)?.set(id, settings);
@@ -156,6 +184,7 @@ export function collectorConfig(
     .filter(({ node }) => node.type === PIPELINE)
     .map(({ node, renderer }) => ({ pipeline: config.addPipeline(node, renderer), renderer }));
   for (const { pipeline, renderer } of pipelines) config.checkPipeline(pipeline, renderer);
+  config.checkExtensions(listener);
   if (pipelines.length === 0)
     resources[0]?.renderer.complain(cannotStart("the collector has no pipeline", "Export a Pipeline."));
   const document = config.document();

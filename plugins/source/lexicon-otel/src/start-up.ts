@@ -1,11 +1,10 @@
-/** What the collector refuses to start on, as its `Validate` methods and its pipeline graph have it. */
+/** What the collector refuses to start on, as its pipeline graph has it. */
 import { Cursor, entryOf } from "chant-host/lexicon-kit";
 import type { Complaint } from "chant-host/lexicon-kit";
 import type { JsonObject } from "chant-host/plugin";
 import { findCycles } from "chant-host/plugin-kit";
 import { canConnect, pipelinesOf, splitId } from "./topology.ts";
 import type { Pipeline } from "./topology.ts";
-import type { Kind } from "./tables.ts";
 
 /** A complaint about a pipeline, and the place in it. */
 export type PipelineFault = readonly [pipeline: string, complaint: Complaint, ...path: (string | number)[]];
@@ -30,44 +29,6 @@ export function cannotStart(message: string, remedy: string): Complaint {
 export function nameFault(name: unknown): Complaint | undefined {
   if (!name || NAME.test(String(name))) return undefined;
   return cannotStart("a name can't hold a space or a symbol", "Use letters, digits, - and _.");
-}
-
-function limiterFault(settings: Cursor): Complaint | undefined {
-  const units = ["mib", "percentage"];
-  if (!units.some((unit) => settings.at(`limit_${unit}`).value))
-    return cannotStart("it has no limit", "Set limit_mib or limit_percentage.");
-  const unit = units.find(
-    (one) =>
-      Number(settings.at(`spike_limit_${one}`).value) >= (Number(settings.at(`limit_${one}`).value) || NaN),
-  );
-  return unit === undefined
-    ? undefined
-    : cannotStart(`spike_limit_${unit} is not below limit_${unit}`, "Lower it.");
-}
-
-export function settingsFault(kind: Kind, type: string, given: JsonObject): Complaint | undefined {
-  const settings = new Cursor(given);
-  switch (`${kind} ${type.replaceAll("_", "")}`) {
-    case "receiver otlp":
-      if (!settings.at("protocols").exists || settings.at("protocols").members().length > 0) return undefined;
-      return cannotStart("it has no protocol", "Add grpc: {} or http: {} under protocols.");
-    case "exporter otlphttp":
-      return Object.keys(given).some((key) => key.endsWith("endpoint"))
-        ? undefined
-        : cannotStart("it has no endpoint", "Set endpoint.");
-    case "processor memorylimiter":
-      return limiterFault(settings);
-    case "processor batch": {
-      const { send_batch_size: size = 8192, send_batch_max_size: most = 0 } = given;
-      if (!(Number(most) > 0 && Number(most) < Number(size))) return undefined;
-      return cannotStart(
-        `send_batch_max_size is below send_batch_size, which is ${String(size)}`,
-        "Raise it, or lower the other.",
-      );
-    }
-    default:
-      return undefined;
-  }
 }
 
 function* listFaults(pipeline: Pipeline): Generator<PipelineFault> {

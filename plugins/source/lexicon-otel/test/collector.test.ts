@@ -77,6 +77,7 @@ test.each([
 
 const traces = (parts) =>
   `${RECEIVER}export const p = new Pipeline({ signal: "traces", receivers: [otlp], exporters: [new DebugExporter()], ...{ ${parts} } });`;
+const exporter = (settings) => traces(`exporters: [new OtlpExporter({ endpoint: "a:1", ${settings} })]`);
 const limiter = (settings) =>
   traces(`processors: [new MemoryLimiterProcessor({ check_interval: "1s", ${settings} })]`);
 
@@ -104,6 +105,21 @@ test.each([
   [
     traces('exporters: [new OtlpExporter({ endpoint: "a:1", tls: { insecur: true } })]'),
     "tls.insecur: there is no such property",
+  ],
+  [
+    traces('exporters: [new OtlpExporter({ endpoint: "https://a" })]'),
+    "endpoint: this doesn't end in a port",
+  ],
+  [exporter("tls: { min_version: 1.2 }"), "tls.min_version"],
+  [exporter('tls: { cert_file: "a" }'), "a certificate and a key go together"],
+  [exporter("headers: { tenant: 1 }"), "must be a string"],
+  [exporter('compression: "brotli"'), '"brotli" is not allowed'],
+  [exporter("sending_queue: { queue_size: 0 }"), "queue_size: this must be above 0"],
+  [exporter('retry_on_failure: { max_elapsed_time: "10s" }'), "below max_interval, which is 30s"],
+  [exporter('auth: { authenticator: "oidc" }'), 'needs the extension "oidc"'],
+  [
+    `${traces("")} export const t = new Telemetry({ metrics: { address: ":8888" } });`,
+    "address: there is no such",
   ],
   [limiter(""), "it has no limit"],
   [limiter("limit_mib: 100, spike_limit_mib: 100"), "spike_limit_mib is not below limit_mib"],

@@ -39,6 +39,8 @@ export interface Importer {
   recognises(documents: readonly Json[]): boolean;
   /** An unquoted value, where the format's own tools don't read YAML 1.2. */
   scalar?(text: string): Json;
+  /** Whether the format's own tools add a line break to a file that stops without one. */
+  readonly endsLastLine?: boolean;
   /** A value with a tag such as `!Ref`. Undefined if the format has no such tag. */
   tagged?(tag: string, value: Json): Json | undefined;
   /** `stem` is the file's name without its extension. */

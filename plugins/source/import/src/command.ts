@@ -50,11 +50,11 @@ function lossy(message: string, location: Location): ChantError {
 }
 
 /** The nearest place that the file has. A format of one document leaves that document's index out of its paths. */
-function locate(file: SourceText, { offsets }: Reading, path: ValuePath): Location {
+function locate({ source, offsets }: Reading, path: ValuePath): Location {
   const candidates = path
     .map((_key, index) => path.slice(0, path.length - index))
     .flatMap((part) => [part, [0, ...part]]);
-  return file.locate(
+  return source.locate(
     candidates.map((part) => offsets.get(keyOf(part))).find((offset) => offset !== undefined) ?? 0,
   );
 }
@@ -108,7 +108,7 @@ async function importFile(
     const cause = rebuilt.problems.find(({ severity }) => severity === "error");
     throw lossy(
       `${pathText(lost.path)} would not come back the same${cause ? ` (${cause.message})` : ""}`,
-      locate(file, reading, lost.path),
+      locate(reading, lost.path),
     );
   }
 

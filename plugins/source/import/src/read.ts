@@ -4,10 +4,11 @@ import { assign } from "chant-host/lexicon-kit";
 import { ChantError, isJsonObject } from "chant-host/plugin";
 import type { Json } from "chant-host/plugin";
 import type { SourceText } from "chant-host/plugin-kit";
-import { isAlias, isMap, isScalar, isSeq, parseAllDocuments } from "yaml";
+import { isAlias, isMap, isScalar, isSeq } from "yaml";
 import type { Document, Node, Scalar, YAMLMap } from "yaml";
 import { differences } from "../../shared/differences.ts";
 import type { Importer } from "../contract.ts";
+import { parseLeniently } from "./parse.ts";
 
 /** Aliases can make a small file stand for a huge one. */
 const MAX_VALUES = 500_000;
@@ -15,9 +16,11 @@ const MAX_DEPTH = 100;
 const STANDARD_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)$/;
 
 type Commented = Pick<Node, "commentBefore" | "comment">;
-type Dialect = Pick<Importer, "scalar" | "tagged">;
+type Dialect = Pick<Importer, "scalar" | "tagged" | "endsLastLine">;
 
 export interface Reading {
+  /** The text that `offsets` are in. */
+  readonly source: SourceText;
   readonly documents: Json[];
   /** By `keyOf` a path, in the file's order. */
   readonly comments: Map<string, string[]>;
@@ -90,12 +93,22 @@ class Reader implements Reading {
     return tagged;
   }
 
-  #scalar({ type, tag, source = "", value: usual }: Scalar, offset: number): Json {
+  /** The parser ends a block with a line break even where the file stops without one. */
+  #endsUnbroken({ type, range }: Scalar): boolean {
+    const { text } = this.source;
+    if (this.dialect.endsLastLine || !type?.startsWith("BLOCK") || range?.[1] !== text.length) return false;
+    return text.slice(text.lastIndexOf("\n")).trim() !== "";
+  }
+
+  #scalar(node: Scalar, offset: number): Json {
+    const { type, tag, source = "", value: usual } = node;
+    if (this.#endsUnbroken(node)) return source.replace(/\n$/, "");
+    const standard = typeof usual === "object" && usual !== null ? source : (usual as Json);
     const value =
-      type === "PLAIN" && tag === undefined && this.dialect.scalar ? this.dialect.scalar(source) : usual;
+      type === "PLAIN" && tag === undefined && this.dialect.scalar ? this.dialect.scalar(source) : standard;
     if (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))
       throw this.#invalid(offset, `${source} would lose digits as a number`, "Put it in quotes.");
-    return typeof value === "object" && value !== null ? source : (value as Json);
+    return value;
   }
 
   #object({ items }: YAMLMap, path: ValuePath, isCopy: boolean): Json {
@@ -133,16 +146,11 @@ class Reader implements Reading {
 }
 
 /** Gives a function that reads the file as one format or another does. */
-export function parseFile(source: SourceText): (dialect: Dialect) => Reading {
-  const parsed = parseAllDocuments(source.text, {
-    schema: "core",
-    prettyErrors: false,
-    logLevel: "silent",
-    uniqueKeys: false,
-  });
+export function parseFile(file: SourceText): (dialect: Dialect) => Reading {
+  const { source, documents } = parseLeniently(file);
   return (dialect) => {
     const reader = new Reader(source, dialect);
-    for (const document of parsed) reader.add(document);
+    for (const document of documents) reader.add(document);
     return reader;
   };
 }

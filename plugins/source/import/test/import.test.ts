@@ -83,6 +83,63 @@ Outputs:
     expect(JSON.parse(await (await imported(template, "t.json")).built())).toEqual(template);
   });
 
+  const resourcesOf = async (text) => JSON.parse(await (await imported(text)).built()).Resources;
+
+  test("keeps 2.0 as text only where text is taken", async () => {
+    const { Db, Machine } = await resourcesOf(`Resources:
+  Db: { Type: AWS::RDS::DBInstance, Properties: { EngineVersion: 8.0, Iops: 1000.0 } }
+  Machine:
+    Type: AWS::StepFunctions::StateMachine
+    Properties: { RoleArn: !ImportValue role, Definition: { BackoffRate: 2.0, Comment: !Join ["", [v, 2.0]] } }`);
+    expect(Db.Properties).toEqual({ EngineVersion: "8.0", Iops: 1000 });
+    expect(Machine.Properties.Definition).toEqual({
+      BackoffRate: 2,
+      Comment: { "Fn::Join": ["", ["v", "2.0"]] },
+    });
+  });
+
+  test("may indent a quote or a brace too little, and stop without a line break", async () => {
+    const { Q } = await resourcesOf(`Resources:
+  Q:
+    Type: Custom::Seed
+    Properties:
+      Quoted: 'a
+  b
+
+c'
+      Braced: {
+        a: [1,
+    2]
+    }
+      Block: |
+        last`);
+    expect(Q.Properties).toEqual({ Quoted: "a b\nc", Braced: { a: [1, 2] }, Block: "last" });
+  });
+
+  test("keeps Rain's directives", async () => {
+    expect(
+      await resourcesOf(`Resources:
+  Net: { Type: !Rain::Module vpc.yml }
+  Q: { Type: AWS::SQS::Queue, Properties: { QueueName: !Rain::Embed name.txt, KmsMasterKeyId: !Ref NetKey } }`),
+    ).toMatchObject({
+      Net: { Type: { "Rain::Module": "vpc.yml" } },
+      Q: { Properties: { QueueName: { "Rain::Embed": "name.txt" } } },
+    });
+  });
+
+  test("may have serverless resources that name each other, and their newer properties", async () => {
+    const { built } = await imported(`Transform: AWS::Serverless-2016-10-31
+Resources:
+  Api: { Type: AWS::Serverless::Api, Properties: { StageName: a, DefinitionBody: { uri: !GetAtt Fn.Arn } } }
+  Fn:
+    Type: AWS::Serverless::Function
+    Properties:
+      SnapStart: { ApplyOn: None }
+      Policies: [{ EventBridgePutEventsPolicy: { EventBusName: a } }]
+      Events: { Get: { Type: Api, Properties: { Path: /, Method: get, RestApiId: !Ref Api } } }`);
+    expect(await built()).toContain("SnapStart");
+  });
+
   test("with a fault of its own is imported, and the fault is named", async () => {
     const { problems } = await imported(
       "Resources: { Q: { Type: AWS::SQS::Queue, Properties: { Delay: 1 } } }",
@@ -123,6 +180,18 @@ items:
       driver: "d",
     },
   ]);
+});
+
+test("a manifest may leave out what the server fills in, and ends its last line", async () => {
+  const { built } = await imported(`apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+roleRef: { kind: Role, name: a }
+metadata:
+  name: a
+  annotations:
+    note: |
+      last`);
+  expect(load(await built()).metadata.annotations.note).toBe("last\n");
 });
 
 test("a workflow keeps its ids and its names", async () => {
@@ -176,7 +245,7 @@ const queue = (properties) =>
 
 test.each([
   [queue("QueueName: [a"), "import-invalid", 6],
-  [queue("QueueName: !Rain::Embed a"), "import-invalid", 5],
+  [queue("QueueName: !include a"), "import-invalid", 5],
   [queue("QueueName: a\n      QueueName: b"), "import-invalid", 6],
   [queue("QueueName: null"), "import-lossy", 4],
   ["apiVersion: v1\nkind: A\nsize: 12345678901234567890", "import-invalid", 3],

@@ -109,6 +109,12 @@ export function modelResource(database: SpecDatabase, resource: Resource, classN
     records[recordOf($id)] = { ...recordFrom(properties, [type, `${name}.`], recordOf), doc: documentation };
   }
 
+  // The spec of the serverless types is years behind their transform, and `Globals` may give what it requires.
+  if (resource.cloudFormationTransform) {
+    for (const [name, record] of Object.entries(records))
+      records[name] = { ...record, required: [], rest: "any" };
+  }
+
   const schema: ResourceSchema = {
     props,
     attributes: Object.keys(resource.attributes),

@@ -4,6 +4,7 @@ import { foreignValue, optionsOf, structureWanted, wantedOf } from "chant-host/l
 import type { Dialect, PlainShape, Shape } from "chant-host/lexicon-kit";
 import { isJsonObject } from "chant-host/plugin";
 import type { Json } from "chant-host/plugin";
+import { isRainDirective } from "./functions.ts";
 import { jsonText, LIST_FUNCTIONS } from "./json-text.ts";
 import { idOf } from "./references.ts";
 import type { AwsRenderer, References } from "./references.ts";
@@ -85,7 +86,10 @@ export class AwsDialect implements Dialect<ValueNode> {
     if (typeof value === "string") return value.includes("{{resolve:");
     if (!isJsonObject(value)) return false;
     const keys = Object.keys(value);
-    return (keys.length === 1 && keys[0] === "Ref") || keys.some((key) => key.startsWith("Fn::"));
+    return (
+      (keys.length === 1 && keys[0] === "Ref") ||
+      keys.some((key) => key.startsWith("Fn::") || isRainDirective(key))
+    );
   }
 
   resolve(...[node, shape, renderer]: Parameters<Dialect<ValueNode>["resolve"]>): Json | undefined {

@@ -31,6 +31,11 @@ export function functionOf(value: unknown): [name: string, argument: Json] | und
   return isFunction ? [name, value[name] as Json] : undefined;
 }
 
+/** `rain pkg` puts a file's content, or a module's resources, in place of an object with such a key. */
+export function isRainDirective(key: string): boolean {
+  return /^Rain::(Constant|Embed|Env|Include|Module|S3|S3Http)$/.test(key);
+}
+
 /** Such as `queue` or `db.Endpoint.Address`. */
 export function variableNamed(text: string): Named {
   const name = text.trim();

@@ -72,7 +72,7 @@ export class References {
   /** By role, and then by logical id. */
   readonly #declared = new Map<Role, Map<string, ResourceNode | null>>();
   readonly #known: (type: string) => KnownType | undefined;
-  /** A transform makes further resources, so any name may be right. */
+  /** A transform or a module makes further resources, so any name may be right. */
   isOpen = false;
 
   constructor(known: (type: string) => KnownType | undefined) {

@@ -57,13 +57,35 @@ function addTags(
   }
 }
 
+/** CloudFormation lets a template give what a resource only answers for, and passes over it. */
+function renderProperties(
+  { props }: ResourceNode,
+  schema: ResourceSchema | undefined,
+  renderer: AwsRenderer,
+): JsonObject {
+  const record = schema?.props ?? "";
+  const isReadOnly = (key: string): boolean =>
+    props[key] !== undefined && !Object.hasOwn(renderer.records[record]?.fields ?? {}, key);
+  const readOnly = schema?.attributes.filter(isReadOnly) ?? [];
+  if (readOnly.length === 0) return objectOf(renderer.render(props, { record }));
+
+  const settable = Object.entries(props).filter(([key]) => !readOnly.includes(key));
+  const properties = { ...objectOf(renderer.render(Object.fromEntries(settable), { record })) };
+  for (const key of readOnly) {
+    const message = "this can only be read, so giving it does nothing";
+    renderer.complain({ code: "property-unknown", severity: "warning", message, remedy: "Remove it." }, key);
+    properties[key] = renderer.at(key, () => renderer.render(props[key]));
+  }
+  return properties;
+}
+
 export function renderResource(
   node: ResourceNode,
   schema: ResourceSchema | undefined,
   { references, sharedTags }: Surroundings,
   renderer: AwsRenderer,
 ): JsonObject {
-  const properties = objectOf(renderer.render(node.props, { record: schema?.props ?? "" }));
+  const properties = renderProperties(node, schema, renderer);
   if (schema?.tags && sharedTags.length > 0) addTags(properties, schema.tags, sharedTags, renderer);
   const resource = { Type: node.type, Properties: unlessEmpty(properties) };
   return Object.keys(node.attributes).length > 0

@@ -6,6 +6,7 @@ import type { TableReader } from "chant-host/lexicon-kit";
 import type { Json, JsonObject } from "chant-host/plugin";
 import { AwsDialect } from "./dialect.ts";
 import { renderParameter } from "./parameters.ts";
+import { isRainDirective } from "./functions.ts";
 import { idFor, LOGICAL_ID, logicalId, References, roleOf } from "./references.ts";
 import type { AwsRenderer, Role } from "./references.ts";
 import { renderResource, unlessEmpty } from "./resources.ts";
@@ -79,7 +80,10 @@ class Template {
     const types = new Set(declared.map(({ node }) => node.type));
     const implied = [...types].flatMap((type) => this.#known(type)?.schema.transform ?? []);
     this.#transforms = [...new Set([...[this.#settings.Transform ?? []].flat(), ...implied])];
-    this.#references.isOpen = this.#transforms.length > 0;
+    const hasModule = this.items.some(({ value }) =>
+      Object.keys(objectOf(objectOf(value).Type)).some(isRainDirective),
+    );
+    this.#references.isOpen = this.#transforms.length > 0 || hasModule;
     this.#hasMacro = this.#transforms.some((name) => typeof name !== "string" || !name.startsWith("AWS::"));
 
     const tags = ofType(DEFAULT_TAGS).flatMap(({ name, node }) => {
@@ -173,7 +177,8 @@ class Template {
     for (const [id, value = null] of Object.entries(entries)) {
       if (part !== "output") this.#references.declare(part, id, null);
       assign(this.#sections.get(part) ?? {}, id, value);
-      this.items.push(new Item(id, String(objectOf(value).Type ?? SETTINGS), entity, value));
+      const { Type } = objectOf(value);
+      this.items.push(new Item(id, typeof Type === "string" ? Type : SETTINGS, entity, value));
     }
   }
 

@@ -104,6 +104,12 @@ test("logical ids are legal, and references follow them", async () => {
   expect(Resources.pool1.DependsOn).toEqual(["pool0", "pool0"]);
 });
 
+test("an attribute that is given as a property is carried, with a warning", async () => {
+  const { output, warnings } = await build('export const jobs = new Queue({ QueueUrl: "a" });');
+  expect(JSON.parse(output).Resources.jobs.Properties).toEqual({ QueueUrl: "a" });
+  expect(warnings).toMatchObject([{ ruleId: "property-unknown", severity: "warning" }]);
+});
+
 test("a serverless resource brings its transform", async () => {
   const built = await template(`export const fn = new ServerlessFunction({ Description: Ref("fnRole") });`);
   expect(built.Transform).toBe("AWS::Serverless-2016-10-31");

@@ -14,7 +14,7 @@ import type { KindsTable } from "../src/tables.ts";
 import { readModel, stableKinds } from "./client.ts";
 import type { ApiKind } from "./client.ts";
 import { CUSTOM_KINDS, CUSTOM_TABLES } from "./custom-kinds.ts";
-import { refined } from "./refinements.ts";
+import { isDefaulted, refined } from "./refinements.ts";
 
 const ALIASES: Record<string, string> = {
   BatchJob: "Job",
@@ -90,7 +90,7 @@ function addRecord(model: string): string {
     doc,
     fields: shapes,
     required: fields
-      .filter((field) => field.required && field.name !== "metadata")
+      .filter((field) => field.required && field.name !== "metadata" && !isDefaulted(model, field.name))
       .map((field) => field.name),
     fieldDocs: Object.fromEntries(fields.map((field) => [field.name, field.doc])),
   };

@@ -51,6 +51,13 @@ const VALIDATED: Partial<Record<string, Shape>> = {
   "V1Volume.name": DNS_LABEL,
 };
 
+/** The API server fills these in, though its schema requires them. */
+const DEFAULTED = new Set(["V1RoleRef.apiGroup"]);
+
+export function isDefaulted(model: string, field: string): boolean {
+  return DEFAULTED.has(`${model}.${field}`);
+}
+
 /** The field's type in each group that has a model of this name. */
 function declaredTypes(model: string, field: string): string[] {
   const [, version = "", name = ""] = /(V\d+)(\w+)$/.exec(model) ?? [];

@@ -10,10 +10,14 @@ type Item = RuleContext["item"];
 const RETIRED_RUNTIME =
   /^(nodejs(\d|1[0-8])?(\.\w+)?|python(2\.7|3\.[6-9])|dotnet(core.*|[5-7].*)|java8|ruby2\..*|go1\.x|provided)$/;
 
+/** The transform makes several resources of one of these, so what names it and what it names need not meet. */
+const SEVERAL_IN_ONE = "AWS::Serverless::";
+
 /** Each cycle, by its first resource. */
 const cyclesOf = oncePer((items: readonly Item[]): Map<Item | undefined, Item[]> => {
   const resources = items.filter(
-    ({ type }) => roleOf(type) === "resource" && type !== OUTPUT && type !== SETTINGS,
+    ({ type }) =>
+      roleOf(type) === "resource" && type !== OUTPUT && type !== SETTINGS && !type.startsWith(SEVERAL_IN_ONE),
   );
   const byId = new Map(resources.map((item) => [item.id, item]));
   const neededBy = ({ value }: Item): Item[] =>

@@ -4,9 +4,12 @@ import { isJsonObject } from "chant-host/plugin";
 import type { Json, JsonObject } from "chant-host/plugin";
 import { functionOf } from "../functions.ts";
 
-function mapped(object: JsonObject, change: (value: Json) => Json | undefined): JsonObject {
+export function mapped(
+  object: JsonObject,
+  change: (value: Json, key: string) => Json | undefined,
+): JsonObject {
   return Object.fromEntries(
-    Object.entries(object).map(([key, value]) => [key, value === undefined ? value : change(value)]),
+    Object.entries(object).map(([key, value]) => [key, value === undefined ? value : change(value, key)]),
   );
 }
 

@@ -1,7 +1,9 @@
 import type { Importer } from "chant-host/contracts/import";
 import { objectOf, tableReader, yaml11Scalar } from "chant-host/lexicon-kit";
 import { withPlugin } from "chant-host/plugin";
-import type { Json, Plugin } from "chant-host/plugin";
+import type { Json, JsonObject, Plugin } from "chant-host/plugin";
+import { isRainDirective } from "../functions.ts";
+import { wholeDecimal, withDecimalsSettled } from "./decimals.ts";
 import { essenceOf } from "./essence.ts";
 import { TemplateWriter } from "./template.ts";
 
@@ -12,16 +14,20 @@ function scalar(text: string): Json {
   const value = yaml11Scalar(text);
   if (typeof value !== "number") return value;
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return text;
-  return Number.isInteger(value) && text.includes(".") ? value.toFixed(1) : value;
+  return Number.isInteger(value) && text.includes(".") ? wholeDecimal(value) : value;
 }
 
 function tagged(tag: string, value: Json): Json | undefined {
+  if (isRainDirective(tag.slice(1))) return { [tag.slice(1)]: value };
   const [, name] = FUNCTION_TAG.exec(tag) ?? [];
   if (name === undefined) return undefined;
   return { [name === "Ref" || name === "Condition" ? name : `Fn::${name}`]: value };
 }
 
 function importer({ directory }: Plugin): Importer {
+  const tables = tableReader(directory);
+  const templateOf = ([document]: readonly Json[]): JsonObject =>
+    withDecimalsSettled(objectOf(document), tables);
   return {
     recognises([document, other]) {
       const { AWSTemplateFormatVersion: version, Resources } = objectOf(document);
@@ -32,9 +38,8 @@ function importer({ directory }: Plugin): Importer {
     },
     scalar,
     tagged,
-    write: ([template], source) =>
-      new TemplateWriter(objectOf(template), source, tableReader(directory)).write(),
-    essence: ([template]) => essenceOf(objectOf(template)),
+    write: (documents, source) => new TemplateWriter(templateOf(documents), source, tables).write(),
+    essence: (documents) => essenceOf(templateOf(documents)),
   };
 }
 

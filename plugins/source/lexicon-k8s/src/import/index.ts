@@ -82,6 +82,8 @@ function write(documents: readonly Json[], source: Source, table: KindsTable): v
 function importer({ directory }: Plugin): Importer {
   return {
     recognises: (documents) => documents.every(isManifest),
+    // kubectl reads a file line by line.
+    endsLastLine: true,
     // Go's reader takes these letters for booleans too.
     scalar: (text) => (/^[yn]$/i.test(text) ? text.toLowerCase() === "y" : yaml11Scalar(text)),
     write: (documents, source) => write(documents, source, tableReader(directory)("kinds")),

@@ -49,9 +49,10 @@ testWith("cfn-lint")("cfn-lint accepts the templates, as JSON and as YAML", asyn
 
 testWith("actionlint")("actionlint accepts the workflows", async () => {
   for (const name of names.filter((candidate) => candidate.startsWith("github-"))) {
-    await build(name, { output: `.github/workflows/${name}.yml` });
+    await build(name, { output: `.github/workflows/${name.replace("github-", "")}.yml` });
   }
-  expect(readdirSync(join(examples.root, ".github/workflows"))).toHaveLength(3);
+  const written = readdirSync(join(examples.root, ".github/workflows"));
+  expect(written.filter((file) => file.endsWith(".yml"))).toHaveLength(3);
   expectToPass("actionlint", []);
 });
 

@@ -134,6 +134,7 @@ Resources:
   Fn:
     Type: AWS::Serverless::Function
     Properties:
+      Role: null
       SnapStart: { ApplyOn: None }
       Policies: [{ EventBridgePutEventsPolicy: { EventBusName: a } }]
       Events: { Get: { Type: Api, Properties: { Path: /, Method: get, RestApiId: !Ref Api } } }`);
@@ -247,6 +248,11 @@ test.each([
   [queue("QueueName: [a"), "import-invalid", 6],
   [queue("QueueName: !include a"), "import-invalid", 5],
   [queue("QueueName: a\n      QueueName: b"), "import-invalid", 6],
+  [
+    "Transform: AWS::Serverless-2016-10-31\nGlobals: { Function: { Timeout: 9 } }\nResources:\n  F: { Type: AWS::Serverless::Function, Properties: { Timeout: null } }",
+    "import-lossy",
+    4,
+  ],
   [queue("QueueName: null"), "import-lossy", 4],
   ["apiVersion: v1\nkind: A\nsize: 12345678901234567890", "import-invalid", 3],
   [`a0: &a0 1\n${BOMB}`, "import-invalid", expect.any(Number)],

@@ -8,6 +8,9 @@ export const TAG_RECORD: DocumentedRecord = { fields: { Key: "string", Value: "s
 /** Its properties beyond the listed ones go to the provider. */
 const OPEN_TYPE = "AWS::CloudFormation::CustomResource";
 
+/** The spec has this in the singular, so the right name would look misspelt. */
+const HTTP_API_FIELDS = { AccessLogSettings: "any" };
+
 export interface ResourceModel {
   readonly type: string;
   readonly className: string;
@@ -114,6 +117,8 @@ export function modelResource(database: SpecDatabase, resource: Resource, classN
     for (const [name, record] of Object.entries(records))
       records[name] = { ...record, required: [], rest: "any" };
   }
+
+  if (type === "AWS::Serverless::HttpApi") Object.assign(records[props]?.fields ?? {}, HTTP_API_FIELDS);
 
   const schema: ResourceSchema = {
     props,

@@ -79,6 +79,17 @@ function renderProperties(
   return properties;
 }
 
+/** The schema of a transform's type lacks its newer properties, so only what looks misspelt is questioned. */
+function noteMisspellings({ props }: ResourceNode, schema: ResourceSchema, renderer: AwsRenderer): void {
+  const fields = Object.keys(renderer.records[schema.props]?.fields ?? {});
+  for (const key of Object.keys(props)) {
+    const meant = fields.includes(key) ? undefined : renderer.listener.closest(key, fields);
+    if (meant === undefined) continue;
+    const [message, remedy] = ["the schema has no such property", `Did you mean "${meant}"?`];
+    renderer.complain({ code: "property-unknown", severity: "warning", message, remedy }, key);
+  }
+}
+
 export function renderResource(
   node: ResourceNode,
   schema: ResourceSchema | undefined,
@@ -86,6 +97,7 @@ export function renderResource(
   renderer: AwsRenderer,
 ): JsonObject {
   const properties = renderProperties(node, schema, renderer);
+  if (schema?.transform) noteMisspellings(node, schema, renderer);
   if (schema?.tags && sharedTags.length > 0) addTags(properties, schema.tags, sharedTags, renderer);
   const resource = { Type: node.type, Properties: unlessEmpty(properties) };
   return Object.keys(node.attributes).length > 0

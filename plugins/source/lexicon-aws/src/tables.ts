@@ -47,6 +47,9 @@ export function knownType(tables: TableReader, type: string): KnownType | undefi
   return schema && { schema, records };
 }
 
+/** How the types of the serverless transform start. */
+export const SERVERLESS = "AWS::Serverless::";
+
 /** The `meaning` of a shape that takes an ARN and has no pattern to say so. */
 export const ARN = "an ARN";
 

@@ -110,6 +110,13 @@ test("an attribute that is given as a property is carried, with a warning", asyn
   expect(warnings).toMatchObject([{ ruleId: "property-unknown", severity: "warning" }]);
 });
 
+test("a serverless resource takes newer properties, and a misspelt one is questioned", async () => {
+  const { warnings } = await build(
+    'export const fn = new ServerlessFunction({ SnapStart: {}, Handlr: "a" });',
+  );
+  expect(warnings).toMatchObject([{ ruleId: "property-unknown", remedy: 'Did you mean "Handler"?' }]);
+});
+
 test("a serverless resource brings its transform", async () => {
   const built = await template(`export const fn = new ServerlessFunction({ Description: Ref("fnRole") });`);
   expect(built.Transform).toBe("AWS::Serverless-2016-10-31");

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { ProjectSettings } from "chant-host/contracts/fold";
-import type { CommandCall, PlannedFile, Plugin, Tree } from "chant-host/plugin";
+import type { CommandCall, PlannedFile, Tree } from "chant-host/plugin";
 import { joinPath } from "chant-host/plugin-kit";
 import { GENERATED_MARK } from "../../../shared/project-files.ts";
 import type { Lexicon } from "../../contract.ts";

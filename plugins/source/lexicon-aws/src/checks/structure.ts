@@ -2,7 +2,7 @@ import type { OutputRule, RuleContext } from "chant-host/lexicon-kit";
 import { findCycles, oncePer } from "chant-host/plugin-kit";
 import { mentionsIn } from "../functions.ts";
 import { roleOf } from "../references.ts";
-import { OUTPUT, SETTINGS } from "../tables.ts";
+import { OUTPUT, SERVERLESS, SETTINGS } from "../tables.ts";
 import { onProperties } from "./rule.ts";
 
 type Item = RuleContext["item"];
@@ -10,14 +10,12 @@ type Item = RuleContext["item"];
 const RETIRED_RUNTIME =
   /^(nodejs(\d|1[0-8])?(\.\w+)?|python(2\.7|3\.[6-9])|dotnet(core.*|[5-7].*)|java8|ruby2\..*|go1\.x|provided)$/;
 
-/** The transform makes several resources of one of these, so what names it and what it names need not meet. */
-const SEVERAL_IN_ONE = "AWS::Serverless::";
-
 /** Each cycle, by its first resource. */
 const cyclesOf = oncePer((items: readonly Item[]): Map<Item | undefined, Item[]> => {
+  // A serverless resource becomes several, so what names it and what it names need not meet.
   const resources = items.filter(
     ({ type }) =>
-      roleOf(type) === "resource" && type !== OUTPUT && type !== SETTINGS && !type.startsWith(SEVERAL_IN_ONE),
+      roleOf(type) === "resource" && type !== OUTPUT && type !== SETTINGS && !type.startsWith(SERVERLESS),
   );
   const byId = new Map(resources.map((item) => [item.id, item]));
   const neededBy = ({ value }: Item): Item[] =>

@@ -1,10 +1,11 @@
 import type { Importer } from "chant-host/contracts/import";
 import { objectOf, tableReader, yaml11Scalar } from "chant-host/lexicon-kit";
-import { withPlugin } from "chant-host/plugin";
+import { isJsonObject, withPlugin } from "chant-host/plugin";
 import type { Json, JsonObject, Plugin } from "chant-host/plugin";
 import { isRainDirective } from "../functions.ts";
+import { SERVERLESS } from "../tables.ts";
 import { wholeDecimal, withDecimalsSettled } from "./decimals.ts";
-import { essenceOf } from "./essence.ts";
+import { essenceOf, mapped } from "./essence.ts";
 import { TemplateWriter } from "./template.ts";
 
 const FUNCTION_TAG = /^!([A-Z]\w+)$/;
@@ -24,10 +25,25 @@ function tagged(tag: string, value: Json): Json | undefined {
   return { [name === "Ref" || name === "Condition" ? name : `Fn::${name}`]: value };
 }
 
+/** To the serverless transform a null property, such as .NET's `"Role": null`, is absent, unless it hides a global one. */
+function withoutUnsetProperties(template: JsonObject): JsonObject {
+  if (!isJsonObject(template.Resources)) return template;
+  const globalKeys = Object.values(objectOf(template.Globals)).flatMap((part) => Object.keys(objectOf(part)));
+  const Resources = mapped(template.Resources, (resource) => {
+    const { Type, Properties } = objectOf(resource);
+    if (!String(Type).startsWith(SERVERLESS) || !isJsonObject(Properties)) return resource;
+    const given = Object.entries(Properties).filter(
+      ([key, value]) => value !== null || globalKeys.includes(key),
+    );
+    return { ...objectOf(resource), Properties: Object.fromEntries(given) };
+  });
+  return { ...template, Resources };
+}
+
 function importer({ directory }: Plugin): Importer {
   const tables = tableReader(directory);
   const templateOf = ([document]: readonly Json[]): JsonObject =>
-    withDecimalsSettled(objectOf(document), tables);
+    withDecimalsSettled(withoutUnsetProperties(objectOf(document)), tables);
   return {
     recognises([document, other]) {
       const { AWSTemplateFormatVersion: version, Resources } = objectOf(document);

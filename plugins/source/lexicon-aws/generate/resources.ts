@@ -8,6 +8,9 @@ export const TAG_RECORD: DocumentedRecord = { fields: { Key: "string", Value: "s
 /** Its properties beyond the listed ones go to the provider. */
 const OPEN_TYPE = "AWS::CloudFormation::CustomResource";
 
+/** The spec has this in the singular, so the right name would look misspelt. */
+const HTTP_API_FIELDS = { AccessLogSettings: "any" };
+
 export interface ResourceModel {
   readonly type: string;
   readonly className: string;
@@ -108,6 +111,14 @@ export function modelResource(database: SpecDatabase, resource: Resource, classN
   for (const { $id, name, properties, documentation } of definitions) {
     records[recordOf($id)] = { ...recordFrom(properties, [type, `${name}.`], recordOf), doc: documentation };
   }
+
+  // The spec of the serverless types is years behind their transform, and `Globals` may give what it requires.
+  if (resource.cloudFormationTransform) {
+    for (const [name, record] of Object.entries(records))
+      records[name] = { ...record, required: [], rest: "any" };
+  }
+
+  if (type === "AWS::Serverless::HttpApi") Object.assign(records[props]?.fields ?? {}, HTTP_API_FIELDS);
 
   const schema: ResourceSchema = {
     props,

@@ -57,13 +57,47 @@ function addTags(
   }
 }
 
+/** CloudFormation lets a template give what a resource only answers for, and passes over it. */
+function renderProperties(
+  { props }: ResourceNode,
+  schema: ResourceSchema | undefined,
+  renderer: AwsRenderer,
+): JsonObject {
+  const record = schema?.props ?? "";
+  const isReadOnly = (key: string): boolean =>
+    props[key] !== undefined && !Object.hasOwn(renderer.records[record]?.fields ?? {}, key);
+  const readOnly = schema?.attributes.filter(isReadOnly) ?? [];
+  if (readOnly.length === 0) return objectOf(renderer.render(props, { record }));
+
+  const settable = Object.entries(props).filter(([key]) => !readOnly.includes(key));
+  const properties = { ...objectOf(renderer.render(Object.fromEntries(settable), { record })) };
+  for (const key of readOnly) {
+    const message = "this can only be read, so giving it does nothing";
+    renderer.complain({ code: "property-unknown", severity: "warning", message, remedy: "Remove it." }, key);
+    properties[key] = renderer.at(key, () => renderer.render(props[key]));
+  }
+  return properties;
+}
+
+/** The schema of a transform's type lacks its newer properties, so only what looks misspelt is questioned. */
+function noteMisspellings({ props }: ResourceNode, schema: ResourceSchema, renderer: AwsRenderer): void {
+  const fields = Object.keys(renderer.records[schema.props]?.fields ?? {});
+  for (const key of Object.keys(props)) {
+    const meant = fields.includes(key) ? undefined : renderer.listener.closest(key, fields);
+    if (meant === undefined) continue;
+    const [message, remedy] = ["the schema has no such property", `Did you mean "${meant}"?`];
+    renderer.complain({ code: "property-unknown", severity: "warning", message, remedy }, key);
+  }
+}
+
 export function renderResource(
   node: ResourceNode,
   schema: ResourceSchema | undefined,
   { references, sharedTags }: Surroundings,
   renderer: AwsRenderer,
 ): JsonObject {
-  const properties = objectOf(renderer.render(node.props, { record: schema?.props ?? "" }));
+  const properties = renderProperties(node, schema, renderer);
+  if (schema?.transform) noteMisspellings(node, schema, renderer);
   if (schema?.tags && sharedTags.length > 0) addTags(properties, schema.tags, sharedTags, renderer);
   const resource = { Type: node.type, Properties: unlessEmpty(properties) };
   return Object.keys(node.attributes).length > 0

@@ -89,8 +89,6 @@ export interface Replacement {
 export type LexiconOutput = ({ readonly document: JsonObject } | { readonly text: string }) & {
   /** Further files by name, which go beside the output. One that is no longer built is removed. */
   readonly files?: Readonly<Record<string, string>>;
-  /** Has no effect. */
-  readonly folders?: readonly string[];
   readonly items?: readonly BuiltItem[];
 };
 

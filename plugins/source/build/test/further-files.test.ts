@@ -87,16 +87,33 @@ test("check --generated names a file that the generator would remove", async () 
   expect(workspace.exists("src/out/nightly.yml")).toBe(true);
 });
 
+test("a new workflow can't take the output from the one that has it", async () => {
+  const workspace = createWorkspace();
+  await build(workspace, ["ci"], "out/main.yml");
+  await build(workspace, ["ci", "nightly"], "out/main.yml");
+  await expect(build(workspace, ["audit", "ci"], "out/main.yml")).rejects.toMatchObject({
+    code: "output-moved",
+  });
+  expect(workspace.read("out/main.yml")).toContain("name: ci");
+
+  workspace.write({ "out/main.yml": null });
+  await build(workspace, ["audit", "ci"], "out/main.yml");
+  expect([workspace.read("out/main.yml"), workspace.read("out/ci.yml")]).toEqual([
+    expect.stringContaining("name: audit"),
+    expect.stringContaining("name: ci"),
+  ]);
+});
+
 test("a workspace's build keeps each workflow in its place, and removes those that are gone", async () => {
   const workspace = createWorkspace();
   const buildAll = async (...names) => {
     workspace.write(workflows(...names));
     return (await workspace.host.run("workspace build", { output: "out" })).data.members[0];
   };
-  await buildAll("audit", "ci");
+  await buildAll("ci", "nightly");
   expect(workspace.read("out/ci.yaml")).toContain("name: ci");
-  expect(workspace.exists("out/ci/audit.yml")).toBe(true);
-  expect((await buildAll("audit", "nightly")).reason.code).toBe("output-ambiguous");
+  expect(workspace.exists("out/ci/nightly.yml")).toBe(true);
+  expect((await buildAll("audit", "ci")).reason.code).toBe("output-moved");
   await buildAll("ci");
   expect(filesIn(workspace, "out/ci")).toEqual([]);
 });

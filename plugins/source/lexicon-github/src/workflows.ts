@@ -107,7 +107,7 @@ function workflowText({ value }: BuiltItem): string {
   return sections.join("\n");
 }
 
-/** The workflow that the output file is named after, so that adding another changes nothing. Else the first, which a waiver must name. */
+/** The workflow that the output file is named after, so that adding another changes nothing. Else the first. */
 function mainOf(items: readonly BuiltItem[], { fileName, report }: LexiconInput): BuiltItem | undefined {
   const [first, second] = items;
   const named = items.find(({ id }) => id === fileName?.replace(/\.ya?ml$/, ""));
@@ -116,8 +116,9 @@ function mainOf(items: readonly BuiltItem[], { fileName, report }: LexiconInput)
       entity: first.entity,
       path: [],
       code: "output-ambiguous",
-      message: `this would go to ${fileName} only because it comes first`,
-      remedy: `Name the output after a workflow, as in ${first.id}.yml. To keep this one there, waive this rule for it.`,
+      severity: "warning",
+      message: `this goes to ${fileName} only because it comes first`,
+      remedy: `Name the output after a workflow, as in ${first.id}.yml.`,
     });
   }
   return named ?? first;

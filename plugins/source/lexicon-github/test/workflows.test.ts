@@ -125,13 +125,9 @@ test("the output file gets the workflow of its name, whichever comes first", asy
     ["audit.yml"],
     [],
   ]);
-
-  const pinning = (entity) => {
-    const waivers = [{ rule: "output-ambiguous", entity, reason: "Its badge is linked." }];
-    return build(source, { lint: { waivers } }, { output: "out/all.yml" });
-  };
-  expect(load((await pinning("audit")).output).name).toBe("Audit");
-  await expect(pinning("ci")).rejects.toMatchObject({ code: "output-ambiguous" });
+  expect((await build(source, {}, { output: "out/all.yml" })).warnings).toMatchObject([
+    { ruleId: "output-ambiguous" },
+  ]);
 });
 
 test("a null in a matrix is a value", async () => {

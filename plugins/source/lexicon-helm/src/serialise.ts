@@ -39,5 +39,5 @@ export async function serialiseChart(input: LexiconInput): Promise<LexiconOutput
   await addTemplates(files, kubernetes, { metadata, values, helpers: names.flatMap(helperNames) });
 
   if (input.fileName === CHART_FILE) files.texts.delete(CHART_FILE);
-  return { text, files: Object.fromEntries(files.texts), folders: ["templates", "crds"], items: files.items };
+  return { text, files: Object.fromEntries(files.texts), items: files.items };
 }

@@ -14,6 +14,7 @@ import type {
 } from "../../contract.ts";
 import { declaredAmong } from "../project/evaluate.ts";
 import { outputsOf, planFurtherFiles } from "../project/further-files.ts";
+import { refuseMove } from "../project/moved-output.ts";
 import { givenParameters, OPTION_INVALID } from "../project/parameters.ts";
 import { placeAt } from "../project/place.ts";
 import type { Place } from "../project/place.ts";
@@ -81,14 +82,14 @@ async function workspaceBuild(
     const params = await declaredAmong(fold, place, input, given);
     for (const name of Object.keys(params)) unclaimed.delete(name);
     try {
-      const stem = input.output === undefined ? undefined : stemOf(resolve(plugin.cwd, input.output), unit);
-      const outputName = stem && basename(stem);
       const built = await buildUnit(
-        { call, toolchain, place, params, outputName, atRoot: unit.dir === "." },
+        { call, toolchain, place, params, atRoot: unit.dir === "." },
         run.units.length === 1,
       );
-      if (stem === undefined) return { diagnostics: built.warnings };
+      if (input.output === undefined) return { diagnostics: built.warnings };
+      const stem = stemOf(resolve(plugin.cwd, input.output), unit);
       const path = `${stem}.${built.format}`;
+      await refuseMove(plugin, path, stem, built);
       const { planned, warnings } = await planFurtherFiles(plugin, stem, basename(stem), built.files);
       files.push(...planned, { path, content: built.output });
       for (const file of built.dataFiles) inputs.push(resolve(place.shownFrom, file));

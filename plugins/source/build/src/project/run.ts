@@ -8,6 +8,7 @@ import { buildProject } from "./build.ts";
 import { evaluateProject } from "./evaluate.ts";
 import type { BuildRequest } from "./evaluate.ts";
 import { outputsOf, planFurtherFiles } from "./further-files.ts";
+import { refuseMove } from "./moved-output.ts";
 import { noteDecisions, noteProblems, noteProblemsBehind } from "./notes.ts";
 import { givenParameters, OPTION_INVALID } from "./parameters.ts";
 import type { Place } from "./place.ts";
@@ -35,6 +36,7 @@ async function writeOutput(
       remedy: "Give --output another name.",
     });
   }
+  await refuseMove(plugin, path, dirname(path), { output, files });
   const { planned, warnings } = await planFurtherFiles(plugin, dirname(path), basename(path), files);
   const inputs = dataFiles.concat(input.paramsFile ?? []).map((read) => resolve(plugin.cwd, read));
   await plugin.writer.apply({

@@ -1,6 +1,6 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { foldService } from "chant-host/contracts/fold";
 import { ChantError } from "chant-host/plugin";
 import type { CommandCall, JsonObject, Location } from "chant-host/plugin";
@@ -23,8 +23,6 @@ export interface UnitBuild {
   readonly toolchain: Toolchain;
   readonly place: Place;
   readonly params: JsonObject;
-  /** The name of the file that the output will go to, without its extension. A lexicon may choose by it. */
-  readonly outputName?: string;
   readonly atRoot: boolean;
 }
 
@@ -39,39 +37,32 @@ function buildArguments({ call: { input }, params, atRoot }: UnitBuild): string[
   return ["build", ".", ...flagsOf({ format, lexicon, env, sandbox, strict, param, "root-only": atRoot })];
 }
 
-/** Gives `work` the path of an output in a temporary directory. */
-async function withScratchOutput(
-  { outputName = MAIN_OUTPUT }: UnitBuild,
-  work: (output: string) => Promise<Built>,
-): Promise<Built> {
+/** Another release of chant may not know `--json`, so its files are read back from a temporary directory. */
+async function buildWithOther(build: UnitBuild): Promise<Built> {
   const scratch = mkdtempSync(join(tmpdir(), "chant-build-"));
   try {
-    return await work(join(scratch, outputName));
+    const args = [...buildArguments(build), "--output", join(scratch, MAIN_OUTPUT)];
+    const result = await runToolchain(build.call, build.toolchain, build.place.shownFrom, args);
+    if (result.exitCode !== 0) throw toolchainFailure(build.toolchain, result);
+    const written = readdirSync(scratch, { recursive: true, encoding: "utf8" })
+      .map((name) => join(scratch, name))
+      .filter((path) => statSync(path).isFile() && !isListName(path));
+    const texts = Object.fromEntries(
+      written.map((path) => [pathFrom(scratch, path), readFileSync(path, "utf8")]),
+    );
+    const { [MAIN_OUTPUT]: output = "", ...files } = texts;
+    const format = output.startsWith("{") ? "json" : "yaml";
+    return { format, output, files, dataFiles: [], warnings: [] };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-/** Another release of chant may not know `--json`, so its files are read back. */
-async function buildWithOther(build: UnitBuild, file: string): Promise<Built> {
-  const args = [...buildArguments(build), "--output", file];
-  const result = await runToolchain(build.call, build.toolchain, build.place.shownFrom, args);
-  if (result.exitCode !== 0) throw toolchainFailure(build.toolchain, result);
-  const scratch = dirname(file);
-  const written = readdirSync(scratch, { recursive: true, encoding: "utf8" })
-    .map((name) => join(scratch, name))
-    .filter((path) => statSync(path).isFile() && !isListName(path));
-  const texts = Object.fromEntries(
-    written.map((path) => [pathFrom(scratch, path), readFileSync(path, "utf8")]),
-  );
-  const { [basename(file)]: output = "", ...files } = texts;
-  const format = output.startsWith("{") ? "json" : "yaml";
-  return { format, output, files, dataFiles: [], warnings: [] };
-}
-
-async function buildInChild(build: UnitBuild, output?: string): Promise<Built> {
-  const args = [...buildArguments(build), ...flagsOf({ output, json: true })];
-  const result = await runToolchain(build.call, build.toolchain, build.place.shownFrom, args);
+async function buildInChild(build: UnitBuild): Promise<Built> {
+  const result = await runToolchain(build.call, build.toolchain, build.place.shownFrom, [
+    ...buildArguments(build),
+    "--json",
+  ]);
   const printed = parseJson(result.stdout) as Built | PrintedFailure | undefined;
   if (!printed) throw toolchainFailure(build.toolchain, result);
   if (!("error" in printed)) return printed;
@@ -79,29 +70,21 @@ async function buildInChild(build: UnitBuild, output?: string): Promise<Built> {
   throw new ChantError(error.code, error.message, { ...error, document: { diagnostics } });
 }
 
-async function buildHere({
-  call: { plugin, input, terminal },
-  place,
-  params,
-  outputName,
-}: UnitBuild): Promise<Built> {
+async function buildHere({ call: { plugin, input, terminal }, place, params }: UnitBuild): Promise<Built> {
   const request = {
     place,
     params,
-    options: { ...input, output: outputName },
+    options: { ...input, output: undefined },
     onOutput: (line: string) => terminal.note(line),
   };
   return buildProject(plugin, await evaluateProject(plugin, request), request);
 }
 
 export async function buildUnit(build: UnitBuild, isAlone: boolean): Promise<Built> {
-  if (build.toolchain.source !== "reader")
-    return withScratchOutput(build, (file) => buildWithOther(build, file));
+  if (build.toolchain.source !== "reader") return buildWithOther(build);
   if (isAlone) return buildHere(build);
   const { tree, dir, exclude } = build.place;
   const fold = await build.call.plugin.resolve(foldService);
   const files = await fold.discover(tree, dir, { exclude });
-  if (files.length < FILES_WORTH_A_PROCESS) return buildHere(build);
-  if (build.outputName === undefined) return buildInChild(build);
-  return withScratchOutput(build, (file) => buildInChild(build, file));
+  return files.length < FILES_WORTH_A_PROCESS ? buildHere(build) : buildInChild(build);
 }

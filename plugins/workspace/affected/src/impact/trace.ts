@@ -42,10 +42,9 @@ async function sharedAmong(
     ...examples,
     ...removed.flatMap(({ dir }) => (workspace.tree.typeOf(dir) === null ? dir : [])),
   ]);
-  const isInert = inertIn(workspace);
   return unexplained.filter((path) => {
     if (DECLARATION_FILES.includes(path) && !hasOtherEdits) return false;
-    return !isInert(path) && ![...selfAndAncestors(path)].some((dir) => apart.has(dir));
+    return ![...selfAndAncestors(path)].some((dir) => apart.has(dir));
   });
 }
 
@@ -59,11 +58,19 @@ function formerOwner(
   return owner ? { type: "dependency", member: owner.name, ecosystem } : { type: "package", dir, ecosystem };
 }
 
-/** A member gets one cause for each way in which it is touched, with all of those paths. */
-function recordTouches(spread: Spread, graph: DependencyGraph, touches: readonly Touch[]): void {
+/**
+ * A member gets one cause for each way in which it is touched, with all of those paths.
+ * An inert file that only falls to a member at the root, as a changelog does, goes no further than that member.
+ */
+function recordTouches(
+  spread: Spread,
+  graph: DependencyGraph,
+  touches: readonly Touch[],
+  inert: ReadonlySet<string>,
+): void {
   for (const group of groupBy(touches, ({ type, node }) => `${type} ${node.member?.name}`).values()) {
     const [{ type, node }] = group as [Touch];
-    for (const touch of group) spread.nodes.add(touch.node);
+    for (const touch of group) if (type !== "files" || !inert.has(touch.path)) spread.nodes.add(touch.node);
     if (type !== "former-name")
       spread.note(node, { type, paths: [...new Set(group.map(({ path }) => graph.shown(path)))] });
   }
@@ -76,11 +83,14 @@ export async function traceImpact(services: Services, change: Change): Promise<I
   const paths = change.paths.map(graph.shown).sort();
   const { touches, unexplained } = await graph.touchedBy(change.paths, range.base);
   const declaration = await compareDeclarations(plugin, change, paths);
-  const shared = await sharedAmong(plugin, workspace, unexplained.map(graph.shown), declaration);
+  const isInert = inertIn(workspace);
+  const inert = new Set(unexplained.filter((path) => isInert(graph.shown(path))));
+  const mayBeRead = unexplained.filter((path) => !inert.has(path)).map(graph.shown);
+  const shared = await sharedAmong(plugin, workspace, mayBeRead, declaration);
   const removed = declaration.removed.map(({ name }) => name);
 
   const spread = new Spread(graph);
-  recordTouches(spread, graph, touches);
+  recordTouches(spread, graph, touches, inert);
   for (const touch of touches) {
     if (touch.type !== "former-name") continue;
     const dir = posix.dirname(graph.shown(touch.path));

@@ -7,9 +7,10 @@ import { parseJsonObject } from "../formats/json.ts";
 import { tableOf, textOf } from "../formats/tables.ts";
 import { changedPackages } from "./compare.ts";
 import type { Entry, Lock } from "./compare.ts";
+import { LINK } from "./indirect.ts";
 
 /** Version 1 has no `packages` and no workspaces, so it gives no importer. */
-function npmLock(lock: JsonObject): Lock {
+export function npmLock(lock: JsonObject): Lock {
   const installed = new Map(
     Object.entries(tableOf(lock.packages)).map(([dir, value]) => [dir || ".", tableOf(value)]),
   );
@@ -19,7 +20,7 @@ function npmLock(lock: JsonObject): Lock {
     for (const dir of selfAndAncestors(from)) {
       const place = joinPath(dir, `node_modules/${name}`);
       const found = installed.get(place);
-      if (found) return found.link ? `link:${textOf(found.resolved)}` : place;
+      if (found) return found.link ? `${LINK}${textOf(found.resolved)}` : place;
     }
     return "absent";
   }

@@ -1,5 +1,5 @@
 import type { JsonObject } from "chant-host/plugin";
-import type { LockfileReader } from "../../contract.ts";
+import type { LockfileReader, PackageManifest } from "../../contract.ts";
 import { tableOf, without } from "../formats/tables.ts";
 import { parseYaml } from "../formats/yaml.ts";
 import { changedPackages } from "./compare.ts";
@@ -19,7 +19,8 @@ const RESOLVED = [
 ];
 
 /** Reads versions 5, 6 and 9. From pnpm 11, a first document locks the package manager itself. */
-function pnpmLock(documents: readonly JsonObject[]): Lock {
+export function pnpmLock(file: PackageManifest): Lock {
+  const documents = parseYaml(file);
   const lock = documents.at(-1) ?? {};
   const packages = tableOf(lock.packages);
   const snapshots = tableOf(lock.snapshots ?? packages);
@@ -61,4 +62,4 @@ function pnpmLock(documents: readonly JsonObject[]): Lock {
 }
 
 export const readPnpmLock: LockfileReader = (change) =>
-  changedPackages(change, (text) => pnpmLock(parseYaml({ path: change.path, text })));
+  changedPackages(change, (text) => pnpmLock({ path: change.path, text }));

@@ -2,14 +2,15 @@ import { parseSyml } from "@yarnpkg/parsers";
 import { messageOf } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
 import { groupBy, parseJson } from "chant-host/plugin-kit";
-import type { LockedPackage, LockfileReader } from "../../contract.ts";
+import type { LockedPackage, LockfileReader, PackageManifest } from "../../contract.ts";
 import { SECTIONS } from "../ecosystems/npm/specifiers.ts";
 import { unreadable } from "../formats/readings.ts";
 import { tableOf, textOf } from "../formats/tables.ts";
 import { changedPackages } from "./compare.ts";
 import type { Entry, Lock } from "./compare.ts";
+import { LINK } from "./indirect.ts";
 
-function parse(path: string, text: string): JsonObject {
+function parse({ path, text }: PackageManifest): JsonObject {
   try {
     return parseSyml(text);
   } catch (error) {
@@ -22,7 +23,9 @@ function nameOf(descriptor: string): string {
 }
 
 /** Yarn 1 locks no workspace, so there the manifests say what each asks for. */
-function yarnLock(lock: JsonObject, packages: readonly LockedPackage[]): Lock {
+export function yarnLock(file: PackageManifest, packages: readonly LockedPackage[]): Lock {
+  const lock = parse(file);
+  const ownDirs = new Map(packages.map(({ name, dir }) => [name, dir]));
   const locked = Object.entries(lock)
     .filter(([id]) => id !== "__metadata")
     .map(([id, value]) => ({ id, found: tableOf(value) }));
@@ -42,7 +45,19 @@ function yarnLock(lock: JsonObject, packages: readonly LockedPackage[]): Lock {
       const meant = (byName.get(name) ?? []).filter(
         ({ id }) => exact === undefined || id === exact || id.includes("@patch:"),
       );
-      meant.forEach(({ id, found }, index) => needs.set(`${name} ${index}`, dirOf(found) ?? id));
+      for (const [index, { id, found }] of meant.entries()) {
+        const dir = dirOf(found);
+        needs.set(`${name} ${index}`, dir === undefined ? id : LINK + dir);
+      }
+    }
+    return needs;
+  }
+
+  /** A peer has no entry, nor has a workspace under Yarn 1. Node then finds the repository's package of that name. */
+  function needsOfInstalled(found: JsonObject): Map<string, string> {
+    const needs = needsOf(found);
+    for (const name of SECTIONS.flatMap((section) => Object.keys(tableOf(found[section])))) {
+      if (ownDirs.has(name) && !needs.has(`${name} 0`)) needs.set(name, `${LINK}${ownDirs.get(name)}`);
     }
     return needs;
   }
@@ -60,7 +75,7 @@ function yarnLock(lock: JsonObject, packages: readonly LockedPackage[]): Lock {
       found.resolution ?? found.resolved,
       found.checksum ?? found.integrity,
     ]);
-    if (dir === undefined) entries.set(id, { label, needs: needsOf(found) });
+    if (dir === undefined) entries.set(id, { label, needs: needsOfInstalled(found) });
     else addImporter(dir, found);
   }
   const manifests = lock.__metadata
@@ -71,4 +86,4 @@ function yarnLock(lock: JsonObject, packages: readonly LockedPackage[]): Lock {
 }
 
 export const readYarnLock: LockfileReader = (change) =>
-  changedPackages(change, (text) => yarnLock(parse(change.path, text), change.packages));
+  changedPackages(change, (text) => yarnLock({ path: change.path, text }, change.packages));

@@ -9,6 +9,10 @@ import { dependenciesOf } from "./manifest.ts";
 import { readPatches } from "./patches.ts";
 import type { Patches } from "./patches.ts";
 
+/** With the files that Cargo takes where the workspace names none. */
+const INHERITED_PATHS = { readme: ["README.md", "README.txt", "README"], "license-file": [] };
+const TARGETS = ["lib", "bin", "test", "bench", "example"];
+
 /** The manifest that a crate inherits from, which for a crate in no workspace is its own. */
 interface Root {
   readonly dir: string;
@@ -34,6 +38,26 @@ function needsOf(file: PackageManifest, manifest: JsonObject, root: Root, patche
   });
 }
 
+/** A path that a crate inherits is from the root of its workspace. */
+function inheritedFiles(crate: JsonObject, root: Root): Need[] {
+  const inheritable = tableOf(tableOf(root.manifest.workspace).package);
+  return Object.entries(INHERITED_PATHS).flatMap(([key, defaults]) => {
+    if (tableOf(crate[key]).workspace !== true) return [];
+    const written = textOf(inheritable[key]);
+    const paths = written === null ? defaults : [written];
+    return paths.map((path) => ({ target: `/${joinPath(root.dir, path)}`, at: [key] }));
+  });
+}
+
+/** The first file of a target may stand outside its crate, and then its modules stand beside it. */
+function outsideSources(manifest: JsonObject, crate: JsonObject): Need[] {
+  const targets = TARGETS.flatMap((kind) => [manifest[kind]].flat());
+  const paths = textsOf([crate.build, ...targets.map((target) => tableOf(target).path)]);
+  return paths
+    .filter((path) => path.startsWith("../"))
+    .map((path) => ({ target: parentOf(path), at: [path] }));
+}
+
 function gathersOf({ workspace }: JsonObject): Package["gathers"] {
   if (workspace === undefined) return undefined;
   const { members, exclude } = tableOf(workspace);
@@ -56,6 +80,7 @@ function describe(file: PackageManifest, manifest: JsonObject, root: Root, patch
       ...needsOf(file, manifest, root, patches),
       ...indirect.map((path) => ({ target: `/${path}`, development: true, at: 0 })),
     ],
+    inputs: [...inheritedFiles(crate, root), ...outsideSources(manifest, crate)],
     // A workspace's table is its crates' to use.
     mentions: name === null ? [] : undefined,
     gathers: gathersOf(manifest),

@@ -1,8 +1,9 @@
 import type { JsonObject, Tree } from "chant-host/plugin";
-import { groupBy, joinPath, readManifestText, selfAndAncestors } from "chant-host/plugin-kit";
+import { joinPath, readManifestText, selfAndAncestors } from "chant-host/plugin-kit";
 import { tableOf, textOf } from "../../formats/tables.ts";
 import { parseToml } from "../../formats/toml.ts";
 import { cargoLock } from "../../lockfiles/cargo.ts";
+import { usedThroughInstalled } from "../../lockfiles/indirect.ts";
 
 /** The crates of a workspace that stand in for a registry's. Paths are from the tree's root. */
 export interface Patches {
@@ -24,24 +25,10 @@ function patchesIn(dir: string, settings: JsonObject): [name: string, path: stri
 }
 
 function indirectUsers(lockfile: string, text: string, byName: Patches["byName"]): Patches["indirect"] {
-  const { entries, importers } = cargoLock(lockfile, text);
-  const uses = [...entries].flatMap(([user, { needs }]) =>
-    [...needs.values()].map((used) => ({ user, used })),
-  );
-  const users = groupBy(uses, ({ used }) => used);
-  const localNames = new Map([...importers].map(([name, id]) => [id, name]));
-  const indirect = new Map<string, string[]>();
-  for (const [name, path] of byName) {
-    const reached = new Set([importers.get(name)]);
-    for (const id of reached) {
-      for (const { user } of users.get(id ?? "") ?? []) {
-        const local = localNames.get(user);
-        if (local === undefined) reached.add(user);
-        else if (!localNames.has(id ?? "")) indirect.set(local, [...(indirect.get(local) ?? []), path]);
-      }
-    }
-  }
-  return indirect;
+  const lock = cargoLock(lockfile, text);
+  const patched = new Map<string, string>();
+  for (const [name, path] of byName) patched.set(lock.importers.get(name) ?? "", path);
+  return usedThroughInstalled(lock, patched);
 }
 
 export async function readPatches(tree: Tree, dir: string, root: JsonObject): Promise<Patches> {

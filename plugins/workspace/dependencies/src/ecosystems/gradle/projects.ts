@@ -5,11 +5,13 @@ import type { Need, Package, PackageManifest, Reading } from "../../../contract.
 import { below, parentOf } from "../../files/paths.ts";
 import { nearestAbove, unreadable } from "../../formats/readings.ts";
 import { Build, isBuildScript } from "./build.ts";
+import { Conventions } from "./conventions.ts";
 import { mentionsIn, pathsIn } from "./script.ts";
 
 const SETTINGS = /(?:^|\/)settings\.gradle(?:\.kts)?$/;
 const MAKES_PLUGINS = /kotlin-dsl|(?:java|groovy)-gradle-plugin/;
 const PLUGIN_SOURCE = /\/src\/main\/.*\.(?:kt|kts|java|groovy|gradle)$/;
+const NAMES_A_PROJECT = /\b(?:project|findProject)\s*\(\s*(?:path\s*[:=]\s*)?["']:/;
 
 interface Project {
   readonly scripts: PackageManifest[];
@@ -26,10 +28,7 @@ class Needs {
     private readonly build: Build,
     scripts: readonly PackageManifest[],
   ) {
-    const own = groupBy(
-      scripts.filter(({ path }) => isBuildScript(path)),
-      ({ path }) => parentOf(path),
-    );
+    const own = groupBy(scripts, ({ path }) => parentOf(path));
     this.projects = new Map(
       build.projects.map((dir) => [
         dir,
@@ -47,17 +46,9 @@ class Needs {
     this.#addMentions(script, [dir], inner);
   }
 
-  /** A shared script or a plugin counts for the projects that name it. Where none does, or one of its `peers` does, it counts for all. */
-  addShared(script: PackageManifest, peers: readonly PackageManifest[]): void {
-    const name = posix.basename(script.path).replace(/\.gradle(?:\.kts)?$/, "");
-    const users = [...this.projects]
-      .filter(([, { scripts }]) => scripts.some(({ text }) => text.includes(name)))
-      .map(([dir]) => dir);
-    const isPassedOn = peers.some(
-      (peer) => peer !== script && !isBuildScript(peer.path) && peer.text.includes(name),
-    );
-    const isForAll = users.length === 0 || isPassedOn || users.includes(this.build.dir);
-    const dirs = isForAll ? this.build.projects : users;
+  /** A shared script or a plugin counts for the projects that apply it. */
+  addShared(script: PackageManifest, conventions: Conventions): void {
+    const dirs = conventions.usersOf(script);
     for (const dir of this.build.projects)
       this.projects.get(dir)?.inputs.push({ target: `/${script.path}`, source: script, at: 0 });
     this.#addMentions(script, dirs, this.build.projects);
@@ -89,39 +80,25 @@ class Needs {
   }
 }
 
-async function textsOf(tree: Tree, paths: readonly string[]): Promise<PackageManifest[]> {
-  return Promise.all(paths.map(async (path) => ({ path, text: (await readManifestText(tree, path)) ?? "" })));
+async function readFile(tree: Tree, path: string): Promise<PackageManifest> {
+  return { path, text: (await readManifestText(tree, path)) ?? "" };
 }
 
-/** An included build gives plugins to every project, or libraries to those that name them. */
-async function addIncluded(
-  needs: Needs,
-  build: Build,
-  included: Build,
-  tree: Tree,
-  files: readonly string[],
-  scripts: readonly PackageManifest[],
-): Promise<void> {
-  const stated = {
+function statedBy(build: Build, included: Build): Omit<Need, "target"> {
+  return {
     source: build.settings,
     at: build.includedBuilds.find(({ dir }) => dir === included.dir)?.at ?? 0,
   };
-  if (included.dir.endsWith("buildSrc") || scripts.some(({ text }) => MAKES_PLUGINS.test(text))) {
-    for (const dir of included.projects) needs.addToAll({ ...stated, target: `/${dir}`, development: true });
-    const sources = await textsOf(
-      tree,
-      files.filter((path) => isWithin(path, included.dir) && PLUGIN_SOURCE.test(path)),
-    );
-    for (const source of sources)
-      if (/\bproject\s*\(\s*["']:/.test(source.text)) needs.addShared(source, sources);
-    return;
-  }
-  const [catalog] = await textsOf(tree, [joinPath(build.dir, "gradle/libs.versions.toml")]);
+}
+
+/** An included build that makes no plugins gives libraries to the projects that name them. */
+function addLibraries(needs: Needs, build: Build, included: Build, catalog: PackageManifest): void {
+  const stated = statedBy(build, included);
   for (const dir of included.projects) {
     const name = (dir === included.dir && included.title) || posix.basename(dir);
     const isNamedIn = ({ text }: PackageManifest): boolean =>
       text.includes(`:${name}`) || text.includes(`"${name}"`);
-    const isForAll = (catalog && isNamedIn(catalog)) || isNamedIn(build.settings);
+    const isForAll = isNamedIn(catalog) || isNamedIn(build.settings);
     needs.addToAll(
       { ...stated, target: `/${dir}` },
       (project) => isForAll || project.scripts.some(isNamedIn),
@@ -177,17 +154,39 @@ export default async function readProjects(
     [...roots].map(([dir, root]) => [dir, new Build(root, scriptsOf.get(root) ?? [], tree)]),
   );
 
+  const scriptsIn = ({ settings }: Build): PackageManifest[] => scriptsOf.get(settings) ?? [];
+  const makesPlugins = (build: Build): boolean =>
+    build.dir.endsWith("buildSrc") || scriptsIn(build).some(({ text }) => MAKES_PLUGINS.test(text));
+
   const readings = new Map<PackageManifest, Reading>();
   for (const build of builds.values()) {
-    const scripts = scriptsOf.get(build.settings) ?? [];
-    const needs = new Needs(build, scripts);
-    for (const script of scripts) {
-      if (isBuildScript(script.path)) needs.addOwn(script);
-      else if (!PLUGIN_SOURCE.test(script.path)) needs.addShared(script, scripts);
-    }
     const dirs = [joinPath(build.dir, "buildSrc"), ...build.includedBuilds.map(({ dir }) => dir)];
-    for (const included of dirs.flatMap((dir) => builds.get(dir) ?? []))
-      await addIncluded(needs, build, included, tree, files, scriptsOf.get(included.settings) ?? []);
+    const included = dirs.flatMap((dir) => builds.get(dir) ?? []);
+    const makers = included.filter(makesPlugins);
+    const sourcePaths = makers.flatMap(({ dir }) =>
+      files.filter((path) => isWithin(path, dir) && PLUGIN_SOURCE.test(path)),
+    );
+    const sources = await Promise.all(sourcePaths.map((path) => readFile(tree, path)));
+    const catalog = await readFile(tree, joinPath(build.dir, "gradle/libs.versions.toml"));
+    const own = scriptsIn(build).filter(({ path }) => isBuildScript(path));
+    const shared = scriptsIn(build).filter(({ path }) => !isBuildScript(path) && !PLUGIN_SOURCE.test(path));
+    const conventions = new Conventions(build, {
+      own,
+      shared: [...shared, ...sources],
+      registering: makers.flatMap(scriptsIn),
+      catalog,
+    });
+
+    const needs = new Needs(build, own);
+    for (const script of own) needs.addOwn(script);
+    for (const script of [...shared, ...sources.filter(({ text }) => NAMES_A_PROJECT.test(text))])
+      needs.addShared(script, conventions);
+    for (const other of included) {
+      if (!makers.includes(other)) addLibraries(needs, build, other, catalog);
+      else
+        for (const dir of other.projects)
+          needs.addToAll({ ...statedBy(build, other), target: `/${dir}`, development: true });
+    }
     readings.set(build.settings, describe(build, needs, tree));
   }
   return manifests.map((manifest) => readings.get(manifest) ?? []);

@@ -6,6 +6,7 @@ import { parentOf } from "../../files/paths.ts";
 import { parseJsonObject } from "../../formats/json.ts";
 import { attempt, nearestAbove, NOTHING } from "../../formats/readings.ts";
 import { tableOf, textOf, textsOf } from "../../formats/tables.ts";
+import { withLockedNeeds } from "./locked.ts";
 import { settingsIn } from "./settings.ts";
 import type { Settings } from "./settings.ts";
 import { aliasIn, catalogIn, pathIn, SECTIONS } from "./specifiers.ts";
@@ -100,7 +101,7 @@ async function readNpmPackages(
     if (settings) roots.set(dir, { ...settings, dir });
   }
 
-  function describe(manifest: PackageManifest, value: JsonObject | ChantError): Reading {
+  function describe(manifest: PackageManifest, value: JsonObject | ChantError): Package | ChantError {
     if (value instanceof Error) return value;
     if (!isPackageJson(manifest)) {
       const label = manifest.path.endsWith("lerna.json") ? "the Lerna workspace" : "the pnpm workspace";
@@ -125,7 +126,8 @@ async function readNpmPackages(
       codeless,
     };
   }
-  return parsed.map(({ manifest, value }) => describe(manifest, value));
+  const readings = parsed.map(({ manifest, value }) => describe(manifest, value));
+  return withLockedNeeds(json, tree, manifests, readings);
 }
 
 export default withPlugin(readNpmPackages);

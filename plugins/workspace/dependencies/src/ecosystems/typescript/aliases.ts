@@ -94,6 +94,11 @@ function mayExist(tree: Tree, path: string, prefix: string): boolean {
   );
 }
 
+/** Most imports stand before any string that could hold them, and their files need no parser. */
+function mayBeQuoted(text: string, at: number): boolean {
+  return text.lastIndexOf("`", at) >= 0 || /["']/.test(text.slice(text.lastIndexOf("\n", at) + 1, at));
+}
+
 /** The imports of one source that go by an alias, or upwards. */
 export async function importsIn(tree: Tree, path: string, aliases: readonly Aliases[]): Promise<Need[]> {
   const text = await tree.readBytes(path).then(String, (error: unknown) => {
@@ -103,7 +108,7 @@ export async function importsIn(tree: Tree, path: string, aliases: readonly Alia
   const source = { path, text };
   const testOnly = TEST_FILE.test(path);
   const development = testOnly || TOOL_FILE.test(path);
-  return [...text.matchAll(IMPORT)].flatMap(({ 1: specifier = "", index }) => {
+  const found = [...text.matchAll(IMPORT)].flatMap(({ 1: specifier = "", index }) => {
     if (specifier.startsWith("./") || IN_COMMENT.test(text.slice(text.lastIndexOf("\n", index) + 1, index)))
       return [];
     const targets = specifier.startsWith("..")
@@ -117,4 +122,7 @@ export async function importsIn(tree: Tree, path: string, aliases: readonly Alia
       testOnly,
     }));
   });
+  if (!found.some(({ at }) => mayBeQuoted(text, at))) return found;
+  const isQuoted = (await import("./quoted.ts")).quotedIn(source);
+  return found.filter(({ at }) => !isQuoted(at));
 }

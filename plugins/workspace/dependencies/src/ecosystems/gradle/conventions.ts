@@ -1,0 +1,110 @@
+import { posix } from "node:path";
+import { oncePer } from "chant-host/plugin-kit";
+import type { PackageManifest } from "../../../contract.ts";
+import { parentOf } from "../../files/paths.ts";
+import { attempt } from "../../formats/readings.ts";
+import { tableOf, textOf } from "../../formats/tables.ts";
+import { parseToml } from "../../formats/toml.ts";
+import type { Build } from "./build.ts";
+import { codeOf } from "./script.ts";
+
+const SCRIPT = /\.gradle(?:\.kts)?$/;
+const IS_PLUGIN = /\bPlugin\s*</;
+/** What a Kotlin file declares at its top, and so what another may call. */
+const DECLARED =
+  /^(?:(?!private\b)\w+ +)*(?:class|object|interface|fun|va[lr]) +(?:<.*?> *)?(?:[\w.]+(?:<.*?>)?\??\.)?(\w+)/gm;
+const REGISTRATION = /\{[^{}]*\bimplementationClass\b[^{}]*\}/g;
+const REGISTERED_ID =
+  /\bid\s*(?:=|\.set\()\s*(?:["']([\w.-]+)["']\s*(?!\s*\+)|\w+\.(plugins(?:\.\w+\b(?!\())+))/;
+const NOT_APPLIED = /^[^\n;]*\bapply[\s(]+false\b/gm;
+/** A plugin or a script that is applied by a name that is not spelt out. */
+const APPLIES_ANY =
+  /\bapply\s*\(?\s*(?:plugin|from)\s*[:=]\s*(?:[\w.]+\s*(?:[)}]|$)|"[^"\n]*\$[^"\n/]*"|["'][^"'\n]*["']\s*\+)|\b(?:plugins|pluginManager)\.apply\s*\(\s*(?:[a-z]\w*\s*\)|"[^"\n]*\$|["'][^"'\n]*["']\s*\+)/m;
+const CONFIGURES_INNER = /\b(?:subprojects|allprojects|childProjects)\b/;
+const CONFIGURES_OTHERS = /^\s*(?:project|configure)\s*\(.*\)\s*\{|\brootProject\.(?:sub|all)projects\b/m;
+
+export interface BuildLogic {
+  /** The build scripts of the projects. */
+  readonly own: readonly PackageManifest[];
+  /** Other scripts, and the sources of plugins. */
+  readonly shared: readonly PackageManifest[];
+  /** The scripts that give plugins their ids. */
+  readonly registering: readonly PackageManifest[];
+  readonly catalog: PackageManifest;
+}
+
+/** Each plugin of a version catalog: its id, and the accessor by which scripts name it. */
+function pluginsIn(catalog: PackageManifest): string[][] {
+  const parsed = attempt(() => parseToml(catalog));
+  return Object.entries(parsed instanceof Error ? {} : tableOf(parsed.plugins)).map(([alias, written]) => [
+    textOf(tableOf(written).id) ?? textOf(written)?.replace(/:.*/, "") ?? alias,
+    `plugins.${alias.replaceAll(/[-_]/g, ".")}`,
+  ]);
+}
+
+/** Which projects of a build apply a shared script or a plugin, however indirectly. Where that can't be told, all do. */
+export class Conventions {
+  readonly #build: Build;
+  readonly #logic: BuildLogic;
+  readonly #codeOf = oncePer((file: PackageManifest) => codeOf(file).replaceAll(NOT_APPLIED, ""));
+  #catalogued: string[][] | undefined;
+
+  constructor(build: Build, logic: BuildLogic) {
+    this.#build = build;
+    this.#logic = logic;
+  }
+
+  /** Their directories. */
+  usersOf(file: PackageManifest): readonly string[] {
+    const { projects, settings } = this.#build;
+    const users = new Set<string>();
+    const carriers = new Set([file]);
+    for (const carrier of carriers) {
+      const names = this.#namesOf(carrier);
+      if (names === null) return projects;
+      const applies = (other: PackageManifest): boolean =>
+        names.some((name) => this.#codeOf(other).includes(name)) || APPLIES_ANY.test(this.#codeOf(other));
+      const isForAll = !this.#logic.own.includes(settings) && applies(settings);
+      if (isForAll || (carrier !== file && CONFIGURES_INNER.test(this.#codeOf(carrier)))) return projects;
+      for (const other of this.#logic.shared.filter(applies)) carriers.add(other);
+      for (const script of this.#logic.own.filter(applies))
+        for (const dir of this.#configuredBy(script)) users.add(dir);
+    }
+    return users.size === 0 ? projects : [...users];
+  }
+
+  #configuredBy(script: PackageManifest): readonly string[] {
+    const dir = parentOf(script.path);
+    const code = this.#codeOf(script);
+    if (dir === this.#build.dir || CONFIGURES_OTHERS.test(code)) return this.#build.projects;
+    return CONFIGURES_INNER.test(code) ? this.#build.projectsWithin(dir) : [dir];
+  }
+
+  /** The words by which another file may apply or call this one. Null for a plugin whose id is not known. */
+  #namesOf(file: PackageManifest): string[] | null {
+    const name = posix.basename(file.path);
+    if (SCRIPT.test(name)) return this.#withAliases([name.replace(SCRIPT, "")]);
+    const code = this.#codeOf(file);
+    const declared = [posix.parse(name).name, ...[...code.matchAll(DECLARED)].map(([, word = ""]) => word)];
+    const blocks = this.#logic.registering.flatMap(
+      (script) => this.#codeOf(script).match(REGISTRATION) ?? [],
+    );
+    const ids = blocks
+      .filter((block) => block.match(/\w+/g)?.some((word) => declared.includes(word)))
+      .map((block) => REGISTERED_ID.exec(block)?.slice(1).find(Boolean));
+    const known = ids.filter((id) => id !== undefined);
+    if (known.length < ids.length || (ids.length === 0 && IS_PLUGIN.test(code))) return null;
+    const names = this.#withAliases(known);
+    const isResolved = known.every(
+      (id) => !id.startsWith("plugins.") || this.#catalogued?.flat().includes(id),
+    );
+    return isResolved ? [...declared, ...names] : null;
+  }
+
+  /** A precompiled script's id may start with its package. */
+  #withAliases(ids: readonly string[]): string[] {
+    this.#catalogued ??= pluginsIn(this.#logic.catalog);
+    const isMeant = (name: string): boolean => ids.some((id) => name === id || name.endsWith(`.${id}`));
+    return [...ids, ...this.#catalogued.filter((names) => names.some(isMeant)).flat()];
+  }
+}

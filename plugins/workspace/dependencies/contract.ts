@@ -194,8 +194,8 @@ export interface DependencyGraph {
   dependantsOf(node: PackageNode): readonly Edge[];
   /** Every edge, links and inputs too. */
   edges(): Promise<readonly Edge[]>;
-  /** One for each pair of members and way of depending. */
-  memberEdges(): Promise<readonly MemberEdge[]>;
+  /** One for each pair of members and way of depending. To leave out links spares reading the sources that infer them. */
+  memberEdges(options?: { readonly links?: boolean }): Promise<readonly MemberEdge[]>;
   /** What a change of these paths since the commit `base` reaches at first hand. */
   touchedBy(paths: readonly string[], base: string | null): Promise<Touches>;
   /** A path from the workspace root, for output. */

@@ -42,9 +42,9 @@ export async function readGraph(
   let byTarget: Map<PackageNode, Edge[]> | undefined;
   let allEdges: Promise<Edge[]> | undefined;
 
+  const withoutLinks = (): Edge[] => wiring.edges.concat(inputs.edges(nodes, listing.files));
   async function collectEdges(): Promise<Edge[]> {
-    const links = declared.edgesOf(await readLinks(plugin, workspace));
-    return wiring.edges.concat(inputs.edges(nodes, listing.files), links);
+    return withoutLinks().concat(declared.edgesOf(await readLinks(plugin, workspace)));
   }
   const graph: DependencyGraph = {
     files: listing.files,
@@ -55,7 +55,8 @@ export async function readGraph(
     listingOf: nesting.listingOf,
     dependantsOf: (node) => (byTarget ??= groupBy(wiring.edges, ({ to }) => to)).get(node) ?? NO_EDGES,
     edges: () => (allEdges ??= collectEdges()),
-    memberEdges: async () => betweenMembers(await graph.edges()),
+    memberEdges: async ({ links = true } = {}) =>
+      betweenMembers(links ? await graph.edges() : withoutLinks()),
     touchedBy: (paths, base) => touchedBy(parts, graph, paths, base),
     shown: (path) => (nodes.prefix === "." ? path : posix.relative(`/${nodes.prefix}`, `/${path}`) || "."),
   };

@@ -41,6 +41,14 @@ test("an import that is only the text of a string is none", async () => {
   expect(await reached(workspace, "lib/x")).toEqual(["b", "c", "lib"]);
 });
 
+test("a regular expression that matches paths reads none", async () => {
+  const workspace = packages({
+    "a/main.tf": 'locals { text = replace(var.text, "/from=../b/([a-z]+)/", "") }',
+    "b/main.tf": "",
+  });
+  expect(await reached(workspace, "b/x")).toEqual(["b"]);
+});
+
 describe("a registry's package that uses one of the workspace", () => {
   const files = {
     "package.json": { private: true, workspaces: ["*"] },
@@ -138,6 +146,10 @@ describe("an MSBuild path", () => {
       "from a file above",
       compile("$([MSBuild]::GetDirectoryNameOfFileAbove($(ProjectDir), Directory.Build.props))/b/src/x.cs"),
     ],
+    [
+      "of a function that is not known",
+      compile("$([System.IO.Path]::GetFullPath('$(Root)').Trim('/'))/b/src/x.cs"),
+    ],
     ["in a setting", property("Key", "$(Root)b/src/x.cs")],
     ["in a command", '<Target Name="T"><Exec Command="gen &quot;$(Root)b/src/x.cs&quot; -v" /></Target>'],
     ["in an import of an unknown directory", '<Import Project="$(Eng)\\more.props" />'],
@@ -148,12 +160,23 @@ describe("an MSBuild path", () => {
     expect(await reached(workspace, "c/y.cs")).toEqual(["c"]);
   });
 
+  test("to the settings above, by the SDK's name for them, is followed", async () => {
+    const workspace = build(compile("$(Root)b/src/x.cs"));
+    const above = "$([System.IO.Path]::Combine('..', '$(_DirectoryBuildPropsFile)'))";
+    workspace.commit("Nest", {
+      "a/Directory.Build.props": `<Project><Import Project="${above}" /></Project>`,
+    });
+    expect(await reached(workspace, "b/src/x.cs")).toEqual(["a", "b"]);
+    expect(await reached(workspace, { "c/b/src/x.cs": "", "c/other.props": "" })).toEqual(["c"]);
+  });
+
   test("that tells nothing makes its member affected", async () => {
     expect(await reached(build(compile("$(Sources)")), "c/y.cs")).toEqual(["a", "c"]);
   });
 
   test("of the SDK or the output leads nowhere", async () => {
-    const body = `${compile("$(IntermediateOutputPath)y.cs")}<Import Project="$(MSBuildToolsPath)/more.props" />`;
+    const start = '<ItemGroup><SourceRoot Include="$(Root)c/" /></ItemGroup>';
+    const body = `${start}${compile("$(IntermediateOutputPath)y.cs")}<Import Project="$(MSBuildToolsPath)/more.props" />`;
     expect(await reached(build(body), { "c/y.cs": "", "b/src/x.cs": "" })).toEqual(["b", "c"]);
   });
 });
@@ -188,6 +211,8 @@ describe("what the class of a Gradle plugin adds", () => {
   test.each([
     ["its id is computed", { "logic/build.gradle.kts": registering("idOf(name)") }],
     ["a project computes what to apply", { "c/build.gradle.kts": 'apply(plugin = "acme.$kind")' }],
+    ["a project looks it up", { "c/build.gradle.kts": 'pluginManager.apply(libs.findPlugin("x").get())' }],
+    ["another catalog may name it", { "c/build.gradle.kts": "plugins { alias(tools.plugins.x) }" }],
     ["the root applies it", { "build.gradle.kts": 'subprojects { apply(plugin = "acme.outer") }' }],
   ])("counts for more if %s", async (_name, edit) => {
     expect(await reached(repository(members, { ...files, ...edit }), "lib/x")).toEqual([

@@ -21,7 +21,7 @@ export async function readDependencies(
   const rows: GraphDependency[] = [];
   for (const { from, to, edge } of await graph.memberEdges({ links: false })) {
     const { type, ecosystem, development, file } = edge;
-    if (chosen.has(from) && type !== "contains")
+    if (chosen.has(from) && type !== "link" && type !== "contains")
       rows.push({ from: from.name, to: to.name, type, ecosystem, development, file: graph.shown(file) });
   }
   return rows;

@@ -9,7 +9,7 @@ import type { XmlElement } from "../../formats/xml.ts";
 import type { BuildFiles } from "./files.ts";
 import { ELSEWHERE, Properties, UNKNOWN } from "./properties.ts";
 
-const NOT_FILES = /Reference$|^(?:PackageVersion|Using|InternalsVisibleTo)$/;
+const NOT_FILES = /Reference$|^(?:PackageVersion|Using|InternalsVisibleTo|SourceRoot|Folder)$/;
 const BUILT_FILES = /^(?:Compile|EmbeddedResource|Content|AdditionalFiles|Protobuf)$/;
 const NOT_PATHS = /^(?:Condition|Exclude|Remove|Update|Link|LinkBase)$/;
 const OF_ANOTHER_ITEM = /[@%]\([^)]*\)/g;
@@ -103,7 +103,7 @@ export class Evaluation {
   ): Promise<void> {
     const paths = attributes.Sdk ? [] : this.#pathsIn(attributes.Project ?? "", source);
     for (const path of paths) {
-      const glob = globOf(source.path, path);
+      const glob = path.endsWith(UNKNOWN) ? null : globOf(source.path, path);
       const isPlain = glob !== null && stemOf(glob) === glob;
       if (!isPlain) this.inputs.push({ target: `/${glob ?? "**/*.{props,targets}"}`, source, at });
       if (glob === null) continue;

@@ -49,6 +49,8 @@ export class Properties {
     this.#values.set("msbuildprojectdirectory", [this.#dir]);
     this.#values.set("projectdir", [`${this.#dir}/`]);
     this.#values.set("msbuildprojectname", [posix.parse(project).name]);
+    this.#values.set("_directorybuildpropsfile", ["Directory.Build.props"]);
+    this.#values.set("_directorybuildtargetsfile", ["Directory.Build.targets"]);
   }
 
   set(name: string, values: readonly string[], isConditional: boolean): void {
@@ -75,7 +77,8 @@ export class Properties {
     if (name === "msbuildthisfiledirectory") return [`/${parentOf(file)}/`];
     if (name === "msbuildthisfilename") return [posix.parse(file).name];
     const [, method, list = ""] = CALL.exec(expression) ?? [];
-    if (method === undefined || depth > MAX_DEPTH)
+    const isOneCall = closingOf(expression, expression.indexOf("(")) === expression.length - 1;
+    if (method === undefined || !isOneCall || depth > MAX_DEPTH)
       return this.#values.get(name) ?? [SET_BY_THE_SDK.test(name) ? ELSEWHERE : UNKNOWN];
     return this.fill(list, file, depth + 1).map((filled) => {
       const given = [...filled.matchAll(ARGUMENT)].map(([, , quoted, bare]) => quoted ?? bare?.trim() ?? "");

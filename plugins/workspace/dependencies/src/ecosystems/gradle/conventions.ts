@@ -17,9 +17,10 @@ const REGISTRATION = /\{[^{}]*\bimplementationClass\b[^{}]*\}/g;
 const REGISTERED_ID =
   /\bid\s*(?:=|\.set\()\s*(?:["']([\w.-]+)["']\s*(?!\s*\+)|\w+\.(plugins(?:\.\w+\b(?!\())+))/;
 const NOT_APPLIED = /^[^\n;]*\bapply[\s(]+false\b/gm;
-/** A plugin or a script that is applied by a name that is not spelt out. */
-const APPLIES_ANY =
-  /\bapply\s*\(?\s*(?:plugin|from)\s*[:=]\s*(?:[\w.]+\s*(?:[)}]|$)|"[^"\n]*\$[^"\n/]*"|["'][^"'\n]*["']\s*\+)|\b(?:plugins|pluginManager)\.apply\s*\(\s*(?:[a-z]\w*\s*\)|"[^"\n]*\$|["'][^"'\n]*["']\s*\+)/m;
+const APPLIED = /(?<!\b(?:fun|void|def) +)\bapply(?:\s*\(\s*(?:\w+\s*[:=])?| +(?:plugin|from)\s*:)\s*(.+)/g;
+/** An id, a class, a catalog's accessor or a script's file name. */
+const SPELT_OUT = /^(?:["'][\w.-]+["'](?!\s*\+)|[A-Z]|\w+\.plugins\.)|[/"'][\w.-]+\.gradle(?:\.kts)?["']/;
+const ACCESSOR = /\balias\s*\(?\s*\w+\.(plugins(?:\.\w+)+)/g;
 const CONFIGURES_INNER = /\b(?:subprojects|allprojects|childProjects)\b/;
 const CONFIGURES_OTHERS = /^\s*(?:project|configure)\s*\(.*\)\s*\{|\brootProject\.(?:sub|all)projects\b/m;
 
@@ -47,11 +48,12 @@ export class Conventions {
   readonly #build: Build;
   readonly #logic: BuildLogic;
   readonly #codeOf = oncePer((file: PackageManifest) => codeOf(file).replaceAll(NOT_APPLIED, ""));
-  #catalogued: string[][] | undefined;
+  readonly #catalogued: readonly string[][];
 
   constructor(build: Build, logic: BuildLogic) {
     this.#build = build;
     this.#logic = logic;
+    this.#catalogued = pluginsIn(logic.catalog);
   }
 
   /** Their directories. */
@@ -63,7 +65,7 @@ export class Conventions {
       const names = this.#namesOf(carrier);
       if (names === null) return projects;
       const applies = (other: PackageManifest): boolean =>
-        names.some((name) => this.#codeOf(other).includes(name)) || APPLIES_ANY.test(this.#codeOf(other));
+        names.some((name) => this.#codeOf(other).includes(name)) || this.#mayApplyAny(other);
       const isForAll = !this.#logic.own.includes(settings) && applies(settings);
       if (isForAll || (carrier !== file && CONFIGURES_INNER.test(this.#codeOf(carrier)))) return projects;
       for (const other of this.#logic.shared.filter(applies)) carriers.add(other);
@@ -71,6 +73,19 @@ export class Conventions {
         for (const dir of this.#configuredBy(script)) users.add(dir);
     }
     return users.size === 0 ? projects : [...users];
+  }
+
+  /** It computes what to apply, or takes that from a catalog that is not read. */
+  readonly #mayApplyAny = oncePer((file: PackageManifest): boolean => {
+    const code = this.#codeOf(file);
+    return (
+      [...code.matchAll(APPLIED)].some(([, argument = ""]) => !SPELT_OUT.test(argument)) ||
+      [...code.matchAll(ACCESSOR)].some(([, accessor = ""]) => !this.#isCatalogued(accessor))
+    );
+  });
+
+  #isCatalogued(accessor: string): boolean {
+    return this.#catalogued.some((names) => names.includes(accessor));
   }
 
   #configuredBy(script: PackageManifest): readonly string[] {
@@ -95,15 +110,12 @@ export class Conventions {
     const known = ids.filter((id) => id !== undefined);
     if (known.length < ids.length || (ids.length === 0 && IS_PLUGIN.test(code))) return null;
     const names = this.#withAliases(known);
-    const isResolved = known.every(
-      (id) => !id.startsWith("plugins.") || this.#catalogued?.flat().includes(id),
-    );
+    const isResolved = known.every((id) => !id.startsWith("plugins.") || this.#isCatalogued(id));
     return isResolved ? [...declared, ...names] : null;
   }
 
   /** A precompiled script's id may start with its package. */
   #withAliases(ids: readonly string[]): string[] {
-    this.#catalogued ??= pluginsIn(this.#logic.catalog);
     const isMeant = (name: string): boolean => ids.some((id) => name === id || name.endsWith(`.${id}`));
     return [...ids, ...this.#catalogued.filter((names) => names.some(isMeant)).flat()];
   }

@@ -181,6 +181,21 @@ describe("an MSBuild path", () => {
   });
 });
 
+test("a Maven path is filled with the properties of the project that inherits it", async () => {
+  const pom = (name, rest) =>
+    `<project><groupId>acme</groupId><artifactId>${name}</artifactId>${rest}</project>`;
+  const child = (name, top) =>
+    pom(name, `<parent><artifactId>top</artifactId></parent><properties><main>${top}</main></properties>`);
+  const workspace = packages({
+    "pom.xml": pom("top", "<build><directory>${main}/b/src/${kind}</directory></build>"),
+    "a/pom.xml": child("a", "${project.basedir}/.."),
+    "b/pom.xml": child("b", "${project.parent.basedir}"),
+    "c/pom.xml": child("c", "${basedir}"),
+  });
+  expect(await reached(workspace, "b/src/x")).toEqual(["a", "b"]);
+  expect(await reached(workspace, "b/other")).toEqual(["b"]);
+});
+
 describe("what the class of a Gradle plugin adds", () => {
   const plugin = (name, body) => ({
     [`logic/src/main/kotlin/${name}.kt`]: `class ${name} : Plugin<Project> { ${body} }`,

@@ -1,55 +1,14 @@
-import type { Need, Package, PackageManifest, Reading } from "../../contract.ts";
-import { pathsMentionedIn } from "../files/mentions.ts";
-import { parentOf, resolveFrom } from "../files/paths.ts";
-import { attempt, unreadable } from "../formats/readings.ts";
-import { childrenOf, childText, descendantsOf, expand, parseXmlRoot } from "../formats/xml.ts";
-import type { XmlElement } from "../formats/xml.ts";
+import type { Need, Package, PackageManifest, Reading } from "../../../contract.ts";
+import { parentOf, resolveFrom } from "../../files/paths.ts";
+import { attempt, unreadable } from "../../formats/readings.ts";
+import { childrenOf, childText, descendantsOf } from "../../formats/xml.ts";
+import type { XmlElement } from "../../formats/xml.ts";
+import { pathsIn } from "./paths.ts";
+import { Pom } from "./pom.ts";
 
-const PROPERTY = /\$\{([^}]+)\}/g;
 const DEFAULT_PLUGIN_GROUP = "org.apache.maven.plugins";
 /** These name an artifact without needing it. */
 const NOT_NEEDS = new Set(["exclusion", "exclude", "relocation"]);
-const FROM_ROOT =
-  /\$\{(?:maven\.multiModuleProjectDirectory|(?:session|project)\.rootDirectory)\}(\/[^\s$<*]+)/g;
-/** A module is only gathered, and the parent has its own edge. */
-const NO_MENTION = /<(?:module|subproject|relativePath|url)>\s*$/;
-
-class Pom {
-  readonly manifest: PackageManifest;
-  readonly root: XmlElement;
-  readonly parentElement: XmlElement | undefined;
-  parent: Pom | undefined;
-
-  constructor(manifest: PackageManifest) {
-    this.manifest = manifest;
-    this.root = parseXmlRoot(manifest, "project");
-    [this.parentElement] = childrenOf(this.root, "parent");
-  }
-
-  /** Itself and its parents in the tree, the nearest first. */
-  get lineage(): Set<Pom> {
-    const lineage = new Set<Pom>([this]);
-    for (const { parent } of lineage) if (parent) lineage.add(parent);
-    return lineage;
-  }
-
-  get group(): string | undefined {
-    const groups = [...this.lineage].flatMap(({ root, parentElement }) => [root, parentElement]);
-    return groups.map((element) => childText(element, "groupId")).find(Boolean);
-  }
-
-  fill(text: string): string {
-    return text.includes("$") ? expand(text, PROPERTY, (name) => this.#property(name)) : text;
-  }
-
-  #property(name: string): string | undefined {
-    const [, ofParent, key] = /^(?:project\.|pom\.)?(parent\.)?(groupId|artifactId)$/.exec(name) ?? [];
-    if (key === "groupId" && !ofParent) return this.group;
-    if (key) return childText(ofParent ? this.parentElement : this.root, key);
-    const values = [...this.lineage].map(({ root }) => childText(childrenOf(root, "properties")[0], name));
-    return values.find((value) => value !== undefined);
-  }
-}
 
 /** Where the group is not known, the artifact alone decides. */
 function coordinatesOf(pom: Pom, group: string | undefined, artifact: string): string {
@@ -78,18 +37,6 @@ function needOf(pom: Pom, element: XmlElement): Need {
   };
 }
 
-function mentionsIn(manifest: PackageManifest): Need[] {
-  const { text } = manifest;
-  const fromRoot = [...text.matchAll(FROM_ROOT)].map(({ 1: target = "", index: at }) => ({
-    target,
-    at,
-    development: true,
-  }));
-  const isMeant = ({ at }: Need): boolean =>
-    !NO_MENTION.test(text.slice(text.lastIndexOf("<", Number(at)), Number(at)));
-  return [...pathsMentionedIn(manifest).filter(isMeant), ...fromRoot];
-}
-
 function describe(pom: Pom): Package {
   const { manifest, root, parent, parentElement } = pom;
   const artifact = childText(root, "artifactId");
@@ -112,7 +59,7 @@ function describe(pom: Pom): Package {
     needsNames,
     needsPaths: parent ? [{ target: `/${parentOf(parent.manifest.path)}`, at: parentElement?.start }] : [],
     inputs: ancestors,
-    mentions: mentionsIn(manifest),
+    mentions: pathsIn(pom),
     gathers: globs.length === 0 ? undefined : { label: "the Maven reactor", globs },
     codeless: childText(root, "packaging") === "pom" && globs.length > 0,
     doubts:

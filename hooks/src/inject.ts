@@ -43,3 +43,15 @@ export function withPlugin<Args extends unknown[], Result>(
 ): (...args: Args) => Result {
   return inject({}, ({ plugin }, ...args: Args) => handler(plugin, ...args));
 }
+
+/** The same services from another view of the plugin, such as the one that `plugin.governed()` gives. */
+export async function servicesOf<Wanted extends Needs>(
+  plugin: Plugin,
+  needs: Wanted,
+): Promise<Injected<Wanted>> {
+  const resolving = Object.entries(needs).map(async ([name, need]) => {
+    const service = await ("optional" in need ? plugin.optional(need.optional) : plugin.resolve(need));
+    return [name, service] as const;
+  });
+  return Object.freeze({ plugin, ...Object.fromEntries(await Promise.all(resolving)) }) as Injected<Wanted>;
+}

@@ -1,3 +1,4 @@
+import { servicesOf } from "chant-host/plugin";
 import type { Needs, Plugin } from "chant-host/plugin";
 
 interface Injection {
@@ -9,10 +10,6 @@ interface Injection {
 export async function injected(value: unknown, plugin: Plugin): Promise<unknown> {
   const injection = typeof value === "function" && (Reflect.get(value, "injection") as Injection | undefined);
   if (!injection) return value;
-  const resolving = Object.entries(injection.needs).map(async ([name, need]) => {
-    const service = await ("optional" in need ? plugin.optional(need.optional) : plugin.resolve(need));
-    return [name, service] as const;
-  });
-  const services = Object.freeze({ plugin, ...Object.fromEntries(await Promise.all(resolving)) });
+  const services = await servicesOf(plugin, injection.needs);
   return (...args: unknown[]) => injection.handler(services, ...args);
 }

@@ -1,4 +1,4 @@
-import { foldService } from "chant-host/contracts/fold";
+import type { Fold } from "chant-host/contracts/fold";
 import type { JsonObject, Plugin } from "chant-host/plugin";
 import type { Builds } from "../contract.ts";
 import { projectLexicons } from "./editor/project-lexicons.ts";
@@ -6,10 +6,10 @@ import { isOwnSkill, skillFiles } from "./editor/skills.ts";
 import { whyConfigRuns } from "./project/evaluate.ts";
 import { inputFor, installedLexicons, loadLexicons, writtenLexicons } from "./project/lexicons.ts";
 
-export default function createBuilds(plugin: Plugin): Builds {
+export default function createBuilds({ plugin, fold }: { plugin: Plugin; fold: Fold }): Builds {
   const isInstalled = (name: string): boolean => installedLexicons(plugin).includes(name);
   return {
-    inspect: async (...args) => (await import("./project/inspect.ts")).inspect(plugin, ...args),
+    inspect: async (...args) => (await import("./project/inspect.ts")).inspect(plugin, fold, ...args),
 
     async describe(entities) {
       const names = writtenLexicons(entities.map(({ node }) => node.lexicon)).filter(isInstalled);
@@ -22,7 +22,6 @@ export default function createBuilds(plugin: Plugin): Builds {
     },
 
     async skills(tree, dir) {
-      const fold = await plugin.resolve(foldService);
       const config = await fold.config(tree, dir, { run: "never" });
       if (!config.settings.lexicons && (await whyConfigRuns(fold, tree, config))) return null;
       const names = await projectLexicons(fold, tree, config);

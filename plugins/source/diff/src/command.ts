@@ -1,27 +1,27 @@
 import { resolve } from "node:path";
 import { buildsService } from "chant-host/contracts/build";
 import type { Inspection } from "chant-host/contracts/build";
+import { historyService } from "chant-host/contracts/history";
 import { screenService } from "chant-host/contracts/secrets";
 import { ChantError, inject, isChantError } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Injected, Plugin, Style } from "chant-host/plugin";
-import { resolveRevisionRange } from "chant-host/plugin-kit/git";
+import type { CommandCall, CommandResult, Injected, Style } from "chant-host/plugin";
 import type { Change, DiffDocument, DiffInput } from "../contract.ts";
 import { compareLexicon } from "./compare.ts";
 import { asMarkdown, asText } from "./render.ts";
 
-const services = { builds: buildsService, screen: screenService };
+const services = { builds: buildsService, histories: historyService, screen: screenService };
 
 async function sidesOf(
-  { git }: Plugin,
+  { plugin, histories }: Injected<typeof services>,
   directory: string,
   spec: string,
 ): Promise<Pick<DiffDocument, "base" | "head">> {
-  const repository = git.find(directory);
+  const repository = plugin.git.find(directory);
   if (!repository)
     throw new ChantError("revision-unknown", "this is in no git repository", {
       remedy: "Commit the project first.",
     });
-  const { base, head } = await resolveRevisionRange(repository, spec);
+  const { base, head } = await histories.of(repository).range(spec);
   return { base, head: spec.includes("..") ? head : null };
 }
 
@@ -36,13 +36,14 @@ function atRevision(error: unknown, revision: string | null): unknown {
 }
 
 async function diff(
-  { builds, screen }: Injected<typeof services>,
+  injected: Injected<typeof services>,
   call: CommandCall<DiffInput>,
 ): Promise<CommandResult<DiffDocument>> {
+  const { builds, screen } = injected;
   const { plugin, terminal } = call;
   const { revision = "HEAD", path = ".", format = "text", ...options } = call.input;
   const directory = resolve(plugin.cwd, path);
-  const sides = await sidesOf(plugin, directory, revision);
+  const sides = await sidesOf(injected, directory, revision);
   const inspect = (commit: string | null): Promise<Inspection> =>
     builds
       .inspect(directory, {

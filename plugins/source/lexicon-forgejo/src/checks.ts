@@ -2,7 +2,7 @@ import type { OutputCheck } from "chant-host/contracts/build";
 import { workflowsService } from "chant-host/contracts/lexicon-github";
 import { entryOf, runRules } from "chant-host/lexicon-kit";
 import type { Cursor, OutputRule } from "chant-host/lexicon-kit";
-import { withPlugin } from "chant-host/plugin";
+import { inject } from "chant-host/plugin";
 import { GITHUB_ONLY, isLocated, locateAction, MAYBE_GITHUB_ONLY } from "./actions.ts";
 import { IGNORED_KEYS } from "./adapt.ts";
 import type { AdaptedWorkflow } from "./adapt.ts";
@@ -77,12 +77,11 @@ function rulesFor({ actionsRoot, runnerLabels }: Settings): Record<string, Outpu
   };
 }
 
-const check: OutputCheck = withPlugin(async (plugin, input) => {
+const check: OutputCheck = inject({ github: workflowsService }, async ({ plugin, github }, input) => {
   const workflows = input.items as readonly AdaptedWorkflow[];
   const [first] = workflows;
   if (!first) return [];
   const originals = { ...input, items: workflows.map(({ original }) => original) };
-  const github = await plugin.resolve(workflowsService);
   return [...runRules(plugin, rulesFor(first.settings), originals), ...(await github.check(originals))];
 });
 

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { foldService, policyFiles } from "chant-host/contracts/fold";
+import { policyFiles } from "chant-host/contracts/fold";
 import type { Fold, ProjectConfig } from "chant-host/contracts/fold";
 import { membersService } from "chant-host/contracts/members";
 import { ChantError } from "chant-host/plugin";
@@ -63,7 +63,7 @@ async function severitiesFor(plugin: Plugin, { config, tree, dir }: Opened): Pro
   return { ...config.settings.lint?.rules, ...own?.value.rules };
 }
 
-export async function openProject(plugin: Plugin, input: LintInput): Promise<LintProject> {
+export async function openProject(plugin: Plugin, fold: Fold, input: LintInput): Promise<LintProject> {
   const tree = plugin.workspaces.treeAt(plugin.cwd);
   const path = pathFrom(plugin.cwd, resolve(plugin.cwd, input.path ?? "."));
   const type = tree.typeOf(path);
@@ -73,7 +73,6 @@ export async function openProject(plugin: Plugin, input: LintInput): Promise<Lin
     });
   await plugin.writer.refuseNested(resolve(plugin.cwd, path));
   const dir = type === "file" ? dirname(path) : path;
-  const fold = await plugin.resolve(foldService);
   const opened = { fold, tree, dir, config: await fold.config(tree, dir, { climb: true }) };
   const files = type === "file" ? [path] : await sourcesIn(plugin, opened, input);
   return { ...opened, files, severities: await severitiesFor(plugin, opened) };

@@ -1,16 +1,15 @@
-import type { Dependencies } from "chant-host/contracts/dependencies";
+import { dependenciesService } from "chant-host/contracts/dependencies";
+import { historyService } from "chant-host/contracts/history";
+import type { GitHistory } from "chant-host/contracts/history";
 import { ChantError } from "chant-host/plugin";
-import type { Plugin, Repository, Workspace } from "chant-host/plugin";
+import type { Injected, Plugin, Repository, Workspace } from "chant-host/plugin";
 import { isWithin, pathFrom } from "chant-host/plugin-kit";
-import { diffTrees, diffWorkingTree, mergeBase, resolveRevisionRange } from "chant-host/plugin-kit/git";
 import type { AffectedDocument, AffectedInput } from "../contract.ts";
 
 type Range = AffectedDocument["range"];
 
-export interface Services {
-  readonly plugin: Plugin;
-  readonly dependencies: Dependencies;
-}
+export const changeServices = { dependencies: dependenciesService, histories: historyService };
+export type Services = Injected<typeof changeServices>;
 
 export interface Change {
   /** The declaration at the end of the change. */
@@ -25,26 +24,26 @@ export interface Change {
 const UNTRACKED = ["ls-files", "-z", "--others", "--exclude-standard"];
 
 /** A branch's own work starts where it left the base branch. */
-async function branchPoint(repository: Repository, given: string | undefined): Promise<string | null> {
+async function branchPoint(repository: GitHistory, given: string | undefined): Promise<string | null> {
   const [head, base] = await Promise.all([repository.readObject("HEAD"), repository.base(given)]);
   if (!head) return null;
-  if (base) return mergeBase(repository, `${given ?? base.from}...HEAD`, base.commit, head.id);
+  if (base) return repository.mergeBase(`${given ?? base.from}...HEAD`, base.commit, head.id);
   throw new ChantError("revision-unknown", "there is no base branch to compare with", {
     remedy:
       "Give a range or --base <rev>, or fetch the default branch. `--base HEAD` counts uncommitted work alone.",
   });
 }
 
-async function rangeOf(repository: Repository, { range: spec, base: branch }: AffectedInput): Promise<Range> {
+async function rangeOf(repository: GitHistory, { range: spec, base: branch }: AffectedInput): Promise<Range> {
   if (spec === undefined) return { spec: null, base: await branchPoint(repository, branch), head: null };
-  const { base, head } = await resolveRevisionRange(repository, spec);
+  const { base, head } = await repository.range(spec);
   return { spec, base, head };
 }
 
 /** From the git root. An untracked repository is listed with a final slash. */
-async function changedPaths(repository: Repository, { base, head }: Range): Promise<string[]> {
+async function changedPaths(repository: GitHistory, { base, head }: Range): Promise<string[]> {
   const diffing =
-    base !== null && (head === null ? diffWorkingTree(repository, base) : diffTrees(repository, base, head));
+    base !== null && (head === null ? repository.diffWorkingTree(base) : repository.diffTrees(base, head));
   const listing = head === null && repository.run(base === null ? [...UNTRACKED, "--cached"] : UNTRACKED);
   const [changes, listed] = await Promise.all([diffing || [], listing || ""]);
   const paths = [...changes.map(({ path }) => path), ...listed.split("\0").filter(Boolean)];
@@ -81,7 +80,7 @@ export async function readChange(
   input: AffectedInput,
   known?: Workspace,
 ): Promise<Change> {
-  const repository = services.plugin.git.open();
+  const repository = services.histories.of(services.plugin.git.open());
   const range = await rangeOf(repository, input);
   const [paths, declared] = await Promise.all([
     changedPaths(repository, range),

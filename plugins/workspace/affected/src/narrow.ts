@@ -1,8 +1,7 @@
-import { dependenciesService } from "chant-host/contracts/dependencies";
 import type { Request, Test } from "chant-host/contracts/selection";
 import { ChantError, inject } from "chant-host/plugin";
 import { selfAndAncestors } from "chant-host/plugin-kit";
-import { readChange } from "./change.ts";
+import { changeServices, readChange } from "./change.ts";
 import type { Services } from "./change.ts";
 import { traceImpact } from "./impact/trace.ts";
 
@@ -32,4 +31,4 @@ async function isAffected(services: Services, { workspace, input }: Request): Pr
   };
 }
 
-export default inject({ dependencies: dependenciesService }, isAffected);
+export default inject(changeServices, isAffected);

@@ -1,6 +1,7 @@
 import { dependenciesService } from "chant-host/contracts/dependencies";
+import { historyService } from "chant-host/contracts/history";
 import { membersService } from "chant-host/contracts/members";
-import type { CommandCall, JsonObject, Workspace } from "chant-host/plugin";
+import type { Injected, JsonObject, Terminal, Workspace } from "chant-host/plugin";
 import { claimName, toName } from "chant-host/plugin-kit";
 import type { MovedMember, SkippedProject } from "../contract.ts";
 import { findMoves } from "./moves.ts";
@@ -31,7 +32,12 @@ export interface Proposal {
   readonly skipped: readonly SkippedProject[];
 }
 
-type Caller = Pick<CommandCall<object>, "plugin" | "terminal">;
+export const proposalServices = {
+  members: membersService,
+  dependencies: dependenciesService,
+  histories: historyService,
+};
+export type Caller = Injected<typeof proposalServices> & { readonly terminal: Terminal };
 
 interface Survey {
   readonly projects: readonly Project[];
@@ -41,13 +47,12 @@ interface Survey {
 
 /** Looks at whatever the workspace's entries and pins don't cover yet. */
 async function survey(
-  { plugin }: Caller,
+  { members }: Caller,
   workspace: Workspace,
   packages: Packages,
   packs: readonly Pack[],
 ): Promise<Survey> {
   const { tree } = workspace;
-  const members = await plugin.resolve(membersService);
   const kinds = await members.kindsWith(
     workspace,
     packs.flatMap((pack) => pack.kinds),
@@ -84,11 +89,7 @@ async function survey(
   return { projects: chosen, groups, skipped };
 }
 
-export async function packagesOf(
-  { plugin }: Pick<Caller, "plugin">,
-  workspace: Workspace,
-): Promise<Packages> {
-  const dependencies = await plugin.resolve(dependenciesService);
+export async function packagesOf({ dependencies }: Caller, workspace: Workspace): Promise<Packages> {
   return new Packages(await dependencies.graph(workspace));
 }
 
@@ -99,8 +100,7 @@ export async function propose(
   usePacks: boolean,
   workspaceName: string = workspace.name,
 ): Promise<Proposal> {
-  const { plugin, terminal } = caller;
-  const members = await plugin.resolve(membersService);
+  const { plugin, members, histories, terminal } = caller;
   const pinned = (await members.kinds(workspace)).all;
   const packs = (await shippedPacks(plugin)).filter(
     (pack) => !pack.kinds.some(({ name }) => pinned.has(name)),
@@ -108,11 +108,9 @@ export async function propose(
   terminal.progress("Looking for projects");
   const packages = await packagesOf(caller, workspace);
   const { projects: found, groups, skipped } = await survey(caller, workspace, packages, packs);
-  const moved = await findMoves(
-    plugin,
-    workspace,
-    found.map(({ dir }) => dir),
-  );
+  const repository = plugin.git.find(workspace.root);
+  const foundDirs = found.map(({ dir }) => dir);
+  const moved = repository ? await findMoves(histories.of(repository), workspace, foundDirs) : [];
   const projects = found.filter(({ dir }) => !moved.some(({ to }) => to === dir));
   terminal.progress(null);
   for (const warning of packages.warnings()) terminal.note(warning);

@@ -1,11 +1,12 @@
 import { checkSectionPoint } from "chant-host/contracts/checks";
-import { definePlugin, inject } from "chant-host/plugin";
+import { membersService } from "chant-host/contracts/members";
+import { definePlugin, inject, optional } from "chant-host/plugin";
 import { liveUnsupported } from "../../shared/live.ts";
 import { linksService } from "../contract.ts";
 import { createLinks } from "./service.ts";
 
 export default definePlugin((register) => {
-  register.provide(linksService, createLinks);
+  register.provide(linksService, inject({ members: optional(membersService) }, createLinks));
 
   register.contribute(
     checkSectionPoint,

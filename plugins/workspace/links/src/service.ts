@@ -1,4 +1,4 @@
-import { membersService } from "chant-host/contracts/members";
+import type { Members } from "chant-host/contracts/members";
 import type { Member, Plugin, Workspace } from "chant-host/plugin";
 import { oncePer } from "chant-host/plugin-kit";
 import type { LinkRow, Links, Ports } from "../contract.ts";
@@ -6,9 +6,8 @@ import { declaredRows } from "./declared.ts";
 import { exposures } from "./exposure.ts";
 import { inferredRows } from "./joins.ts";
 
-export function createLinks(plugin: Plugin): Links {
+export function createLinks({ plugin, members }: { plugin: Plugin; members: Members | null }): Links {
   async function resolve(workspace: Workspace, ports: ReadonlyMap<Member, Ports>): Promise<LinkRow[]> {
-    const members = await plugin.optional(membersService);
     const kinds = await members?.kinds(workspace);
     const exposureOf = exposures(workspace, kinds, ports);
     const declared: LinkRow[] = declaredRows(workspace, exposureOf);
@@ -20,7 +19,8 @@ export function createLinks(plugin: Plugin): Links {
     // A lone member has nobody to join.
     if (projects.length === 0 || workspace.members.length === 1) return resolve(workspace, new Map());
     const { readPorts } = await import("./source.ts");
-    return resolve(workspace, await readPorts(plugin, workspace, projects));
+    const groups = (await members?.groups(workspace)) ?? [];
+    return resolve(workspace, await readPorts(plugin, workspace, projects, groups));
   });
 
   return { resolve, rows };

@@ -1,6 +1,6 @@
 import { foldService } from "chant-host/contracts/fold";
 import type { Fold, Project } from "chant-host/contracts/fold";
-import { membersService } from "chant-host/contracts/members";
+import type { ExpandedGroup } from "chant-host/contracts/members";
 import { isChantError } from "chant-host/plugin";
 import type { Member, Plugin, Workspace } from "chant-host/plugin";
 import { PARAMETER_TYPE, placeOfMember, sourceRoot } from "../../shared/member-sources.ts";
@@ -54,10 +54,9 @@ export async function readPorts(
   plugin: Plugin,
   workspace: Workspace,
   projects: readonly Member[],
+  groups: readonly ExpandedGroup[],
 ): Promise<Map<Member, Ports>> {
   const fold = await plugin.optional(foldService);
-  const members = await plugin.optional(membersService);
-  const groups = (await members?.groups(workspace)) ?? [];
   const ports = new Map<Member, Ports>();
   for (const member of projects) {
     const place = placeOfMember(workspace, member, groups);

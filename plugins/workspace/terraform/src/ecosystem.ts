@@ -40,7 +40,8 @@ function describeTest({ path, text }: PackageManifest): Package {
 /** A module is a directory, and needs the local modules that it calls. */
 async function readModules(plugin: Plugin, manifests: readonly PackageManifest[]): Promise<Reading[]> {
   const calling = new Set(manifests.filter(({ text }) => MAY_CALL.test(text)));
-  const parse = calling.size > 0 ? await (await import("./syntax/parser.ts")).parserOf(plugin) : null;
+  const syntax = calling.size > 0 ? await import("./syntax/parser.ts") : null;
+  const parse = await syntax?.parserOf(plugin);
   return manifests.map((manifest) => {
     if (manifest.path.endsWith(".tftest.hcl")) return describeTest(manifest);
     try {

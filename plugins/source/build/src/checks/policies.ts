@@ -1,4 +1,4 @@
-import { foldService, nodeOf, policyFiles } from "chant-host/contracts/fold";
+import { nodeOf, policyFiles } from "chant-host/contracts/fold";
 import { ChantError } from "chant-host/plugin";
 import type { Json, Location, Plugin } from "chant-host/plugin";
 import { relocating, shownPath } from "chant-host/plugin-kit";
@@ -45,7 +45,7 @@ export async function runPolicies(
   plugin: Plugin,
   built: Built,
   evaluated: Evaluated,
-  { place, onOutput }: BuildRequest,
+  { fold, place, onOutput }: BuildRequest,
 ): Promise<Findings> {
   const { config, project } = evaluated;
   const files = policyFiles(config);
@@ -58,7 +58,6 @@ export async function runPolicies(
     });
   }
 
-  const fold = await plugin.resolve(foldService);
   const entry = await plugin.moduleFile("./src/checks/policy-driver.ts");
   const input = inputOf(built, evaluated) as unknown as Json;
   const driven = fold.drive(place.tree, files, { entry, input, dir: config.dir, onOutput });

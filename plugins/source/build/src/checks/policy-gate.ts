@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { policyFiles } from "chant-host/contracts/fold";
+import { foldService, policyFiles } from "chant-host/contracts/fold";
 import type { StepContext } from "chant-host/contracts/ops";
 import { argumentsOf, stepFailed } from "chant-host/lexicon-kit";
-import { withPlugin } from "chant-host/plugin";
-import type { Plugin } from "chant-host/plugin";
+import { inject } from "chant-host/plugin";
+import type { Injected } from "chant-host/plugin";
 import { count, oneLine } from "chant-host/plugin-kit";
 import { directoryFor } from "../../../shared/project-files.ts";
 import { evaluateProject } from "../project/evaluate.ts";
@@ -13,15 +13,26 @@ import { serialise } from "../project/serialise.ts";
 import { judge } from "../project/verdict.ts";
 import { runPolicies } from "./policies.ts";
 
+const services = { fold: foldService };
+
 /** The Op step. A project that doesn't build, or gives its policies nothing to judge, doesn't pass. */
-async function policyGate(plugin: Plugin, context: StepContext): Promise<object> {
+async function policyGate(
+  { plugin, fold }: Injected<typeof services>,
+  context: StepContext,
+): Promise<object> {
   const { path = ".", env } = await argumentsOf<{ path?: string; env?: string }>(
     plugin,
     "policy-gate",
     context,
   );
   const place = await projectPlace(plugin, directoryFor(plugin, resolve(context.dir, path)), true);
-  const request = { place, options: { env }, params: {}, onOutput: (line: string) => context.log(line) };
+  const request = {
+    fold,
+    place,
+    options: { env },
+    params: {},
+    onOutput: (line: string) => context.log(line),
+  };
   const evaluated = await evaluateProject(plugin, request);
   if (policyFiles(evaluated.config).length === 0)
     throw stepFailed(
@@ -49,4 +60,4 @@ async function policyGate(plugin: Plugin, context: StepContext): Promise<object>
   );
 }
 
-export default withPlugin(policyGate);
+export default inject(services, policyGate);

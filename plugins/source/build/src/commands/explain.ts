@@ -6,6 +6,7 @@ import { shownLocation } from "chant-host/plugin-kit";
 import { pathText } from "../../../shared/differences.ts";
 import type { BuildInput, ExplainDocument, SourceLine } from "../../contract.ts";
 import { evaluateProject } from "../project/evaluate.ts";
+import type { Sources } from "../project/evaluate.ts";
 import { OPTION_INVALID } from "../project/parameters.ts";
 import type { Place } from "../project/place.ts";
 import { positionText } from "../project/problems.ts";
@@ -81,12 +82,13 @@ function explanation({ entity, path, value, key, origin, exact }: ExplainDocumen
 
 export async function explain(
   call: CommandCall<BuildInput>,
-  place: Place,
+  sources: Sources,
   subject: string,
 ): Promise<CommandResult<ExplainDocument>> {
   const { json } = call.plugin;
+  const { place } = sources;
   call.terminal.progress("Reading the sources");
-  const { project } = await evaluateProject(call.plugin, await requestFor(call, place));
+  const { project } = await evaluateProject(call.plugin, await requestFor(call, sources));
   const [name = "", ...words] = subject.replaceAll(/\["?([^\]"]*)"?\]/g, ".$1").split(".");
   const entity = project.entities.find((candidate) => candidate.name === name);
   if (!entity)

@@ -1,4 +1,6 @@
-import type { CommandCall, CommandResult } from "chant-host/plugin";
+import { foldService } from "chant-host/contracts/fold";
+import { inject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected } from "chant-host/plugin";
 import { compareAsEnglish, count, shownLocation, table } from "chant-host/plugin-kit";
 import { directoryFor } from "../../../shared/project-files.ts";
 import type { ListedEntity, ListInput } from "../../contract.ts";
@@ -8,11 +10,19 @@ import { requestFor } from "../project/run.ts";
 
 const HEADER = ["NAME", "LEXICON", "TYPE", "KIND", "WHERE"];
 
-export default async function list(call: CommandCall<ListInput>): Promise<CommandResult<unknown>> {
+const services = { fold: foldService };
+
+async function list(
+  { fold }: Injected<typeof services>,
+  call: CommandCall<ListInput>,
+): Promise<CommandResult<unknown>> {
   const { plugin, terminal } = call;
   const { format, ...input } = call.input;
   const place = await projectPlace(plugin, directoryFor(plugin, input.path), input.rootOnly);
-  const { project } = await evaluateProject(plugin, await requestFor({ ...call, input }, place));
+  const { project } = await evaluateProject(
+    plugin,
+    await requestFor({ plugin, input, terminal }, { fold, place }),
+  );
   const entities = project.entities
     .map((entity): ListedEntity => {
       const { name, node } = entity;
@@ -39,3 +49,5 @@ export default async function list(call: CommandCall<ListInput>): Promise<Comman
   ]);
   return { data: { entities }, text: (style) => table(style, HEADER, rows) };
 }
+
+export default inject(services, list);

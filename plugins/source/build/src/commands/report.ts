@@ -4,7 +4,7 @@ import { isChantError, pluginDisabled } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
 import { pathFrom } from "chant-host/plugin-kit";
 import type { BuildDocument, BuildInput, LocatedProblem } from "../../contract.ts";
-import type { Place } from "../project/place.ts";
+import type { Sources } from "../project/evaluate.ts";
 import { runBuild } from "../project/run.ts";
 
 interface Findings {
@@ -12,9 +12,9 @@ interface Findings {
   readonly waived: BuildDocument["waived"];
 }
 
-async function findingsOf(call: CommandCall<BuildInput>, place: Place): Promise<Findings> {
+async function findingsOf(call: CommandCall<BuildInput>, sources: Sources): Promise<Findings> {
   try {
-    const { warnings, waived } = await runBuild(call, place);
+    const { warnings, waived } = await runBuild(call, sources);
     return { diagnostics: warnings, waived };
   } catch (error) {
     if (!isChantError(error)) throw error;
@@ -45,14 +45,14 @@ function ruleOf(
 /** `chant build --report`: the findings through a reporter, in place of the output. */
 export async function report(
   call: CommandCall<BuildInput>,
-  place: Place,
+  sources: Sources,
   format: string,
 ): Promise<CommandResult<Findings>> {
   const { plugin } = call;
   const reporters = await plugin.optional(reportersService);
   if (!reporters) throw pluginDisabled("reporters", 'this needs the plugin "reporters"');
   const textOf = await reporters.select(format);
-  const data = await findingsOf(call, place);
+  const data = await findingsOf(call, sources);
   const { diagnostics, waived } = data;
 
   const rules = new Map<string, RuleDescription>();

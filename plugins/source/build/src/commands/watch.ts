@@ -4,6 +4,7 @@ import type { CommandCall, CommandResult } from "chant-host/plugin";
 import { isWithin, joinPath, matchDirectories } from "chant-host/plugin-kit";
 import { watchSources } from "../../../shared/watch-sources.ts";
 import type { BuildDocument, BuildInput } from "../../contract.ts";
+import type { Sources } from "../project/evaluate.ts";
 import { withFinalNewline } from "../project/format.ts";
 import type { Place } from "../project/place.ts";
 import { runBuild } from "../project/run.ts";
@@ -17,9 +18,10 @@ function projectDirectories({ tree, dir, exclude }: Place): string[] {
 /** Builds until it is interrupted. A failed build is reported, and leaves the last output in place. */
 export async function watch(
   call: CommandCall<BuildInput>,
-  place: Place,
+  sources: Sources,
 ): Promise<CommandResult<BuildDocument>> {
   const { plugin, input, terminal } = call;
+  const { place } = sources;
   /** Imports, the config and the parameters may all lie outside the project's directory. */
   const outside = new Set<string>();
   const remember = (from: string, file: string): void => void outside.add(dirname(resolve(from, file)));
@@ -31,7 +33,7 @@ export async function watch(
     directories: () => [...projectDirectories(place), ...outside],
     async work() {
       try {
-        last = await runBuild(call, place, (files) =>
+        last = await runBuild(call, sources, (files) =>
           files.forEach((file) => remember(place.tree.root, file)),
         );
         if (input.output === undefined) terminal.write(withFinalNewline(last.output));

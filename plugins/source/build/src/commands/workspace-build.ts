@@ -20,11 +20,11 @@ import { placeAt } from "../project/place.ts";
 import type { Place } from "../project/place.ts";
 import { positionText } from "../project/problems.ts";
 import { buildUnit } from "../workspace/build-unit.ts";
-import { planResult, planRun } from "../workspace/plan.ts";
+import { planResult, planRun, planServices } from "../workspace/plan.ts";
 import type { Run } from "../workspace/plan.ts";
 import { exitCodeOf, runUnits } from "../workspace/run.ts";
 
-const services = { fold: foldService };
+const services = { ...planServices, fold: foldService };
 
 type Call = CommandCall<WorkspaceInput & BuildOptions>;
 
@@ -66,11 +66,12 @@ function summary({ members, skipped }: WorkspaceDocument, style: Style): string 
 }
 
 async function workspaceBuild(
-  { fold }: Injected<typeof services>,
+  injected: Injected<typeof services>,
   call: Call,
 ): Promise<CommandResult<WorkspaceDocument | WorkspacePlan>> {
   const { plugin, input } = call;
-  const run = await planRun(call, "build");
+  const { fold } = injected;
+  const run = await planRun(injected, input, "build");
   if (input.dryRun) return planResult(run.plan);
 
   const given = await givenParameters(plugin, input);
@@ -83,7 +84,7 @@ async function workspaceBuild(
     for (const name of Object.keys(params)) unclaimed.delete(name);
     try {
       const built = await buildUnit(
-        { call, toolchain, place, params, atRoot: unit.dir === "." },
+        { call, fold, toolchain, place, params, atRoot: unit.dir === "." },
         run.units.length === 1,
       );
       if (input.output === undefined) return { diagnostics: built.warnings };

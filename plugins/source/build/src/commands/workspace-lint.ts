@@ -13,11 +13,11 @@ import type {
   WorkspacePlan,
 } from "../../contract.ts";
 import { withFinalNewline } from "../project/format.ts";
-import { planResult, planRun } from "../workspace/plan.ts";
+import { planResult, planRun, planServices } from "../workspace/plan.ts";
 import { exitCodeOf, flagsOf, runToolchain, runUnits, toolchainFailure } from "../workspace/run.ts";
 import type { Outcome } from "../workspace/run.ts";
 
-const services = { reporters: optional(reportersService) };
+const services = { ...planServices, reporters: optional(reportersService) };
 
 type Call = CommandCall<WorkspaceLintInput>;
 type Rules = Map<string, RuleDescription>;
@@ -123,12 +123,12 @@ async function selectReporter(reporters: Reporters | null, { input }: Call): Pro
 }
 
 async function workspaceLint(
-  { reporters }: Injected<typeof services>,
+  injected: Injected<typeof services>,
   call: Call,
 ): Promise<CommandResult<WorkspaceDocument | WorkspacePlan>> {
   const { plugin, input } = call;
-  const render = await selectReporter(reporters, call);
-  const run = await planRun(call, "lint");
+  const render = await selectReporter(injected.reporters, call);
+  const run = await planRun(injected, input, "lint");
   if (input.dryRun) return planResult(run.plan);
 
   const rules: Rules = new Map();

@@ -1,4 +1,3 @@
-import { foldService } from "chant-host/contracts/fold";
 import type { Fold, Project, ProjectConfig } from "chant-host/contracts/fold";
 import { ChantError } from "chant-host/plugin";
 import type { FoldDecision, JsonObject, Plugin, Tree } from "chant-host/plugin";
@@ -7,8 +6,13 @@ import type { BuildInput } from "../../contract.ts";
 import { OPTION_INVALID } from "./parameters.ts";
 import type { Place } from "./place.ts";
 
-export interface BuildRequest {
+/** A project, and what reads it. */
+export interface Sources {
+  readonly fold: Fold;
   readonly place: Place;
+}
+
+export interface BuildRequest extends Sources {
   readonly options: BuildInput;
   readonly params: JsonObject;
   /** Gets what running files print. */
@@ -71,8 +75,7 @@ function checkEnvironment({ settings }: ProjectConfig, environment: string | und
 }
 
 export async function evaluateProject(plugin: Plugin, request: BuildRequest): Promise<Evaluated> {
-  const { place, options, params, onOutput } = request;
-  const fold = await plugin.resolve(foldService);
+  const { fold, place, options, params, onOutput } = request;
   const config = await relocating(place, readConfig(fold, place, options));
   checkEnvironment(config, options.env);
 

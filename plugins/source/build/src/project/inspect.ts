@@ -1,4 +1,4 @@
-import { foldService } from "chant-host/contracts/fold";
+import type { Fold } from "chant-host/contracts/fold";
 import type { Plugin } from "chant-host/plugin";
 import { directoryFor } from "../../../shared/project-files.ts";
 import type { Inspection, InspectOptions } from "../../contract.ts";
@@ -19,13 +19,17 @@ async function placeOf(
   return { ...place, tree: tree ?? place.tree };
 }
 
-export async function inspect(plugin: Plugin, directory: string, given: InspectOptions): Promise<Inspection> {
+export async function inspect(
+  plugin: Plugin,
+  fold: Fold,
+  directory: string,
+  given: InspectOptions,
+): Promise<Inspection> {
   const place = await placeOf(plugin, directory, given);
   const options = { ...given, sandbox: given.sandbox || given.revision !== undefined };
   let params = await givenParameters(plugin, options);
-  if (given.revision !== undefined)
-    params = await declaredAmong(await plugin.resolve(foldService), place, options, params);
-  const request = { place, options, params, onOutput: given.onOutput ?? (() => undefined) };
+  if (given.revision !== undefined) params = await declaredAmong(fold, place, options, params);
+  const request = { fold, place, options, params, onOutput: given.onOutput ?? (() => undefined) };
   const evaluated = await evaluateProject(plugin, request);
   const { lexicons, outputs, problems } = await serialise(plugin, evaluated, request);
   return {

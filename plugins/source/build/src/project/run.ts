@@ -6,19 +6,18 @@ import { count } from "chant-host/plugin-kit";
 import type { BuildDocument, BuildInput, LocatedProblem } from "../../contract.ts";
 import { buildProject } from "./build.ts";
 import { evaluateProject } from "./evaluate.ts";
-import type { BuildRequest } from "./evaluate.ts";
+import type { BuildRequest, Sources } from "./evaluate.ts";
 import { outputsOf, planFurtherFiles } from "./further-files.ts";
 import { refuseMove } from "./moved-output.ts";
 import { noteDecisions, noteProblems, noteProblemsBehind } from "./notes.ts";
 import { givenParameters, OPTION_INVALID } from "./parameters.ts";
-import type { Place } from "./place.ts";
 
 export async function requestFor(
-  { plugin, input, terminal }: CommandCall<BuildInput>,
-  place: Place,
+  { plugin, input, terminal }: Omit<CommandCall<BuildInput>, "signal">,
+  sources: Sources,
 ): Promise<BuildRequest> {
   return {
-    place,
+    ...sources,
     options: input,
     params: await givenParameters(plugin, input),
     onOutput: (line) => terminal.note(line),
@@ -50,15 +49,15 @@ async function writeOutput(
 /** One build as the command does it: with its notes, and its files written. `onRead` hears which sources it has. */
 export async function runBuild(
   call: CommandCall<BuildInput>,
-  place: Place,
+  sources: Sources,
   onRead?: (files: readonly string[]) => void,
 ): Promise<BuildDocument> {
   const { plugin, input, terminal } = call;
-  const request = await requestFor(call, place);
+  const request = await requestFor(call, sources);
   terminal.progress("Reading the sources");
   const evaluated = await evaluateProject(plugin, request);
   onRead?.(evaluated.project.files.concat(evaluated.config.file ?? [], policyFiles(evaluated.config)));
-  noteDecisions(terminal, evaluated.project.decisions, place, input.verbose);
+  noteDecisions(terminal, evaluated.project.decisions, sources.place, input.verbose);
 
   terminal.progress(`Checking ${count(evaluated.project.entities.length, "entity", "entities")}`);
   const built = await buildProject(plugin, evaluated, request).catch((error: unknown) => {

@@ -1,15 +1,14 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { foldService } from "chant-host/contracts/fold";
 import { ChantError } from "chant-host/plugin";
 import type { CommandCall, JsonObject, Location } from "chant-host/plugin";
 import { parseJson, pathFrom } from "chant-host/plugin-kit";
 import type { BuildDocument, BuildOptions, Toolchain } from "../../contract.ts";
 import { buildProject } from "../project/build.ts";
 import { evaluateProject } from "../project/evaluate.ts";
+import type { Sources } from "../project/evaluate.ts";
 import { isListName } from "../project/file-list.ts";
-import type { Place } from "../project/place.ts";
 import { flagsOf, runToolchain, toolchainFailure } from "./run.ts";
 
 /** A project with this many files takes longer to build than a process takes to start, so it gets a core of its own. */
@@ -18,10 +17,9 @@ const MAIN_OUTPUT = "chant-output";
 
 export type Built = Pick<BuildDocument, "format" | "output" | "files" | "dataFiles" | "warnings">;
 
-export interface UnitBuild {
+export interface UnitBuild extends Sources {
   readonly call: CommandCall<BuildOptions>;
   readonly toolchain: Toolchain;
-  readonly place: Place;
   readonly params: JsonObject;
   readonly atRoot: boolean;
 }
@@ -70,8 +68,14 @@ async function buildInChild(build: UnitBuild): Promise<Built> {
   throw new ChantError(error.code, error.message, { ...error, document: { diagnostics } });
 }
 
-async function buildHere({ call: { plugin, input, terminal }, place, params }: UnitBuild): Promise<Built> {
+async function buildHere({
+  call: { plugin, input, terminal },
+  fold,
+  place,
+  params,
+}: UnitBuild): Promise<Built> {
   const request = {
+    fold,
     place,
     params,
     options: { ...input, output: undefined },
@@ -84,7 +88,6 @@ export async function buildUnit(build: UnitBuild, isAlone: boolean): Promise<Bui
   if (build.toolchain.source !== "reader") return buildWithOther(build);
   if (isAlone) return buildHere(build);
   const { tree, dir, exclude } = build.place;
-  const fold = await build.call.plugin.resolve(foldService);
-  const files = await fold.discover(tree, dir, { exclude });
+  const files = await build.fold.discover(tree, dir, { exclude });
   return files.length < FILES_WORTH_A_PROCESS ? buildHere(build) : buildInChild(build);
 }

@@ -1,11 +1,11 @@
 import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { membersService } from "chant-host/contracts/members";
-import type { Members, Reason } from "chant-host/contracts/members";
+import type { Reason } from "chant-host/contracts/members";
 import { selectionService } from "chant-host/contracts/selection";
 import type { Candidate } from "chant-host/contracts/selection";
-import { pluginDisabled } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Member, Plugin, Workspace } from "chant-host/plugin";
+import { optional, pluginDisabled } from "chant-host/plugin";
+import type { CommandResult, Injected, Member, Plugin, Workspace } from "chant-host/plugin";
 import { count, groupBy, joinPath, leadsOutside, pathFrom } from "chant-host/plugin-kit";
 import { selectUnitsHook } from "../../contract.ts";
 import type {
@@ -36,11 +36,7 @@ export interface Run {
   readonly directories: readonly string[];
 }
 
-async function requireMembers(plugin: Plugin): Promise<Members> {
-  const members = await plugin.optional(membersService);
-  if (members) return members;
-  throw pluginDisabled("members", 'this needs the plugin "members"');
-}
+export const planServices = { members: optional(membersService), selector: selectionService };
 
 /** The nearest installed `chant` up to the workspace root, unless that is the one that is running. */
 function toolchainOf(plugin: Plugin, workspace: Workspace, dir: string): Omit<Toolchain, "units"> {
@@ -77,12 +73,12 @@ function passOver({ name, dir, kind }: Member, reason: Reason): PassedOver {
 }
 
 export async function planRun(
-  { plugin, input }: CommandCall<WorkspaceInput>,
+  { plugin, members, selector }: Injected<typeof planServices>,
+  input: WorkspaceInput,
   verb: WorkspacePlan["verb"],
 ): Promise<Run> {
   const workspace = await plugin.workspaces.read();
-  const members = await requireMembers(plugin);
-  const selector = await plugin.resolve(selectionService);
+  if (!members) throw pluginDisabled("members", 'this needs the plugin "members"');
   const candidates: Candidate[] = [
     ...workspace.members.map((entry) => ({ entry, dir: entry.dir })),
     ...(await members.groups(workspace)).flatMap(({ group, matches }) =>

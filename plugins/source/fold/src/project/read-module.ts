@@ -101,6 +101,7 @@ export async function drive(
   const files = await openFiles(plugin, tree);
   const session = await Session.open(plugin, files, { run: "sandbox", params: {}, projectDir, onOutput });
   const entries = paths.map((path) => files.normalise(".", path));
-  const [result] = await (await session.runner()).run(entries, { driver: { entry, input } });
+  const runner = await session.runner();
+  const [result] = await runner.run(entries, { driver: { entry, input } });
   return result;
 }

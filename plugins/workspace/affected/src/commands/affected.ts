@@ -1,15 +1,14 @@
-import { dependenciesService } from "chant-host/contracts/dependencies";
 import { ChantError, inject } from "chant-host/plugin";
 import type { CommandHandler } from "chant-host/plugin";
 import { plainList } from "../../../shared/plain-list.ts";
 import type { AffectedDocument, AffectedInput } from "../../contract.ts";
-import { readChange } from "../change.ts";
+import { changeServices, readChange } from "../change.ts";
 import { traceImpact } from "../impact/trace.ts";
 import { summarise } from "../summary.ts";
 import { affectedText } from "./affected-text.ts";
 
 export const affected: CommandHandler<AffectedInput, AffectedDocument> = inject(
-  { dependencies: dependenciesService },
+  changeServices,
   async (services, { input, terminal }) => {
     if (input.range !== undefined && input.base !== undefined) {
       throw new ChantError("usage-invalid", "--base can't be used with a range", {

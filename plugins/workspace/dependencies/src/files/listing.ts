@@ -30,7 +30,7 @@ export class Listing {
     const repository = plugin.git.find(tree.root);
     const listing = new Listing(tree, repository);
     if (repository) await listing.#askGit(repository);
-    else await (await import("./walk.ts")).walk(tree, listing.files);
+    else await import("./walk.ts").then(({ walk }) => walk(tree, listing.files));
     return listing;
   }
 

@@ -1,8 +1,9 @@
-import type { CommandCall, CommandResult, Json, JsonEdit, Style } from "chant-host/plugin";
+import { inject, servicesOf } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected, Json, JsonEdit, Style } from "chant-host/plugin";
 import { count, table } from "chant-host/plugin-kit";
 import type { DiscoverDocument, DiscoverInput } from "../../contract.ts";
 import { planCopies } from "../packs.ts";
-import { propose } from "../propose.ts";
+import { proposalServices, propose } from "../propose.ts";
 import type { Proposal } from "../propose.ts";
 
 function append(list: string, value: Json): JsonEdit {
@@ -11,14 +12,13 @@ function append(list: string, value: Json): JsonEdit {
 
 async function proposeAndWrite(call: CommandCall<DiscoverInput>): Promise<Proposal> {
   const { kinds = false, by } = call.input;
-  const plugin = await call.plugin.governed();
+  const services = await servicesOf(await call.plugin.governed(), proposalServices);
   let proposal: Proposal = { entries: [], moved: [], packs: [], directories: [], skipped: [] };
-  const editor = plugin.declarationEditor;
-  await editor.edit({
+  await services.plugin.declarationEditor.edit({
     action: "member discover",
     by,
     async plan(workspace) {
-      proposal = await propose({ plugin, terminal: call.terminal }, workspace, kinds);
+      proposal = await propose({ ...services, terminal: call.terminal }, workspace, kinds);
       const { entries, moved, packs } = proposal;
       const edits = [
         ...moved.map(({ name, to }): JsonEdit => ({
@@ -46,13 +46,14 @@ function textOf({ entries, moved }: Proposal, written: boolean, style: Style): s
   return [table(style, ["NAME", "KIND", "WHERE"], rows), "", ...moves, outcome].join("\n");
 }
 
-export default async function discover(
+async function discover(
+  services: Injected<typeof proposalServices>,
   call: CommandCall<DiscoverInput>,
 ): Promise<CommandResult<DiscoverDocument>> {
-  const { plugin, input } = call;
+  const { plugin, input, terminal } = call;
   const proposal = input.write
     ? await proposeAndWrite(call)
-    : await propose(call, await plugin.workspaces.read(), input.kinds === true);
+    : await propose({ ...services, terminal }, await plugin.workspaces.read(), input.kinds === true);
 
   const { entries: found, moved, skipped } = proposal;
   const isStale = found.length + moved.length > 0;
@@ -63,3 +64,5 @@ export default async function discover(
     exitCode: input.check && isStale ? 1 : 0,
   };
 }
+
+export default inject(proposalServices, discover);

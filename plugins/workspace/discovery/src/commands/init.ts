@@ -1,9 +1,10 @@
 import { basename, join, resolve } from "node:path";
 import { SCHEMA_REFERENCE, schemaService } from "chant-host/contracts/schema";
-import { ChantError, DECLARATION_FILES } from "chant-host/plugin";
+import { ChantError, DECLARATION_FILES, inject, optional } from "chant-host/plugin";
 import type {
   CommandCall,
   CommandResult,
+  Injected,
   JsonObject,
   Plugin,
   Repository,
@@ -13,8 +14,10 @@ import type {
 import { pathFrom, toName } from "chant-host/plugin-kit";
 import type { InitDocument, InitInput } from "../../contract.ts";
 import { planCopies } from "../packs.ts";
-import { packagesOf, propose } from "../propose.ts";
+import { packagesOf, proposalServices, propose } from "../propose.ts";
 import { proposalText } from "./init-text.ts";
+
+const services = { ...proposalServices, schemas: optional(schemaService) };
 
 const FILE = "chant.workspace.json";
 
@@ -56,12 +59,12 @@ async function render(plugin: Plugin, declaration: JsonObject): Promise<string> 
   return plugin.json.edit("{}\n", edits);
 }
 
-export default async function init({
-  plugin,
-  input,
-  terminal,
-}: CommandCall<InitInput>): Promise<CommandResult<InitDocument>> {
+async function init(
+  injected: Injected<typeof services>,
+  { plugin, input, terminal }: CommandCall<InitInput>,
+): Promise<CommandResult<InitDocument>> {
   const { workspaces, git } = plugin;
+  const caller = { ...injected, terminal };
   const root =
     input.dir === undefined ? (git.find(plugin.cwd)?.root ?? plugin.cwd) : resolve(plugin.cwd, input.dir);
   const tree = workspaces.treeAt(root);
@@ -81,17 +84,12 @@ export default async function init({
     input.name,
     tree,
     repository,
-    (await packagesOf({ plugin }, empty)).titleOf("."),
+    (await packagesOf(caller, empty)).titleOf("."),
   );
-  const { entries, packs, directories, skipped } = await propose(
-    { plugin, terminal },
-    empty,
-    input.kinds === true,
-    name,
-  );
+  const { entries, packs, directories, skipped } = await propose(caller, empty, input.kinds === true, name);
 
   const pins = packs.map(({ path }) => ({ path }));
-  const schemas = await plugin.optional(schemaService);
+  const { schemas } = injected;
   const declaration = {
     ...(schemas && { $schema: SCHEMA_REFERENCE }),
     name,
@@ -132,3 +130,5 @@ export default async function init({
     text: (style) => (asks ? outcome : `${proposalText(proposed, content, input, style)}\n\n${outcome}`),
   };
 }
+
+export default inject(services, init);

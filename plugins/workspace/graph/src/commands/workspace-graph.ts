@@ -1,32 +1,32 @@
-import { dependenciesService } from "chant-host/contracts/dependencies";
-import { selectionService } from "chant-host/contracts/selection";
-import type { Selection } from "chant-host/contracts/selection";
 import { inject } from "chant-host/plugin";
-import type { CommandCall, CommandResult, ContractHeader } from "chant-host/plugin";
+import type { CommandCall, CommandResult, ContractHeader, Injected } from "chant-host/plugin";
 import { liveUnsupported } from "../../../shared/live.ts";
 import type { GraphDocument, GraphInput } from "../../contract.ts";
 import { composeWorkspace } from "../workspace/compose.ts";
+import { graphServices } from "../workspace/services.ts";
 import { deliver } from "./deliver.ts";
 
 const LIVE_OPTIONS = ["live", "overlay", "traffic"];
 const SCHEMA = "https://intentius.io/chant/schemas/workspace/graph/v1/graph.schema.json";
 
 async function workspaceGraph(
-  { selection }: { selection: Selection },
+  services: Injected<typeof graphServices>,
   call: CommandCall<GraphInput>,
 ): Promise<CommandResult<GraphDocument>> {
   const { plugin, input, terminal } = call;
+  const { selection, dependencies } = services;
   const live = LIVE_OPTIONS.find((option) => Reflect.get(input, option));
   if (live) throw liveUnsupported(`--${live}`);
 
   const place = await plugin.workspaces.locate({ at: input.at });
-  const dependencies = place && (await plugin.optional(dependenciesService));
-  const workspace = await (dependencies?.load(place) ?? plugin.workspaces.read({ at: input.at }));
+  const workspace = await (place && dependencies
+    ? dependencies.load(place)
+    : plugin.workspaces.read({ at: input.at }));
   const selected = await selection.members(workspace, input);
   // A page lights a change up among the members that it spares.
   const lit = input.format === "html" && input.affected ? selected : null;
   const chosen = lit ? await selection.members(workspace, { ...input, affected: undefined }) : selected;
-  const { document, failures } = await composeWorkspace(call, workspace, chosen);
+  const { document, failures } = await composeWorkspace({ ...services, input, terminal }, workspace, chosen);
   for (const failure of failures) terminal.note(failure);
 
   // The host adds the header to what is printed, but a file needs it too.
@@ -37,4 +37,4 @@ async function workspaceGraph(
   return { ...result, exitCode: failures.length > 0 ? 1 : 0 };
 }
 
-export default inject({ selection: selectionService }, workspaceGraph);
+export default inject(graphServices, workspaceGraph);

@@ -23,7 +23,7 @@ export async function withFold<Result>(
 
 /** A project's IR. A file that doesn't fold runs in the sandbox. */
 export async function readProjectGraph(
-  { plugin, input, terminal }: CommandCall<{ readonly env?: string }>,
+  { plugin, input, terminal }: Omit<CommandCall<{ readonly env?: string }>, "signal">,
   { tree, exclude }: Omit<ProjectPlace, "dir">,
   config: ProjectConfig,
 ): Promise<ProjectGraph> {

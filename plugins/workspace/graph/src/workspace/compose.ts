@@ -1,14 +1,15 @@
-import type { CommandCall, JsonObject, Member, Workspace } from "chant-host/plugin";
+import type { JsonObject, Member, Workspace } from "chant-host/plugin";
 import { loadSections } from "chant-host/plugin-kit";
 import { graphSectionPoint } from "../../contract.ts";
-import type { GraphDocument, GraphInput } from "../../contract.ts";
+import type { GraphDocument } from "../../contract.ts";
 import { readDependencies } from "./dependencies.ts";
 import { resolveLinks } from "./links.ts";
 import { merge } from "./merge.ts";
 import { readParts } from "./parts.ts";
+import type { GraphCall } from "./services.ts";
 
 export async function composeWorkspace(
-  call: CommandCall<GraphInput>,
+  call: GraphCall,
   workspace: Workspace,
   chosen: readonly Member[],
 ): Promise<{ document: GraphDocument; failures: string[] }> {

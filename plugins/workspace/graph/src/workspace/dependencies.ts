@@ -1,17 +1,16 @@
-import { dependenciesService } from "chant-host/contracts/dependencies";
-import type { CommandCall, Member, Workspace } from "chant-host/plugin";
+import type { Member, Workspace } from "chant-host/plugin";
 import { placeOf } from "chant-host/plugin-kit";
-import type { GraphDependency, GraphInput } from "../../contract.ts";
+import type { GraphDependency } from "../../contract.ts";
+import type { GraphCall } from "./services.ts";
 
 /** What the members that were asked for depend on. */
 export async function readDependencies(
-  { plugin, input, terminal }: CommandCall<GraphInput>,
+  { dependencies, input, terminal }: GraphCall,
   workspace: Workspace,
   members: readonly Member[],
 ): Promise<GraphDependency[]> {
-  const service = input.dryRun ? null : await plugin.optional(dependenciesService);
-  if (!service) return [];
-  const graph = await service.graph(workspace);
+  if (!dependencies || input.dryRun) return [];
+  const graph = await dependencies.graph(workspace);
   const chosen = new Set<Member | null>(members);
   for (const { location, message } of graph.problems.filter(({ node }) => chosen.has(node.member)))
     terminal.note(

@@ -1,10 +1,10 @@
-import { linksField, linksService } from "chant-host/contracts/links";
+import { linksField } from "chant-host/contracts/links";
 import type { JoinedRow, LinkRow, Ports } from "chant-host/contracts/links";
-import type { CommandCall, Member, Workspace } from "chant-host/plugin";
-import type { GraphInput } from "../../contract.ts";
+import type { Member, Workspace } from "chant-host/plugin";
 import type { Part } from "./part.ts";
 import { readParts } from "./parts.ts";
 import { judgeTelemetry } from "./telemetry.ts";
+import type { GraphCall } from "./services.ts";
 
 function portsOf(parts: readonly Part[]): Map<Member, Ports> {
   const ports = new Map<Member, Ports>();
@@ -35,11 +35,11 @@ function producersLeftOut(workspace: Workspace, parts: readonly Part[]): Member[
 
 /** The links of the members that were asked for. Each has the status that it has in the whole graph. */
 export async function resolveLinks(
-  call: CommandCall<GraphInput>,
+  call: GraphCall,
   workspace: Workspace,
   parts: readonly Part[],
 ): Promise<LinkRow[]> {
-  const links = await call.plugin.optional(linksService);
+  const { links } = call;
   if (!links) {
     call.terminal.note("The links plugin is off, so the graph has no links between members.");
     return [];

@@ -1,12 +1,13 @@
 import { join, posix } from "node:path";
 import { ChantError } from "chant-host/plugin";
-import type { CommandCall, Member, Workspace } from "chant-host/plugin";
+import type { Member, Workspace } from "chant-host/plugin";
 import { leadsOutside, pathFrom, realPathOf } from "chant-host/plugin-kit";
 import { graphCommand } from "../../contract.ts";
-import type { GraphDocument, GraphInput, GraphNode } from "../../contract.ts";
+import type { GraphDocument, GraphNode } from "../../contract.ts";
 import { composedEntry } from "./part.ts";
 import type { Part } from "./part.ts";
 import { withinMember } from "./prefix.ts";
+import type { GraphCall } from "./services.ts";
 
 /** Going only downwards is what ends the recursion. */
 function directoryOf(workspace: Workspace, member: Member): string {
@@ -27,7 +28,7 @@ function nestedNodes({ nodes, members }: GraphDocument): GraphNode[] {
 
 /** A nested workspace is read through its own `workspace graph`, with its own plugins. */
 export async function readNested(
-  { plugin, input, terminal }: CommandCall<GraphInput>,
+  { plugin, input, terminal }: GraphCall,
   workspace: Workspace,
   member: Member,
 ): Promise<Part> {

@@ -1,11 +1,10 @@
-import { membersService } from "chant-host/contracts/members";
 import type { Kinds, Reason } from "chant-host/contracts/members";
-import type { CommandCall, JsonObject, Member, Plugin, Workspace } from "chant-host/plugin";
+import type { JsonObject, Member, Plugin, Workspace } from "chant-host/plugin";
 import { graphReaderPoint } from "../../contract.ts";
-import type { GraphInput } from "../../contract.ts";
 import { skipped } from "./part.ts";
 import type { Part } from "./part.ts";
 import type { GraphBlock } from "./read-by-kind.ts";
+import type { GraphCall } from "./services.ts";
 
 function whyNotRead(name: string, kinds: Kinds | undefined): Reason {
   if (kinds && !kinds.all.has(name))
@@ -23,12 +22,11 @@ function defaultBlocks(plugin: Plugin): Map<string, GraphBlock> {
 }
 
 export async function readParts(
-  call: CommandCall<GraphInput>,
+  call: GraphCall,
   workspace: Workspace,
   members: readonly Member[],
 ): Promise<Part[]> {
-  const service = await call.plugin.optional(membersService);
-  const kinds = await service?.kinds(workspace);
+  const kinds = await call.members?.kinds(workspace);
   const defaults = defaultBlocks(call.plugin);
   const reasons = new Map<string, Reason>();
   const parts: Part[] = [];

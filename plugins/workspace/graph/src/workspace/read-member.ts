@@ -1,9 +1,8 @@
-import { membersService } from "chant-host/contracts/members";
 import { isChantError } from "chant-host/plugin";
-import type { ChantError, CommandCall, Member, Workspace } from "chant-host/plugin";
+import type { ChantError, Member, Workspace } from "chant-host/plugin";
 import { placeOf } from "chant-host/plugin-kit";
 import { placeOfMember } from "../../../shared/member-sources.ts";
-import type { GraphInput, ProjectGraph } from "../../contract.ts";
+import type { ProjectGraph } from "../../contract.ts";
 import { readProjectGraph, withFold } from "../project/read.ts";
 import { readNested } from "./nested.ts";
 import { composedEntry, failed, skipped } from "./part.ts";
@@ -11,18 +10,21 @@ import type { Part } from "./part.ts";
 import { withinMember } from "./prefix.ts";
 import { readByKind } from "./read-by-kind.ts";
 import type { GraphBlock } from "./read-by-kind.ts";
+import type { GraphCall } from "./services.ts";
 
-type Call = CommandCall<GraphInput>;
-
-async function readProject(call: Call, workspace: Workspace, member: Member): Promise<ProjectGraph> {
-  const members = await call.plugin.optional(membersService);
-  const groups = (await members?.groups(workspace)) ?? [];
+async function readProject(call: GraphCall, workspace: Workspace, member: Member): Promise<ProjectGraph> {
+  const groups = (await call.members?.groups(workspace)) ?? [];
   const place = placeOfMember(workspace, member, groups);
   const config = await withFold(call.plugin, place.tree, (fold) => fold.config(place.tree, place.dir));
   return readProjectGraph(call, place, config);
 }
 
-async function readPart(call: Call, workspace: Workspace, member: Member, block?: GraphBlock): Promise<Part> {
+async function readPart(
+  call: GraphCall,
+  workspace: Workspace,
+  member: Member,
+  block?: GraphBlock,
+): Promise<Part> {
   if (member.kind === "workspace") return readNested(call, workspace, member);
   const graph = await (block
     ? readByKind(call.plugin, workspace, member, block)
@@ -43,13 +45,12 @@ function describe({ code, location, message }: ChantError): string {
 
 /** Reads a member of kind `chant` or `workspace`, or one whose kind has this block. One that fails leaves the others to be read. */
 export async function readMember(
-  call: Call,
+  call: GraphCall,
   workspace: Workspace,
   member: Member,
   block?: GraphBlock,
 ): Promise<Part> {
-  const members = await call.plugin.optional(membersService);
-  const unreadable = await members?.unreadable(workspace);
+  const unreadable = await call.members?.unreadable(workspace);
   const reason = unreadable?.get(member);
   if (reason) return failed(member, reason);
   if (call.input.dryRun)

@@ -72,6 +72,20 @@ describe("a governed write takes its guards from base", () => {
     expect((await failureOf(add(workspace))).code).toBe("frozen");
   });
 
+  test("a clone of one branch refuses until it has the default one, whatever that is called", async () => {
+    const origin = guarded();
+    origin.commit("Drop the guard", { "chant.host.json": {} });
+    origin.git("switch", "--quiet", "main");
+    origin.git("branch", "--move", "trunk");
+    const clone = createTestWorkspace({ declaration: null });
+    clone.git("clone", "--quiet", "--single-branch", "--branch=topic", origin.root, ".");
+    expect((await failureOf(add(clone))).code).toBe("base-unusable");
+
+    clone.git("fetch", "--quiet", "origin", "+refs/heads/trunk:refs/remotes/origin/trunk");
+    clone.git("remote", "set-head", "origin", "trunk");
+    expect((await failureOf(add(clone))).code).toBe("frozen");
+  });
+
   test.each([
     ["declaration", { "chant.workspace.json": "{" }],
     ["host config", { "chant.host.json": { plugins: { "absent-package": true } } }],

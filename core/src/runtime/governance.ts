@@ -9,16 +9,26 @@ import type { Runtime } from "./runtime.ts";
 /** A base commit's runtime never changes, so a long-lived host builds it once. */
 const lastGoverned = new WeakMap<Runtime, Runtime>();
 
+/** What shows that a checkout may have been made without its base branch, as a clone of one branch is. */
+async function signOfHiddenBase(repository: Repository): Promise<string | null> {
+  if (await repository.isShallow()) return "is shallow";
+  if ((await repository.attempt(["symbolic-ref", "--quiet", "HEAD"])).exitCode !== 0) return "is detached";
+  const fetched = await repository.run(["for-each-ref", "--count=1", "refs/remotes/origin/"]);
+  return fetched === "" ? null : "has branches of origin";
+}
+
 /** With no base, only a repository that can't have lost one may fall back to its own rules. */
 async function refuseIfBaseIsHidden(repository: Repository): Promise<void> {
-  const isDetached = (await repository.attempt(["symbolic-ref", "--quiet", "HEAD"])).exitCode !== 0;
-  const isShallow = await repository.isShallow();
-  if (!isDetached && !isShallow) return;
-  const message = `this checkout is ${isShallow ? "shallow" : "detached"} and has no base branch to take its rules from`;
-  throw new ChantError("base-unusable", message, {
-    remedy:
-      "Run `git fetch origin +refs/heads/main:refs/remotes/origin/main`, with your default branch for main.",
-  });
+  const sign = await signOfHiddenBase(repository);
+  if (sign === null) return;
+  throw new ChantError(
+    "base-unusable",
+    `this checkout ${sign}, and has no base branch to take its rules from`,
+    {
+      remedy:
+        "Run `git fetch origin +refs/heads/main:refs/remotes/origin/main && git remote set-head origin main`, with your default branch for main.",
+    },
+  );
 }
 
 function unusable(base: Base, error: ChantError): ChantError {

@@ -1,5 +1,6 @@
 import { definePlugin } from "chant-host/plugin";
 import type { Repository } from "chant-host/plugin";
+import { oncePer } from "chant-host/plugin-kit";
 import { historyService } from "../contract.ts";
 import type { GitHistory } from "../contract.ts";
 import { ancestryReaders } from "./ancestry.ts";
@@ -10,5 +11,5 @@ function historyOf(repository: Repository): GitHistory {
 }
 
 export default definePlugin((register) => {
-  register.provide(historyService, () => ({ of: historyOf }));
+  register.provide(historyService, () => ({ of: oncePer(historyOf) }));
 });

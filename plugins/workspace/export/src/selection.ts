@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { recordsService } from "chant-host/contracts/records";
-import type { Member, Plugin, Workspace } from "chant-host/plugin";
+import type { Records } from "chant-host/contracts/records";
+import type { Member, Workspace } from "chant-host/plugin";
 import { compareText, downThePath } from "chant-host/plugin-kit";
 
 /** What goes with an export. Paths are from the workspace root. */
@@ -17,9 +17,8 @@ interface OwnRecords {
   readonly tests: readonly ((path: string) => boolean)[];
 }
 
-async function ownRecords(plugin: Plugin, workspace: Workspace): Promise<OwnRecords> {
+async function ownRecords(records: Records | null, workspace: Workspace): Promise<OwnRecords> {
   const declared = (workspace.document.value.records ?? []) as readonly { kind: string }[];
-  const records = await plugin.optional(recordsService);
   const entries = (await records?.kinds(workspace)) ?? [];
   const kinds = entries.flatMap(({ member, kind }) => (member === null && kind ? [kind] : []));
   const schemas = kinds.flatMap(({ file, definition: { schema } }) =>
@@ -34,7 +33,7 @@ async function ownRecords(plugin: Plugin, workspace: Workspace): Promise<OwnReco
 
 /** The members' directories and the path pins that are no other member's. A whole export adds the workspace's records. */
 export async function selectionOf(
-  plugin: Plugin,
+  records: Records | null,
   workspace: Workspace,
   members: readonly Member[],
   whole: boolean,
@@ -44,9 +43,9 @@ export async function selectionOf(
     const owner = workspace.ownerOf(path);
     return path !== "." && (!owner || owner.dir === "." || going.has(owner));
   };
-  const records = whole ? await ownRecords(plugin, workspace) : { places: [], tests: [] };
+  const own = whole ? await ownRecords(records, workspace) : { places: [], tests: [] };
   const pins = workspace.pins.flatMap(({ path }) => path ?? []);
-  const places = new Set([...members.map(({ dir }) => dir), ...pins, ...records.places].filter(mayGo));
+  const places = new Set([...members.map(({ dir }) => dir), ...pins, ...own.places].filter(mayGo));
   const isPlaced = downThePath(false, (above, path) => above || places.has(path));
   const isOutermost = (place: string): boolean => !isPlaced(posix.dirname(place));
 
@@ -55,6 +54,6 @@ export async function selectionOf(
     dirs: [...places]
       .filter((place) => isOutermost(place) && workspace.tree.typeOf(place) === "directory")
       .sort(compareText),
-    holds: (path) => (isPlaced(path) || records.tests.some((test) => test(path))) && mayGo(path),
+    holds: (path) => (isPlaced(path) || own.tests.some((test) => test(path))) && mayGo(path),
   };
 }

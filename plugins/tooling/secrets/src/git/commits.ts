@@ -1,6 +1,6 @@
-import type { Repository } from "chant-host/plugin";
+import type { GitHistory } from "chant-host/contracts/history";
 import { groupBy } from "chant-host/plugin-kit";
-import { changesByCommit, defaultRemote, readCommit } from "chant-host/plugin-kit/git";
+import { defaultRemote, readCommit } from "chant-host/plugin-kit/git";
 import type { Change } from "chant-host/plugin-kit/git";
 import type { ScreenedCommit, Withheld } from "../../contract.ts";
 import { reasonFor } from "../scanner.ts";
@@ -14,18 +14,15 @@ interface Unpushed {
 }
 
 async function listUnpushed(
-  repository: Repository,
+  repository: GitHistory,
   tips: readonly string[],
   known: readonly string[],
 ): Promise<Unpushed[]> {
   const remote = await defaultRemote(repository);
   const pushed = remote === null ? [] : ["--not", `--remotes=${remote}/*`];
-  const input = [...tips, ...known.map((commit) => `^${commit}`)].map((line) => `${line}\n`).join("");
-  const listed = await repository.run(["rev-list", "--topo-order", "--parents", "--stdin", ...pushed], {
-    input,
-  });
-  const lines = listed.split("\n").filter(Boolean);
-  return lines.map((line) => line.split(" ")).map(([id = "", ...parents]) => ({ id, parents }));
+  const revisions = [...tips, ...known.map((commit) => `^${commit}`)];
+  const graph = await repository.walk(revisions, { flags: ["--topo-order", ...pushed] });
+  return [...graph].map(([id, parents]) => ({ id, parents }));
 }
 
 /** A merge answers only for the files in which it differs from every parent. */
@@ -43,7 +40,7 @@ async function withheldMessage(scanner: Scanner, message: string): Promise<Withh
 /** Every commit is judged, since a secret that a later one deletes still goes with the history. */
 export async function screenCommits(
   scanner: Scanner,
-  repository: Repository,
+  repository: GitHistory,
   tips: readonly string[],
   known: readonly string[],
 ): Promise<Map<string, ScreenedCommit>> {
@@ -51,8 +48,7 @@ export async function screenCommits(
   if (commits.length === 0) return new Map();
 
   const [byCommit, contents] = await Promise.all([
-    changesByCommit(
-      repository,
+    repository.changesByCommit(
       commits.map(({ id }) => id),
       { merges: "separate" },
     ),

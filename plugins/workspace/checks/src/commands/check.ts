@@ -26,7 +26,8 @@ async function examineWithOptions(
   let examination = await examine(plugin, input);
   let fixed = input.fix ? 0 : undefined;
   if (input.fix && examination.workspace) {
-    fixed = await (await import("../fix.ts")).applyFixes(plugin, examination.workspace, examination.findings);
+    const { applyFixes } = await import("../fix.ts");
+    fixed = await applyFixes(plugin, examination.workspace, examination.findings);
     if (fixed > 0) examination = await examine(plugin, input);
   }
   if (input.baseline === undefined || !examination.workspace) return { ...examination, fixed };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { recordsService } from "chant-host/contracts/records";
 import { screenService } from "chant-host/contracts/secrets";
-import type { Screen } from "chant-host/contracts/secrets";
-import { ChantError, inject, isChantError } from "chant-host/plugin";
+import { ChantError, inject, isChantError, optional } from "chant-host/plugin";
 import type {
   CommandCall,
   CommandResult,
@@ -27,7 +27,7 @@ import type { Selection } from "../selection.ts";
 import { applyPlan } from "../write.ts";
 import { exportText } from "./export-text.ts";
 
-const services = { screen: screenService };
+const services = { screen: screenService, records: optional(recordsService) };
 
 interface Contents extends Pick<ExportDocument, "manifest" | "switched" | "leftOut"> {
   readonly files: ExportFiles;
@@ -85,7 +85,7 @@ async function requireReadable(
 }
 
 async function assemble(
-  screen: Screen,
+  { screen, records }: Injected<typeof services>,
   { plugin, input, terminal }: CommandCall<ExportInput>,
   workspace: Workspace,
   target: Member,
@@ -93,7 +93,7 @@ async function assemble(
   const repository = plugin.git.open(workspace.root);
   const whole = !input.members?.length;
   const members = await chooseMembers(plugin, workspace, input.members ?? [], target);
-  const selection = await selectionOf(plugin, workspace, members, whole);
+  const selection = await selectionOf(records, workspace, members, whole);
   const [from, { files, repositories }] = await Promise.all([
     originOf(repository, workspace, selection),
     collectFiles(repository, workspace, selection),
@@ -138,14 +138,14 @@ async function assemble(
 }
 
 async function runExport(
-  { screen }: Injected<typeof services>,
+  injected: Injected<typeof services>,
   call: CommandCall<ExportInput>,
 ): Promise<CommandResult<ExportDocument>> {
   const { plugin, input, terminal } = call;
   const workspace = await plugin.workspaces.read();
   const target = chooseTarget(workspace, input.to);
   terminal.progress(`Exporting to ${target.dir}`);
-  const { files, manifest, switched, leftOut } = await assemble(screen, call, workspace, target);
+  const { files, manifest, switched, leftOut } = await assemble(injected, call, workspace, target);
   const data = {
     member: target.name,
     dir: target.dir,

@@ -1,3 +1,4 @@
+import { historyService } from "chant-host/contracts/history";
 import { membersService } from "chant-host/contracts/members";
 import type { Members } from "chant-host/contracts/members";
 import { ChantError, inject } from "chant-host/plugin";
@@ -10,7 +11,7 @@ import type { MemberStatus, StatusDocument, StatusInput, StatusSectionContent } 
 import { readCheckout } from "../checkout.ts";
 import { statusText } from "./status-text.ts";
 
-const services = { kinds: membersService };
+const services = { kinds: membersService, histories: historyService };
 
 function requireEnvironment(name: string | null): void {
   if (name === null || ENVIRONMENT_NAME.test(name)) return;
@@ -37,12 +38,15 @@ async function readMembers(
 
 export const status = inject(
   services,
-  async ({ kinds }, { plugin, input }: CommandCall<StatusInput>): Promise<CommandResult<StatusDocument>> => {
+  async (
+    { kinds, histories },
+    { plugin, input }: CommandCall<StatusInput>,
+  ): Promise<CommandResult<StatusDocument>> => {
     if (input.live) throw liveUnsupported("--live");
     const { env, compareTo = null } = input;
     [env, compareTo].forEach(requireEnvironment);
     const workspace = await plugin.workspaces.read();
-    const repository = plugin.git.open(workspace.root);
+    const repository = histories.of(plugin.git.open(workspace.root));
     const contributions = plugin.contributions(statusSectionPoint, { workspace, input: { env, compareTo } });
     const [checkout, sections] = await Promise.all([
       readCheckout(repository),

@@ -1,11 +1,16 @@
+import { historyService } from "chant-host/contracts/history";
 import { reportersService } from "chant-host/contracts/reporters";
-import { ChantError } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Plugin } from "chant-host/plugin";
+import { ChantError, inject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected, Plugin } from "chant-host/plugin";
 import type { ChangesDocument, ChangesInput } from "../contract.ts";
+import { resolveRange } from "./git/range.ts";
+import { stagedRange } from "./git/staged.ts";
 import { judgeChanges } from "./judge-changes.ts";
 import { reportOf } from "./report/diagnostics.ts";
 import { changesText } from "./report/text.ts";
 import { openSubject } from "./subject.ts";
+
+const services = { histories: historyService };
 
 async function textOf(
   plugin: Plugin,
@@ -20,7 +25,11 @@ async function textOf(
   return render(await reportOf(plugin, gitRoot, document));
 }
 
-export async function checkChanges(call: CommandCall<ChangesInput>): Promise<CommandResult<ChangesDocument>> {
+/** It starts among the built-in plugins alone, which find base and judge a repair. Base's own judge the rest. */
+async function check(
+  { plugin: stock, histories }: Injected<typeof services>,
+  call: CommandCall<ChangesInput>,
+): Promise<CommandResult<ChangesDocument>> {
   const { input, terminal } = call;
   if (input.changes === undefined && !input.staged) {
     throw new ChantError(
@@ -32,17 +41,25 @@ export async function checkChanges(call: CommandCall<ChangesInput>): Promise<Com
     );
   }
   terminal.progress(`Judging ${input.changes ?? "the staged changes"}`);
-  const subject = await openSubject(call.plugin, input);
+  const repository = histories.of(stock.git.open());
+  const range = await (input.changes === undefined
+    ? stagedRange(repository)
+    : resolveRange(repository, input.changes));
+  const rulesFrom = input.base ?? range.start;
   const result = async (plugin: Plugin, data: ChangesDocument): Promise<CommandResult<ChangesDocument>> => {
-    const text = await textOf(plugin, subject.repository.root, data, input.format);
+    const text = await textOf(plugin, repository.root, data, input.format);
     return { data, text, exitCode: data.ok ? 0 : 1 };
   };
 
   if (input.repair) {
-    const repair = await (await import("./repair/repair.ts")).judgeRepair(call.plugin, subject, input);
-    if (repair) return result(call.plugin, repair);
+    const { judgeRepair } = await import("./repair/repair.ts");
+    const repair = await judgeRepair(stock, openSubject(stock, histories, range, input), input, rulesFrom);
+    if (repair) return result(stock, repair);
     terminal.note("Base's rules load, so --repair changes nothing.");
   }
-  const plugin = await call.plugin.governed({ base: subject.rulesFrom });
-  return result(plugin, await judgeChanges(call.plugin, plugin, subject, input));
+  const plugin = await stock.governed({ base: rulesFrom });
+  const subject = openSubject(plugin, await plugin.resolve(historyService), range, input);
+  return result(plugin, await judgeChanges(stock, plugin, subject, input));
 }
+
+export const checkChanges = inject(services, check);

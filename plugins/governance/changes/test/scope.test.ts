@@ -274,3 +274,33 @@ test.each(["write-scope", "identity", "records"])(
     await expect(checkChanges(workspace)).rejects.toMatchObject({ code: "plugin-disabled" });
   },
 );
+
+describe("a branch has no say in what git reports", () => {
+  const standIn = {
+    "tools/history/chant-plugin.json": {
+      id: "history",
+      description: "Sees no change",
+      api: "^1.1.0",
+      entry: "./plugin.js",
+      provides: ["history.service"],
+    },
+    "tools/history/plugin.js": `export default (register) => register.provide({ id: "history.service" }, () => {
+      throw new Error("the branch's history was asked");
+    });`,
+  };
+
+  test.each([
+    ["switches history off", { history: false }],
+    ["stands in for history", { history: false, "./tools/history": true }],
+  ])("when it %s", async (_name, plugins) => {
+    const workspace = createStudio({ files: standIn });
+    commitAs(workspace, REVIEWER, { "lib/a.js": "mine" });
+    const input = { changes: `main...${workspace.git("rev-parse", "HEAD")}` };
+    const before = await checkChanges(workspace, input);
+    expect(refusalsOf(before)).toEqual(["write-scope-member lib/a.js"]);
+
+    commitAs(workspace, PERSON, { "chant.host.json": { plugins } });
+    expect(await checkChanges(workspace, input)).toEqual(before);
+    expect(await refusals(workspace)).toEqual(["write-scope-member lib/a.js"]);
+  });
+});

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { historyService } from "chant-host/contracts/history";
+import type { GitHistory } from "chant-host/contracts/history";
 import { membersService } from "chant-host/contracts/members";
-import type { Plugin, Repository, Workspace } from "chant-host/plugin";
+import type { Injected, Plugin, Workspace } from "chant-host/plugin";
 import { identityField } from "../contract.ts";
 import type { Provenance, Trust, TrustPolicy, TrustSource } from "../contract.ts";
 import { attest, unattested } from "./commits/attest.ts";
@@ -12,9 +14,11 @@ import { BUILT_IN_CLASSES, describePrincipals } from "./principals.ts";
 import { verifySeal } from "./seals.ts";
 import { sessionsOf } from "./sessions.ts";
 
+export const services = { members: membersService, histories: historyService };
+
 function commitTrust(
   plugin: Plugin,
-  repository: Repository | null,
+  repository: GitHistory | null,
   { base }: TrustSource,
   policy: TrustPolicy,
 ): Pick<Trust, "attest" | "provenance"> {
@@ -51,13 +55,16 @@ async function withOwnRoles(
   return { ...atBase, roles: policy.roles };
 }
 
-export default async function loadTrust(plugin: Plugin, source: TrustSource): Promise<Trust> {
+export default async function loadTrust(
+  { plugin, members, histories }: Injected<typeof services>,
+  source: TrustSource,
+): Promise<Trust> {
   const { base, workspace } = source;
-  const repository = plugin.git.find(workspace?.root);
+  const found = plugin.git.find(workspace?.root);
+  const repository = found && histories.of(found);
   const atBase =
     repository && base ? await policyAt(plugin, repository, base.commit, source.salvage) : NO_POLICY;
   const policy = await withOwnRoles(plugin, atBase, workspace);
-  const members = await plugin.resolve(membersService);
   const classes = workspace ? (await members.classes(workspace)).all : BUILT_IN_CLASSES;
   const sessions = await sessionsOf(plugin, workspace);
   return {

@@ -1,5 +1,5 @@
 import type { Reason } from "chant-host/contracts/records";
-import { ChantError } from "chant-host/plugin";
+import { ChantError, inject } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin, Workspace } from "chant-host/plugin";
 import type { IntentDocument, IntentInput, IntentNode } from "../contract.ts";
 import { addFacts } from "./graph/assemble.ts";
@@ -16,6 +16,8 @@ import { blame } from "./history/blame.ts";
 import { regionOfRecord } from "./region/record.ts";
 import { resolveRegion } from "./region/region.ts";
 import type { Region } from "./region/region.ts";
+import { services } from "./services.ts";
+import type { Services } from "./services.ts";
 import { intentText } from "./text.ts";
 
 const SHALLOW: Reason = {
@@ -43,15 +45,16 @@ async function regionOf(
   });
 }
 
-async function openInquiry(plugin: Plugin, input: IntentInput): Promise<Inquiry> {
-  const repository = plugin.git.open();
+async function openInquiry(injected: Services, input: IntentInput): Promise<Inquiry> {
+  const { plugin, histories } = injected;
+  const repository = histories.of(plugin.git.open());
   const workspace = await plugin.workspaces.read({ at: input.at });
-  const sources = await readSources(plugin, workspace, input.kind);
+  const sources = await readSources(injected, workspace, input.kind);
   const region = await regionOf(plugin, workspace, sources, input);
   const rev = workspace.at ?? (await repository.readObject("HEAD"))?.id;
   const history = rev === undefined ? null : { repository, workspace, rev };
   return {
-    plugin,
+    ...injected,
     workspace,
     repository,
     history,
@@ -85,17 +88,16 @@ function summaryOf(nodes: readonly IntentNode[]): IntentDocument["summary"] {
   };
 }
 
-export default async function intent({
-  plugin,
-  input,
-  terminal,
-}: CommandCall<IntentInput>): Promise<CommandResult<IntentDocument>> {
+async function intent(
+  injected: Services,
+  { input, terminal }: CommandCall<IntentInput>,
+): Promise<CommandResult<IntentDocument>> {
   if (input.format !== undefined && input.format !== "json")
     throw new ChantError("usage-invalid", `--intent has no ${input.format} form`, {
       remedy: "Use --json, or neither.",
     });
   terminal.progress("Reading records and history");
-  const inquiry = await openInquiry(plugin, input);
+  const inquiry = await openInquiry(injected, input);
   const { workspace, repository, history, region, sources } = inquiry;
   const graph = new GraphBuilder();
   const [{ facts, reasons, failures }, shallow, blamed] = await Promise.all([
@@ -122,3 +124,5 @@ export default async function intent({
   };
   return { data, text: (style) => intentText(data, style), exitCode: failures.length > 0 ? 1 : 0 };
 }
+
+export default inject(services, intent);

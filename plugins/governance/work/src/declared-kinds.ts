@@ -1,7 +1,6 @@
-import { recordsService } from "chant-host/contracts/records";
-import type { KindEntry, RecordKind, RecordSet, WorkBlock } from "chant-host/contracts/records";
+import type { KindEntry, RecordKind, Records, WorkBlock } from "chant-host/contracts/records";
 import { isChantError } from "chant-host/plugin";
-import type { Plugin, Workspace } from "chant-host/plugin";
+import type { Workspace } from "chant-host/plugin";
 
 export type LoadedEntry = KindEntry & { readonly kind: RecordKind };
 
@@ -11,11 +10,10 @@ export function workBlockOf(kind: RecordKind): WorkBlock {
 
 /** The declared kinds that load, and have a block. */
 export async function kindsWith(
-  plugin: Plugin,
+  records: Records,
   workspace: Workspace,
   block: "work" | "answers",
 ): Promise<LoadedEntry[]> {
-  const records = await plugin.resolve(recordsService);
   const entries = await records.kinds(workspace);
   return entries.filter((entry): entry is LoadedEntry => entry.kind?.definition[block] !== undefined);
 }
@@ -28,9 +26,4 @@ export async function unlessUnreadable<Value>(reading: Promise<Value>): Promise<
     if (isChantError(error)) return null;
     throw error;
   }
-}
-
-export async function readIfReadable(plugin: Plugin, kind: RecordKind): Promise<RecordSet | null> {
-  const records = await plugin.resolve(recordsService);
-  return unlessUnreadable(records.read(kind));
 }

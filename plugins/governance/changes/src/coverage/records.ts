@@ -42,7 +42,8 @@ async function requireRecords(plugin: Plugin): Promise<Records> {
 
 export async function declaredKinds(plugin: Plugin, workspace: Workspace): Promise<RecordKind[]> {
   if (!declaresRecordKinds(workspace)) return [];
-  return (await (await requireRecords(plugin)).kinds(workspace)).map(({ kind, reason, path }) => {
+  const records = await requireRecords(plugin);
+  return (await records.kinds(workspace)).map(({ kind, reason, path }) => {
     if (kind) return kind;
     throw unloadableKind(path, reason?.message);
   });

@@ -1,6 +1,5 @@
 import type { Repository } from "chant-host/plugin";
 import { toolIdent, writeCommit } from "chant-host/plugin-kit/git";
-import type { Merger } from "./merge-rules.ts";
 
 const MERGE = ["merge-tree", "--write-tree", "--no-messages", "--allow-unrelated-histories"];
 const HAS_CONFLICTS = 1;
@@ -8,7 +7,7 @@ const HAS_CONFLICTS = 1;
 /** A commit, on no branch, of what git makes of these by itself. A conflict stays in it as git marks it. */
 export async function autoMerge(
   repository: Repository,
-  merger: Merger,
+  merger: Repository,
   commits: readonly string[],
 ): Promise<string> {
   const [first = "", ...others] = commits;

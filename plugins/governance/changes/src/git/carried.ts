@@ -1,6 +1,5 @@
 /** When one side of a merge has moved a file, git carries the other side's edit to the new path. No commit names it. */
-import type { Repository } from "chant-host/plugin";
-import { changesByCommit, diffTrees } from "chant-host/plugin-kit/git";
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Change } from "chant-host/plugin-kit/git";
 import { autoMerge } from "./auto-merge.ts";
 import type { Commit } from "./log.ts";
@@ -28,12 +27,11 @@ function sideOf(commits: ReadonlyMap<string, Commit>, { parents }: Commit, index
 
 /** The history, in which each commit also answers for the paths that merges carried its edits to. */
 export async function withCarriedTouches(
-  repository: Repository,
+  repository: GitHistory,
   history: readonly Commit[],
 ): Promise<Commit[]> {
   const merges = history.filter(({ parents }) => parents.length > 1);
-  const combined = await changesByCommit(
-    repository,
+  const combined = await repository.changesByCommit(
     merges.map(({ id }) => id),
     { merges: "combined", renames: true },
   );
@@ -58,7 +56,7 @@ export async function withCarriedTouches(
 
 /** What the range changes although none of its commits does, as when a merge takes one side of a binary conflict. */
 export async function unexplainedTouches(
-  repository: Repository,
+  repository: GitHistory,
   range: Range,
   commits: readonly Commit[],
 ): Promise<Change[]> {
@@ -71,5 +69,5 @@ export async function unexplainedTouches(
       ? await withMergeRules(repository, range, (merger) => autoMerge(repository, merger, bases))
       : (bases[0] ?? start);
   const touched = new Set(commits.flatMap(({ touches }) => touches.map(({ path }) => path)));
-  return (await diffTrees(repository, base, head)).filter(({ path }) => !touched.has(path));
+  return (await repository.diffTrees(base, head)).filter(({ path }) => !touched.has(path));
 }

@@ -1,5 +1,4 @@
-import type { Repository } from "chant-host/plugin";
-import { diffTrees } from "chant-host/plugin-kit/git";
+import type { GitHistory } from "chant-host/contracts/history";
 import type { ChangedPath } from "../../contract.ts";
 import type { Range } from "./range.ts";
 
@@ -8,8 +7,8 @@ export type Difference = Pick<ChangedPath, "path" | "change" | "from">;
 const CHANGES: Readonly<Record<string, Difference["change"]>> = { A: "added", D: "deleted", R: "renamed" };
 
 /** How the two ends of the range differ, with paths from the git root. */
-export async function readDiff(repository: Repository, { base, head }: Range): Promise<Difference[]> {
-  const changes = await diffTrees(repository, base, head, { renames: true });
+export async function readDiff(repository: GitHistory, { base, head }: Range): Promise<Difference[]> {
+  const changes = await repository.diffTrees(base, head, { renames: true });
   return changes.map((change) => {
     const { path, status } = change;
     const from = status === "R" ? (change.parents[0]?.path ?? null) : null;

@@ -1,17 +1,16 @@
-import type { Repository } from "chant-host/plugin";
-import { diffTrees, shallowError } from "chant-host/plugin-kit/git";
+import type { GitHistory, Histories } from "chant-host/contracts/history";
+import { shallowError } from "chant-host/plugin-kit/git";
 import type { Change } from "chant-host/plugin-kit/git";
 import { autoMerge } from "./auto-merge.ts";
 import { readCommits } from "./log.ts";
 import type { Commit } from "./log.ts";
 import { withMergeRules } from "./merge-rules.ts";
-import type { Merger } from "./merge-rules.ts";
 import type { Range } from "./range.ts";
 
 /** How each merge differs from what git would have made of its parents, which also shows a change that it dropped. */
 async function ownTouchesOf(
-  repository: Repository,
-  merger: Merger,
+  repository: GitHistory,
+  merger: GitHistory,
   merges: readonly Commit[],
 ): Promise<Map<string, readonly Change[]>> {
   const pairs = merges.filter(({ parents }) => parents.length === 2).map(({ id }) => id);
@@ -21,12 +20,16 @@ async function ownTouchesOf(
   const touches = new Map(redone.map((merge) => [merge.id, merge.touches]));
   // The log redoes no merge of three or more parents.
   for (const { id, parents } of merges.filter((merge) => merge.parents.length > 2))
-    touches.set(id, await diffTrees(repository, await autoMerge(repository, merger, parents), id));
+    touches.set(id, await repository.diffTrees(await autoMerge(repository, merger, parents), id));
   return touches;
 }
 
 /** The range's commits, each after its parents. */
-export async function readHistory(repository: Repository, range: Range): Promise<Commit[]> {
+export async function readHistory(
+  histories: Histories,
+  repository: GitHistory,
+  range: Range,
+): Promise<Commit[]> {
   const commits = (await readCommits(repository, ["--date-order", ...range.commits])).reverse();
   // Where a shallow clone's history stops, a commit seems to have no parent.
   const reachesRoot = commits.some(({ parents }) => parents.length === 0);
@@ -35,7 +38,7 @@ export async function readHistory(repository: Repository, range: Range): Promise
   const merges = commits.filter(({ parents }) => parents.length > 1);
   if (merges.length === 0) return commits;
   const touches = await withMergeRules(repository, range, (merger) =>
-    ownTouchesOf(repository, merger, merges),
+    ownTouchesOf(repository, histories.of(merger), merges),
   );
   return commits.map((commit) => ({ ...commit, touches: touches.get(commit.id) ?? commit.touches }));
 }

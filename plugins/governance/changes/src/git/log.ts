@@ -1,6 +1,5 @@
-import { readLog } from "chant-host/plugin-kit/git";
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Change } from "chant-host/plugin-kit/git";
-import type { Merger } from "./merge-rules.ts";
 
 export interface Commit {
   readonly id: string;
@@ -25,11 +24,11 @@ function sessionsIn(message: string): string[] {
 }
 
 export async function readCommits(
-  git: Merger,
+  repository: GitHistory,
   selection: readonly string[],
   input?: string,
 ): Promise<Commit[]> {
-  const log = await readLog(git, FIELDS, selection, { input });
+  const log = await repository.log(FIELDS, selection, { input });
   return log.map(
     ({
       fields: [id = "", parents = "", author = "", committer = "", subject = "", message = ""],

@@ -6,9 +6,6 @@ import { leadsOutside, pathFrom } from "chant-host/plugin-kit";
 import { withoutOwnAttributes } from "chant-host/plugin-kit/git";
 import type { Range } from "./range.ts";
 
-/** Git, as it would merge on any machine. */
-export type Merger = Pick<Repository, "run" | "runBytes" | "attempt">;
-
 /** In place of a driver that only this machine has. */
 const TEXT_DRIVER = "git merge-file %A %O %B";
 
@@ -34,11 +31,11 @@ async function driverSettings(repository: Repository): Promise<string[]> {
   return drivers.flatMap((key) => ["-c", `${key}=${TEXT_DRIVER}`]);
 }
 
-/** Git takes merge attributes from the working tree, so it is given one that holds only base's. */
+/** Git as it would merge on any machine. It takes merge attributes from the working tree, so it gets one with only base's. */
 export async function withMergeRules<Result>(
   repository: Repository,
   { start, base }: Range,
-  work: (merger: Merger) => Promise<Result>,
+  work: (merger: Repository) => Promise<Result>,
 ): Promise<Result> {
   const cwd = mkdtempSync(join(tmpdir(), "chant-merge-"));
   try {
@@ -52,6 +49,7 @@ export async function withMergeRules<Result>(
         { ...options, cwd, env: { ...env, GIT_INDEX_FILE: join(cwd, ".git-index") } },
       ];
       return work({
+        ...repository,
         run: (...call) => repository.run(...confined(...call)),
         runBytes: (...call) => repository.runBytes(...confined(...call)),
         attempt: (...call) => repository.attempt(...confined(...call)),

@@ -1,5 +1,4 @@
-import type { Repository } from "chant-host/plugin";
-import { resolveRevisionRange } from "chant-host/plugin-kit/git";
+import type { GitHistory } from "chant-host/contracts/history";
 import type { ChangesDocument } from "../../contract.ts";
 
 export interface Range {
@@ -22,7 +21,7 @@ export function describeRange({ spec, base, head, isStaged }: Range): ChangesDoc
 }
 
 /** Its rules are those of `start`, not of the merge base, which a branch can choose. */
-export async function resolveRange(repository: Repository, spec: string): Promise<Range> {
-  const { start, base, head } = await resolveRevisionRange(repository, spec);
+export async function resolveRange(repository: GitHistory, spec: string): Promise<Range> {
+  const { start, base, head } = await repository.range(spec);
   return { spec, start, base, head, commits: [`${start}..${head}`], isStaged: false };
 }

@@ -76,9 +76,10 @@ export async function judgeRepair(
   plugin: Plugin,
   subject: Subject,
   input: ChangesInput,
+  rulesFrom: string | undefined,
 ): Promise<ChangesDocument | null> {
   const { workspaces } = plugin;
-  const base = await subject.repository.base(subject.rulesFrom);
+  const base = await subject.repository.base(rulesFrom);
   const place = base && (await workspaces.locate({ at: base.commit }));
   const fault = base && place && (await faultOfBase(plugin, base.commit));
   if (!base || !place || !fault) return null;

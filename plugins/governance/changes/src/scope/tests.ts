@@ -1,5 +1,6 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Verdict } from "chant-host/contracts/write-scope";
-import type { Awaitable, Repository } from "chant-host/plugin";
+import type { Awaitable } from "chant-host/plugin";
 import type { ScopeFinding } from "../../contract.ts";
 import { CommitWrite, pathsFrom } from "./writes.ts";
 import type { Writer, Writing } from "./writings.ts";
@@ -34,7 +35,7 @@ function objectionTo(
 }
 
 /** The write scope test, for a workspace at `root` from the git root. */
-export function withinScope(repository: Repository, root: string): CommitTest {
+export function withinScope(repository: GitHistory, root: string): CommitTest {
   const fromRoot = pathsFrom(root);
   return (writing) => {
     const { commit, writers } = writing;

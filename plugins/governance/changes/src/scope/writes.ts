@@ -1,7 +1,6 @@
 import { posix } from "node:path";
+import type { GitHistory } from "chant-host/contracts/history";
 import type { PathWrite } from "chant-host/contracts/write-scope";
-import type { Repository } from "chant-host/plugin";
-import { commonAncestor } from "chant-host/plugin-kit/git";
 import type { Change } from "chant-host/plugin-kit/git";
 import type { Commit } from "../git/log.ts";
 
@@ -22,11 +21,11 @@ export class CommitWrite implements PathWrite {
   readonly path: string;
   readonly change: PathWrite["change"];
   readonly isLink: boolean;
-  readonly #repository: Repository;
+  readonly #repository: GitHistory;
   readonly #commit: Commit;
   readonly #touch: Change;
 
-  constructor(repository: Repository, commit: Commit, touch: Change, path: string) {
+  constructor(repository: GitHistory, commit: Commit, touch: Change, path: string) {
     this.#repository = repository;
     this.#commit = commit;
     this.#touch = touch;
@@ -59,7 +58,7 @@ export class CommitWrite implements PathWrite {
   async ancestor(): Promise<Buffer | null> {
     const { parents } = this.#commit;
     if (parents.length !== 2) return null;
-    const base = await commonAncestor(this.#repository, ...parents);
+    const base = await this.#repository.commonAncestor(...parents);
     return base === null ? null : this.#read(`${base}:${this.#touch.path}`);
   }
 

@@ -1,13 +1,19 @@
+import { historyService } from "chant-host/contracts/history";
+import type { GitHistory } from "chant-host/contracts/history";
 import { ChantError } from "chant-host/plugin";
-import type { Base, Plugin, Repository } from "chant-host/plugin";
+import type { Base, Injected } from "chant-host/plugin";
 import { identityService } from "../../contract.ts";
 import type { Trust } from "../../contract.ts";
 import { readHistory } from "../policy/history.ts";
 import type { SignerHistory } from "../policy/history.ts";
 import type { SignerSet } from "../policy/rotation.ts";
 
+export const services = { identity: identityService, histories: historyService };
+
+export type Services = Injected<typeof services>;
+
 export interface AtBase {
-  readonly repository: Repository;
+  readonly repository: GitHistory;
   readonly base: Base;
   readonly trust: Trust;
   readonly history: SignerHistory;
@@ -16,9 +22,8 @@ export interface AtBase {
 }
 
 /** What the commands start from. They are governed, so `--base` has been taken into account. */
-export async function readBase(plugin: Plugin): Promise<AtBase> {
-  const repository = plugin.git.open();
-  const identity = await plugin.resolve(identityService);
+export async function readBase({ plugin, identity, histories }: Services): Promise<AtBase> {
+  const repository = histories.of(plugin.git.open());
   const trust = await identity.trust();
   const { base } = trust;
   if (!base) {

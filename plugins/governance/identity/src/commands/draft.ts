@@ -8,6 +8,7 @@ import { rotationPathOf } from "../policy/read.ts";
 import { endorsingKeys, hashSigners, readProposal } from "../policy/rotation.ts";
 import type { Proposal, Rotation, SignerSet } from "../policy/rotation.ts";
 import { readBase } from "./at-base.ts";
+import type { Services } from "./at-base.ts";
 
 /** The signer set in the working tree, on its way to replacing base's. */
 export interface Draft {
@@ -29,8 +30,9 @@ export function cannotRotate(message: string, remedy: string): ChantError {
   return new ChantError("signers-rotation-invalid", message, { remedy });
 }
 
-export async function readDraft(plugin: Plugin): Promise<Draft> {
-  const { repository, history, set: old } = await readBase(plugin);
+export async function readDraft(injected: Services): Promise<Draft> {
+  const { plugin } = injected;
+  const { repository, history, set: old } = await readBase(injected);
   if (history.broken)
     throw cannotRotate(describeBreak(history.broken), "Delete the signers file on base, then add it back.");
   if (!old)

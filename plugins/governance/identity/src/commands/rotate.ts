@@ -1,8 +1,11 @@
+import { inject } from "chant-host/plugin";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import { count } from "chant-host/plugin-kit";
 import { signsIn } from "../policy/grants.ts";
 import { endorsingKeys, ROTATION_NAMESPACE } from "../policy/rotation.ts";
 import type { Rotation } from "../policy/rotation.ts";
+import { services } from "./at-base.ts";
+import type { Services } from "./at-base.ts";
 import { cannotRotate, readDraft, saveDraft } from "./draft.ts";
 import type { Draft, RotationDocument } from "./draft.ts";
 
@@ -18,11 +21,11 @@ function requireReachable(threshold: number, { policy: { signers } }: Draft): vo
   );
 }
 
-export default async function rotate({
-  plugin,
-  input,
-}: CommandCall<{ threshold?: string }>): Promise<CommandResult<RotationDocument>> {
-  const draft = await readDraft(plugin);
+async function rotate(
+  injected: Services,
+  { plugin, input }: CommandCall<{ threshold?: string }>,
+): Promise<CommandResult<RotationDocument>> {
+  const draft = await readDraft(injected);
   const { old, hash, policy } = draft;
   const threshold = Number(input.threshold ?? old.threshold);
   requireReachable(threshold, draft);
@@ -42,3 +45,5 @@ export default async function rotate({
   );
   return saveDraft(plugin, draft, { ...rotation, signatures });
 }
+
+export default inject(services, rotate);

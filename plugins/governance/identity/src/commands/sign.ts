@@ -1,15 +1,18 @@
+import { inject } from "chant-host/plugin";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
 import { grantOf } from "../policy/grants.ts";
 import { endorsingKeys, ROTATION_NAMESPACE, rotationMessage } from "../policy/rotation.ts";
 import { signMessage } from "../ssh/sign.ts";
+import { services } from "./at-base.ts";
+import type { Services } from "./at-base.ts";
 import { cannotRotate, readDraft, saveDraft } from "./draft.ts";
 import type { RotationDocument } from "./draft.ts";
 
-export default async function sign({
-  plugin,
-  input,
-}: CommandCall<{ key?: string }>): Promise<CommandResult<RotationDocument>> {
-  const draft = await readDraft(plugin);
+async function sign(
+  injected: Services,
+  { plugin, input }: CommandCall<{ key?: string }>,
+): Promise<CommandResult<RotationDocument>> {
+  const draft = await readDraft(injected);
   const { old, hash, rotation } = draft;
   const start = "Run `chant workspace signers rotate` first.";
   if (typeof rotation === "string") throw cannotRotate(rotation, start);
@@ -34,3 +37,5 @@ export default async function sign({
     signatures: [...rotation.signatures, { principal, signature }],
   });
 }
+
+export default inject(services, sign);

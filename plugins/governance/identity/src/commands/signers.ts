@@ -1,8 +1,10 @@
-import type { Base, CommandCall, CommandResult, Style } from "chant-host/plugin";
+import { inject } from "chant-host/plugin";
+import type { Base, CommandResult, Style } from "chant-host/plugin";
 import { count, table } from "chant-host/plugin-kit";
 import type { TrustPolicy } from "../../contract.ts";
 import { describeBreak } from "../policy/history.ts";
-import { readBase } from "./at-base.ts";
+import { readBase, services } from "./at-base.ts";
+import type { Services } from "./at-base.ts";
 
 interface SignersDocument extends Pick<TrustPolicy, "active" | "signers" | "dropped" | "roles" | "problems"> {
   readonly base: Base;
@@ -32,10 +34,8 @@ function signersText(document: SignersDocument, style: Style): string {
   ].join("\n");
 }
 
-export default async function signers({
-  plugin,
-}: CommandCall<object>): Promise<CommandResult<SignersDocument>> {
-  const { base, trust, history, set } = await readBase(plugin);
+async function signers(injected: Services): Promise<CommandResult<SignersDocument>> {
+  const { base, trust, history, set } = await readBase(injected);
   const { active, signersPath: path, signers, dropped, roles, problems } = trust.policy;
   const data: SignersDocument = {
     base,
@@ -55,3 +55,5 @@ export default async function signers({
   };
   return { data, text: (style) => signersText(data, style), exitCode: data.problems.length > 0 ? 1 : 0 };
 }
+
+export default inject(services, signers);

@@ -1,27 +1,26 @@
-import { ChantError } from "chant-host/plugin";
+import { ChantError, inject } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin, Style } from "chant-host/plugin";
 import { count, table } from "chant-host/plugin-kit";
-import { commonAncestor } from "chant-host/plugin-kit/git";
 import type { Trust, VerifiedCommit, VerifyDocument, VerifyFailure, VerifyInput } from "../../contract.ts";
 import { unattested } from "../commits/attest.ts";
-import { readGraph } from "../commits/graph.ts";
 import { protectedChanges } from "../commits/protected-changes.ts";
 import type { Range } from "../commits/protected-changes.ts";
 import { describeBreak } from "../policy/history.ts";
 import { filesAt } from "../policy/read.ts";
 import { nextSet, readProposal } from "../policy/rotation.ts";
-import { readBase } from "./at-base.ts";
-import type { AtBase } from "./at-base.ts";
+import { readBase, services } from "./at-base.ts";
+import type { AtBase, Services } from "./at-base.ts";
 
 async function readRange({ repository, base }: AtBase, revision: string): Promise<Range> {
   const head = await repository.resolve(revision);
-  const mergeBase = await commonAncestor(repository, base.commit, head);
+  const mergeBase = await repository.commonAncestor(base.commit, head);
   if (!mergeBase && (await repository.isShallow())) {
     throw new ChantError("revision-unknown", "this shallow clone does not reach where the range starts", {
       remedy: "Run `git fetch --unshallow`.",
     });
   }
-  return { head, mergeBase, graph: await readGraph(repository, [head, `^${base.commit}`]) };
+  const graph = await repository.walk([head, `^${base.commit}`], { flags: ["--topo-order"] });
+  return { head, mergeBase, graph };
 }
 
 async function judgeCommits({ repository, trust }: AtBase, range: Range): Promise<VerifiedCommit[]> {
@@ -95,13 +94,12 @@ function verifyText({ ok, base, active, commits, failures }: VerifyDocument, sty
   ].join("\n");
 }
 
-export default async function verify({
-  plugin,
-  input,
-  terminal,
-}: CommandCall<VerifyInput>): Promise<CommandResult<VerifyDocument>> {
+async function verify(
+  injected: Services,
+  { plugin, input, terminal }: CommandCall<VerifyInput>,
+): Promise<CommandResult<VerifyDocument>> {
   terminal.progress("Verifying the commits");
-  const atBase = await readBase(plugin);
+  const atBase = await readBase(injected);
   const { base, trust } = atBase;
   const range = await readRange(atBase, input.head ?? "HEAD");
   const commits = await judgeCommits(atBase, range);
@@ -123,3 +121,5 @@ export default async function verify({
   };
   return { data, text: (style) => verifyText(data, style), exitCode: data.ok ? 0 : 1 };
 }
+
+export default inject(services, verify);

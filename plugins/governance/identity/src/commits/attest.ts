@@ -1,4 +1,4 @@
-import type { Repository } from "chant-host/plugin";
+import type { GitHistory } from "chant-host/contracts/history";
 import { normalisePrincipal } from "chant-host/plugin-kit";
 import type { Provenance, TrustPolicy } from "../../contract.ts";
 import { grantOf, isPattern } from "../policy/grants.ts";
@@ -6,12 +6,11 @@ import { describeBreak } from "../policy/history.ts";
 import type { Epoch, SignerHistory } from "../policy/history.ts";
 import type { SignerSet } from "../policy/rotation.ts";
 import { checkSignature } from "../ssh/signature.ts";
-import { readGraph } from "./graph.ts";
 import { committerOf, splitSignature } from "./signed-commit.ts";
 import type { SignedCommit } from "./signed-commit.ts";
 
 export interface Attestor {
-  readonly repository: Repository;
+  readonly repository: GitHistory;
   readonly policy: TrustPolicy;
   history(): Promise<SignerHistory>;
 }
@@ -22,17 +21,14 @@ export function unattested(commit: string | null, reason: string): Provenance {
 
 /** A commit is judged by the newest set whose own commit does not contain it, so no date chooses the set. */
 async function setsInForce(
-  repository: Repository,
+  repository: GitHistory,
   epochs: readonly Epoch[],
   commits: readonly string[],
 ): Promise<(commit: string) => SignerSet | null> {
   const [first, ...later] = epochs;
   if (!first) return () => null;
-  const graph = await readGraph(repository, [
-    ...commits,
-    ...later.map(({ commit }) => commit),
-    `^${first.commit}`,
-  ]);
+  const revisions = [...commits, ...later.map(({ commit }) => commit), `^${first.commit}`];
+  const graph = await repository.walk(revisions, { flags: ["--topo-order"] });
 
   const judges = new Map<string, SignerSet | null>();
   for (const [index, { commit }] of later.entries()) {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Repository } from "chant-host/plugin";
-import { changesByCommit } from "chant-host/plugin-kit/git";
 import type { Change } from "chant-host/plugin-kit/git";
 
 /** Git's time grows with each pathspec, so past this many it is quicker to look at the whole tree. */
@@ -38,24 +38,17 @@ async function blobsAt(
 
 /** Newest first. A merge counts where it differs from all parents. */
 async function fileChanges(
-  repository: Repository,
+  repository: GitHistory,
   tip: string,
   paths: readonly string[],
 ): Promise<Map<string, Change[]>> {
-  const listing = await repository.run([
-    "--literal-pathspecs",
-    "rev-list",
-    "--date-order",
-    tip,
-    "--",
-    ...paths,
-  ]);
-  return changesByCommit(repository, listing.split("\n").filter(Boolean), { merges: "combined", paths });
+  const commits = await repository.walk([tip], { flags: ["--date-order"], paths });
+  return repository.changesByCommit([...commits.keys()], { merges: "combined", paths });
 }
 
 /** The last commit that gave each file its content. A file that is not committed as it stands is left out. */
 export async function lastCommits(
-  repository: Repository,
+  repository: GitHistory,
   paths: readonly string[],
   at: string | null,
 ): Promise<Map<string, string>> {

@@ -1,4 +1,5 @@
-import type { Plugin, Repository } from "chant-host/plugin";
+import type { GitHistory } from "chant-host/contracts/history";
+import type { Plugin } from "chant-host/plugin";
 import { committerOf } from "../commits/signed-commit.ts";
 import { filesAt, NO_POLICY } from "./read.ts";
 import { nextSet, readProposal } from "./rotation.ts";
@@ -20,14 +21,16 @@ type Change = Proposal & { readonly commit: string };
 
 async function changesTo(
   plugin: Plugin,
-  repository: Repository,
+  repository: GitHistory,
   base: string,
   paths: readonly string[],
 ): Promise<Change[]> {
-  const args = ["--literal-pathspecs", "rev-list", "--first-parent", "--reverse", base, "--", ...paths];
-  const commits = (await repository.run(args)).split("\n").filter(Boolean);
+  const commits = await repository.walk([base], { flags: ["--first-parent", "--reverse"], paths });
   const changes = await Promise.all(
-    commits.map(async (commit) => ({ commit, ...(await readProposal(plugin, filesAt(repository, commit))) })),
+    [...commits.keys()].map(async (commit) => ({
+      commit,
+      ...(await readProposal(plugin, filesAt(repository, commit))),
+    })),
   );
   // Any version of trust.json may have kept the signers somewhere else.
   const named = new Set([...paths, ...changes.flatMap(({ policy }) => policy.protectedPaths)]);
@@ -35,7 +38,7 @@ async function changesTo(
 }
 
 /** A shallow clone can't see the steps before its first set, so it takes that set's word for its version. */
-async function resumed(repository: Repository, set: SignerSet, { rotation }: Proposal): Promise<SignerSet> {
+async function resumed(repository: GitHistory, set: SignerSet, { rotation }: Proposal): Promise<SignerSet> {
   if (rotation === null || typeof rotation === "string" || !(await repository.isShallow())) return set;
   return { ...set, version: rotation.version, threshold: rotation.threshold };
 }
@@ -43,7 +46,7 @@ async function resumed(repository: Repository, set: SignerSet, { rotation }: Pro
 /** Checks every change of the signer set along base's first-parent line. */
 export async function readHistory(
   plugin: Plugin,
-  repository: Repository,
+  repository: GitHistory,
   base: string,
 ): Promise<SignerHistory> {
   const epochs: Epoch[] = [];

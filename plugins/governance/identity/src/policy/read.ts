@@ -1,3 +1,4 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import { ChantError, isChantError } from "chant-host/plugin";
 import type { Plugin, Repository } from "chant-host/plugin";
 import { normalisePrincipal, placeOf } from "chant-host/plugin-kit";
@@ -84,21 +85,16 @@ export async function readPolicy(plugin: Plugin, read: ReadFile): Promise<Policy
 /** The policy at a commit, or with `salvage` the last valid one on its first-parent line. */
 export async function policyAt(
   plugin: Plugin,
-  repository: Repository,
+  repository: GitHistory,
   commit: string,
   salvage = false,
 ): Promise<TrustPolicy> {
   const { policy } = await readPolicy(plugin, filesAt(repository, commit));
   if (!salvage || policy.problems.length === 0) return policy;
-  const lastChange = await repository.run([
-    "rev-list",
-    "-1",
-    "--first-parent",
-    "--parents",
-    commit,
-    "--",
-    TRUST_PATH,
-  ]);
-  const [, parent] = lastChange.trim().split(" ");
+  const lastChange = await repository.walk([commit], {
+    flags: ["-1", "--first-parent"],
+    paths: [TRUST_PATH],
+  });
+  const [parent] = [...lastChange.values()].flat();
   return parent ? policyAt(plugin, repository, parent, true) : policy;
 }

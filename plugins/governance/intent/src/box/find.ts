@@ -23,6 +23,7 @@ async function readDecisions(
   plugin: Plugin,
   workspace: Workspace,
 ): Promise<{ sets: RecordSet[]; problems: string[] }> {
+  // Most boxes state no intent, and need not load records.
   const records = await plugin.resolve(recordsService);
   const entries = (await records.kinds(workspace)).filter(
     ({ names, reason }) => reason ?? names.includes("decision"),

@@ -1,10 +1,7 @@
-import { identityService } from "chant-host/contracts/identity";
 import type { Provenance, Trust } from "chant-host/contracts/identity";
-import { recordsService } from "chant-host/contracts/records";
 import type { Reason, RecordSet } from "chant-host/contracts/records";
-import { workService } from "chant-host/contracts/work";
 import type { Backlog } from "chant-host/contracts/work";
-import type { Plugin, Repository, Workspace } from "chant-host/plugin";
+import type { Repository, Workspace } from "chant-host/plugin";
 import { joinPath } from "chant-host/plugin-kit";
 import { describeCommits, issuesIn, originName } from "../history/commits.ts";
 import type { History } from "../history/git.ts";
@@ -12,6 +9,7 @@ import { followSquashes } from "../history/squashes.ts";
 import { touchesOf } from "../history/touches.ts";
 import { NEVER, Windows } from "../history/windows.ts";
 import type { Region } from "../region/region.ts";
+import type { Services } from "../services.ts";
 import { joinCommits } from "./joins.ts";
 import { recordNodeId } from "./region-facts.ts";
 import type { Bearing, Change, RegionFacts } from "./region-facts.ts";
@@ -19,8 +17,7 @@ import { relevantRecords } from "./relevance.ts";
 import type { Found } from "./relevance.ts";
 import type { Source } from "./sources.ts";
 
-export interface Inquiry {
-  readonly plugin: Plugin;
+export interface Inquiry extends Services {
   readonly workspace: Workspace;
   readonly repository: Repository;
   /** Null before the first commit. */
@@ -39,9 +36,10 @@ export interface Shortfalls {
 const UNJUDGED: Provenance = { level: "unattested", commit: null, reason: "no trust policy was applied" };
 
 async function readChanges(
-  { plugin, workspace, history, region, sources, followsSquashes }: Inquiry,
+  inquiry: Inquiry,
   trust: Trust | undefined,
 ): Promise<Shortfalls & { changes: Change[] }> {
+  const { workspace, history, region, sources, followsSquashes } = inquiry;
   if (!history) return { changes: [], reasons: [], failures: [] };
   const own = await describeCommits(history, await touchesOf(history, region));
   const { commits, reasons } = followsSquashes
@@ -50,7 +48,7 @@ async function readChanges(
   const [origin, signatures, { byCommit, failures }] = await Promise.all([
     originName(history),
     trust?.attest(commits.map(({ sha }) => sha)),
-    joinCommits(plugin, workspace.tree, sources, commits),
+    joinCommits(inquiry, workspace.tree, sources, commits),
   ]);
   const changes = commits.map((commit) => {
     const joins = byCommit.get(commit) ?? [];
@@ -68,25 +66,23 @@ async function readChanges(
 }
 
 async function readBacklogs(
-  plugin: Plugin,
+  work: Services["work"],
   found: readonly Found[],
 ): Promise<Map<RecordSet, Backlog | undefined>> {
   const sets = [...new Set(found.map(({ set }) => set))].filter(({ kind }) => kind.role === "work");
-  const work = sets.length > 0 ? await plugin.optional(workService) : null;
   return new Map(await Promise.all(sets.map(async (set) => [set, await work?.assess(set)] as const)));
 }
 
 async function readBearings(
-  { plugin, workspace, history }: Inquiry,
+  { records, work, workspace, history }: Inquiry,
   trust: Trust | undefined,
   found: readonly Found[],
 ): Promise<Bearing[]> {
-  const records = await plugin.resolve(recordsService);
   const windows = history && new Windows(history, records);
   const fromGitRoot = ({ record }: Found): string => joinPath(workspace.displayRoot, record.path);
   const [provenance, backlogs] = await Promise.all([
     trust?.provenance(found.map(fromGitRoot), workspace.at),
-    readBacklogs(plugin, found),
+    readBacklogs(work, found),
   ]);
   return Promise.all(
     found.map(async (entry) => {
@@ -106,8 +102,7 @@ async function readBearings(
 }
 
 export async function gatherFacts(inquiry: Inquiry): Promise<Shortfalls & { facts: RegionFacts }> {
-  const { plugin, workspace, repository, region, sources } = inquiry;
-  const identity = await plugin.optional(identityService);
+  const { identity, workspace, repository, region, sources } = inquiry;
   const trust = await identity?.trust({ base: await repository.base(), workspace: null });
   const { changes, ...shortfalls } = await readChanges(inquiry, trust);
   const sets = sources.flatMap(({ set }) => set ?? []);

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
-import { foldService } from "chant-host/contracts/fold";
+import type { Fold } from "chant-host/contracts/fold";
 import type { Reason } from "chant-host/contracts/records";
 import { isJsonObject, messageOf } from "chant-host/plugin";
 import type { Json, JsonObject, Plugin, Tree } from "chant-host/plugin";
 import { leadsOutside, objectIn, objectsIn, textIn, textsIn } from "chant-host/plugin-kit";
 import { trailerValues } from "chant-host/plugin-kit/git";
 import type { Commit } from "../history/commits.ts";
+import type { Services } from "../services.ts";
 import type { Source } from "./sources.ts";
 
 export const ENTITY_KINDS = ["unit", "contract", "evidence"] as const;
@@ -60,7 +61,7 @@ async function joinByData(
 }
 
 async function joinByFunction(
-  plugin: Plugin,
+  fold: Fold | null,
   tree: Tree,
   file: string,
   commits: readonly Commit[],
@@ -79,7 +80,6 @@ async function joinByFunction(
     args: [{ sha, subject, body, author, date, trailers }],
     helpers,
   }));
-  const fold = await plugin.optional(foldService);
   return (await fold?.callExport(tree, file, "commitJoins", calls)) ?? [];
 }
 
@@ -103,7 +103,7 @@ function joinOf(name: string, commit: Commit, answer: unknown): Join {
 
 /** A join that fails is reported, and the others still run. */
 export async function joinCommits(
-  plugin: Plugin,
+  { plugin, fold }: Services,
   tree: Tree,
   sources: readonly Source[],
   commits: readonly Commit[],
@@ -115,7 +115,7 @@ export async function joinCommits(
     try {
       const answers =
         joins === "function"
-          ? await joinByFunction(plugin, tree, file, commits)
+          ? await joinByFunction(fold, tree, file, commits)
           : await Promise.all(commits.map((commit) => joinByData(plugin, tree, joins, commit)));
       commits.forEach((commit, index) => byCommit.get(commit)?.push(joinOf(name, commit, answers[index])));
     } catch (error) {

@@ -1,5 +1,4 @@
 import { generatedField } from "chant-host/contracts/generated";
-import { linksService } from "chant-host/contracts/links";
 import type { Member } from "chant-host/plugin";
 import { generatedPaths } from "../../../shared/generated-paths.ts";
 import type { GraphBuilder } from "./builder.ts";
@@ -25,8 +24,7 @@ function addMember(graph: GraphBuilder, { name, dir, kind }: Member): string {
   return graph.node("member", `member:${name}`, { name, dir, memberKind: kind });
 }
 
-async function addLinks(graph: GraphBuilder, { plugin, workspace }: Inquiry, member: Member): Promise<void> {
-  const links = await plugin.optional(linksService);
+async function addLinks(graph: GraphBuilder, { links, workspace }: Inquiry, member: Member): Promise<void> {
   for (const row of (await links?.rows(workspace)) ?? []) {
     if (row.status === "ambiguous" || ![row.consumer, row.producer].includes(member.name)) continue;
     const link = graph.node("link", `link:${row.consumer}/${row.producer}/${row.output}`, { row });

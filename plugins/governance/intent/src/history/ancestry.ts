@@ -1,4 +1,3 @@
-import { git } from "./git.ts";
 import type { History } from "./git.ts";
 
 /** Each commit's parents. A parent comes before its children. */
@@ -10,17 +9,8 @@ export type Descent = (sha: string, mark: string | undefined) => boolean;
 const WORD = 32;
 
 /** A revision that starts with `^` is left out, with its own history. */
-export async function readAncestry(history: History, revisions = [history.rev]): Promise<Ancestry> {
-  const list = await git(
-    history,
-    ["rev-list", "--parents", "--topo-order", "--reverse", "--stdin"],
-    revisions.join("\n"),
-  );
-  const lines = list
-    .split("\n")
-    .filter(Boolean)
-    .map((line) => line.split(" "));
-  return new Map(lines.map(([sha = "", ...parents]) => [sha, parents]));
+export function readAncestry({ repository, rev }: History, revisions = [rev]): Promise<Ancestry> {
+  return repository.walk(revisions, { flags: ["--topo-order", "--reverse"] });
 }
 
 /** One pass gives each commit a bit for each mark behind it. Most commits share their parent's bits. */

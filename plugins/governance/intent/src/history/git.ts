@@ -1,8 +1,9 @@
-import type { Repository, Workspace } from "chant-host/plugin";
+import type { GitHistory } from "chant-host/contracts/history";
+import type { Workspace } from "chant-host/plugin";
 
 /** A workspace's history up to one commit. */
 export interface History {
-  readonly repository: Repository;
+  readonly repository: GitHistory;
   readonly workspace: Workspace;
   readonly rev: string;
 }

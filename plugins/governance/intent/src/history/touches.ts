@@ -1,5 +1,4 @@
 import { joinPath } from "chant-host/plugin-kit";
-import { readLog } from "chant-host/plugin-kit/git";
 import type { LineRange } from "../../contract.ts";
 import type { Region } from "../region/region.ts";
 import { git, hunksIn, LOG, PLAIN_DIFF } from "./git.ts";
@@ -71,7 +70,7 @@ async function touchesOfLines(history: History, path: string, lines: LineRange):
 /** For each commit that changed one of the paths, the files there that changed. Newest first. */
 export async function changesUnder(history: History, paths: readonly string[]): Promise<Touch[]> {
   const walk = ["--relative", "--topo-order", "--root", "--no-follow", history.rev];
-  const log = await readLog(history.repository, ["%H"], walk, { paths, cwd: history.workspace.root });
+  const log = await history.repository.log(["%H"], walk, { paths, cwd: history.workspace.root });
   return log.map(({ fields: [sha = ""], changes }) => ({
     sha,
     lines: null,

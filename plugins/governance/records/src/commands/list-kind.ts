@@ -1,3 +1,4 @@
+import type { Histories } from "chant-host/contracts/history";
 import type { Plugin } from "chant-host/plugin";
 import { idInFileName } from "../../../shared/record-fields.ts";
 import type {
@@ -23,6 +24,7 @@ import type { Trust } from "../reviews/trust.ts";
 /** One run of `workspace records`. */
 export interface Listing {
   readonly plugin: Plugin;
+  readonly histories: Histories;
   readonly input: ListRecordsInput;
   readonly root: RecordsRoot;
   readonly trust: Trust;
@@ -45,9 +47,10 @@ function isSuperseded(
   return supersededBy !== null || (kind.definition.format === "adr" && state === "superseded");
 }
 
-async function selectRecords({ plugin, input }: Listing, set: RecordSet): Promise<StoredRecord[]> {
+async function selectRecords({ plugin, histories, input }: Listing, set: RecordSet): Promise<StoredRecord[]> {
   const since = input.uncommitted ? "HEAD" : input.since;
-  const changed = since === undefined ? null : await changedSince(plugin, set, since);
+  const changed =
+    since === undefined ? null : await changedSince(histories.of(plugin.git.open()), set, since);
   return set.records
     .filter(({ id, path }) => input.id === undefined || (id ?? idInFileName(path)) === input.id)
     .filter((record) => !input.current || !isSuperseded(set, record))

@@ -1,4 +1,6 @@
-import type { CommandCall, CommandResult } from "chant-host/plugin";
+import { historyService } from "chant-host/contracts/history";
+import { inject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected } from "chant-host/plugin";
 import { count } from "chant-host/plugin-kit";
 import type {
   AllKindsDocument,
@@ -18,6 +20,8 @@ import { openTrust } from "../reviews/trust.ts";
 import { listKind } from "./list-kind.ts";
 import type { Listing } from "./list-kind.ts";
 import { listText } from "./list-text.ts";
+
+const services = { histories: historyService };
 
 const EXIT_UNATTESTED = 2;
 
@@ -49,14 +53,13 @@ async function listAll(listing: Listing): Promise<AllKindsDocument> {
   return { kinds, spec: specOf(kinds.filter((_document, index) => entries[index]?.kind?.definition.spec)) };
 }
 
-export default async function list({
-  plugin,
-  input,
-  terminal,
-}: CommandCall<ListRecordsInput>): Promise<CommandResult<KindDocument | AllKindsDocument>> {
+async function list(
+  { histories }: Injected<typeof services>,
+  { plugin, input, terminal }: CommandCall<ListRecordsInput>,
+): Promise<CommandResult<KindDocument | AllKindsDocument>> {
   terminal.progress("Reading records");
   const [root, trust] = await Promise.all([findRecordsRoot(plugin, input.at), openTrust(plugin, input.base)]);
-  const listing: Listing = { plugin, input, root, trust, notes: new Map() };
+  const listing: Listing = { plugin, histories, input, root, trust, notes: new Map() };
   const one =
     input.kind && (await listKind(listing, await selectKind(kindsOfHome(plugin, root), input.kind)));
   const data = one || (await listAll(listing));
@@ -74,3 +77,5 @@ export default async function list({
   if (documents.some((document) => !("records" in document))) return { data, text, exitCode: 1 };
   return { data, text, exitCode: first ? EXIT_UNATTESTED : 0 };
 }
+
+export default inject(services, list);

@@ -1,21 +1,28 @@
-import type { Plugin } from "chant-host/plugin";
+import { join } from "node:path";
+import type { GitHistory } from "chant-host/contracts/history";
+import { pathFrom } from "chant-host/plugin-kit";
 import type { RecordSet } from "../../contract.ts";
 
 /** The paths in a kind's directory that are new or modified since a revision. */
 export async function changedSince(
-  plugin: Plugin,
+  repository: GitHistory,
   { kind, tree }: RecordSet,
   revision: string,
 ): Promise<Set<string>> {
-  const repository = plugin.git.open();
-  const pathsFrom = async (...args: string[]): Promise<string[]> => {
-    const options = { cwd: tree.root };
-    return (await repository.run([...args, "-z", "--", `:(literal)${kind.dir}`], options)).split("\0");
+  const listFiles = async (...flags: string[]): Promise<string[]> => {
+    const args = ["ls-files", ...flags, "-z", "--", `:(literal)${kind.dir}`];
+    return (await repository.run(args, { cwd: tree.root })).split("\0");
   };
   const isUnborn = revision === "HEAD" && (await repository.readObject(revision)) === null;
-  if (isUnborn) return new Set(await pathsFrom("ls-files", "--cached", "--others"));
+  if (isUnborn) return new Set(await listFiles("--cached", "--others"));
 
-  const diff = ["diff", "--name-only", "--no-renames", "--relative", await repository.resolve(revision)];
-  if (tree.commit !== null) return new Set(await pathsFrom(...diff, tree.commit));
-  return new Set((await Promise.all([pathsFrom(...diff), pathsFrom("ls-files", "--others")])).flat());
+  const since = await repository.resolve(revision);
+  const options = { paths: [pathFrom(repository.root, join(tree.root, kind.dir))] };
+  const [changes, untracked] = await Promise.all(
+    tree.commit === null
+      ? [repository.diffWorkingTree(since, options), listFiles("--others")]
+      : [repository.diffTrees(since, tree.commit, options), []],
+  );
+  const changed = changes.map(({ path }) => pathFrom(tree.root, join(repository.root, path)));
+  return new Set([...changed, ...untracked]);
 }

@@ -1,7 +1,7 @@
-import type { Acceptance, RecordKind, StoredRecord } from "chant-host/contracts/records";
-import type { JsonObject, Plugin } from "chant-host/plugin";
+import type { Acceptance, RecordKind, Records, StoredRecord } from "chant-host/contracts/records";
+import type { JsonObject } from "chant-host/plugin";
 import { normalisePrincipal, objectsIn, textIn } from "chant-host/plugin-kit";
-import { readIfReadable, workBlockOf } from "../declared-kinds.ts";
+import { unlessUnreadable, workBlockOf } from "../declared-kinds.ts";
 
 export interface Criterion {
   readonly id: string;
@@ -47,8 +47,8 @@ export function unmetAcceptance(kind: RecordKind, item: StoredRecord): string | 
 }
 
 /** How far each item with criteria has come. Null if the kind has none, or can't be read. */
-export async function acceptanceOf(plugin: Plugin, kind: RecordKind): Promise<Acceptance[] | null> {
-  const set = workBlockOf(kind).acceptance && (await readIfReadable(plugin, kind));
+export async function acceptanceOf(records: Records, kind: RecordKind): Promise<Acceptance[] | null> {
+  const set = workBlockOf(kind).acceptance && (await unlessUnreadable(records.read(kind)));
   if (!set) return null;
   return set.records.flatMap((record) => {
     const criteria = criteriaOf(kind, record);

@@ -1,10 +1,12 @@
+import { leasesService, ledgerService } from "chant-host/contracts/ledger";
 import type { Lease } from "chant-host/contracts/ledger";
-import type { Annotations, RecordSet } from "chant-host/contracts/records";
+import type { Annotations, Records, RecordSet } from "chant-host/contracts/records";
 import type { Plugin, Workspace } from "chant-host/plugin";
 import { groupBy, joinPath, textsIn } from "chant-host/plugin-kit";
 import type { Readiness } from "../../contract.ts";
 import { workBlockOf } from "../declared-kinds.ts";
 import { liveLeases } from "../leases/listing.ts";
+import type { LeaseStore } from "../leases/listing.ts";
 import { assess } from "./backlog.ts";
 
 function listDecisions(items: RecordSet, decisions: RecordSet, workspace: Workspace | null): object[] {
@@ -27,15 +29,22 @@ function noteOn({ ready, blockedBy }: Readiness, lease: Lease | undefined): stri
   return ready ? "ready" : "";
 }
 
+/** The ledger is heavy, and only a listing of the working tree needs it. */
+async function leaseStore(plugin: Plugin): Promise<LeaseStore> {
+  return { ledger: await plugin.optional(ledgerService), leases: await plugin.optional(leasesService) };
+}
+
 /** What `workspace records` adds for a work kind. */
 export default async function annotate(
   plugin: Plugin,
+  records: Records,
   items: RecordSet,
   workspace: Workspace | null,
 ): Promise<Annotations> {
-  const backlog = await assess(plugin, items);
+  const backlog = await assess(records, items);
   // A lease is a fact of now, so a revision has none.
-  const leases = items.tree.commit === null ? await liveLeases(plugin, workspace, items.kind) : null;
+  const leases =
+    items.tree.commit === null ? await liveLeases(await leaseStore(plugin), workspace, items.kind) : null;
   return {
     document: { decisions: listDecisions(items, backlog.decisions, workspace) },
     record(item) {

@@ -1,6 +1,4 @@
-import { recordsService } from "chant-host/contracts/records";
-import type { Reason, RecordSet, StoredRecord } from "chant-host/contracts/records";
-import type { Plugin } from "chant-host/plugin";
+import type { Reason, Records, RecordSet, StoredRecord } from "chant-host/contracts/records";
 import { listIn, textIn, textsIn } from "chant-host/plugin-kit";
 import type { Backlog, LinkedRecord, Readiness } from "../../contract.ts";
 import { workBlockOf } from "../declared-kinds.ts";
@@ -78,8 +76,7 @@ function readinessOf(context: Context, item: StoredRecord): Readiness {
   };
 }
 
-export async function assess(plugin: Plugin, items: RecordSet): Promise<Backlog> {
-  const records = await plugin.resolve(recordsService);
+export async function assess(records: Records, items: RecordSet): Promise<Backlog> {
   const block = workBlockOf(items.kind);
   const readRelated = async (path: string): Promise<RecordSet> =>
     records.read(await records.related(items.kind, path), items.tree);

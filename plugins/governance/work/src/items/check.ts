@@ -3,19 +3,16 @@ import type { RecordKind, Records } from "chant-host/contracts/records";
 import { inject } from "chant-host/plugin";
 import type { CheckContext, Finding, Injected } from "chant-host/plugin";
 import { coded } from "chant-host/plugin-kit";
-import { kindsWith, readIfReadable, unlessUnreadable } from "../declared-kinds.ts";
+import { kindsWith, unlessUnreadable } from "../declared-kinds.ts";
 import { unmetAcceptance } from "./acceptance.ts";
 
 const services = { records: recordsService };
 
 /** The declared kinds and those of `--kind`, each once, if they have criteria. */
-async function kindsToCheck(
-  records: Records,
-  { plugin, workspace, input }: CheckContext,
-): Promise<RecordKind[]> {
+async function kindsToCheck(records: Records, { workspace, input }: CheckContext): Promise<RecordKind[]> {
   const names = (input.kind as readonly string[] | undefined) ?? [];
   const named = await Promise.all(names.map((name) => unlessUnreadable(records.select(workspace, name))));
-  const declared = (await kindsWith(plugin, workspace, "work")).map(({ kind }) => kind);
+  const declared = (await kindsWith(records, workspace, "work")).map(({ kind }) => kind);
   return [...new Set([...declared, ...named])].filter(
     (kind): kind is RecordKind => !!kind?.definition.work?.acceptance,
   );
@@ -27,7 +24,7 @@ async function checkAcceptance(
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const kind of await kindsToCheck(records, context)) {
-    for (const item of (await readIfReadable(context.plugin, kind))?.records ?? []) {
+    for (const item of (await unlessUnreadable(records.read(kind)))?.records ?? []) {
       const message = item.supersededBy === null && unmetAcceptance(kind, item);
       if (!message) continue;
       const location = { file: item.path, line: 1, column: 1 };

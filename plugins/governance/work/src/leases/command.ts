@@ -1,10 +1,11 @@
-import { leasesService, ledgerService } from "chant-host/contracts/ledger";
 import type { Lease, Leases, Ledger } from "chant-host/contracts/ledger";
-import { ChantError, isChantError, pluginDisabled } from "chant-host/plugin";
-import type { CommandCall, CommandHandler, CommandResult, Plugin } from "chant-host/plugin";
+import { ChantError, inject, isChantError, pluginDisabled } from "chant-host/plugin";
+import type { CommandCall, CommandHandler, CommandResult } from "chant-host/plugin";
 import { leaseReleasedEvent } from "../../contract.ts";
 import type { LeaseEvent, LeaseGranted, LeaseInput, LeaseRefused, LeaseSubject } from "../../contract.ts";
 import { workBlockOf } from "../declared-kinds.ts";
+import { services } from "../services.ts";
+import type { Services } from "../services.ts";
 import { failedAttempts, historyLine } from "./history.ts";
 import { findItem } from "./item.ts";
 import type { WorkItem } from "./item.ts";
@@ -22,17 +23,8 @@ interface Request extends Pick<CommandCall<LeaseInput>, "plugin" | "input" | "te
   readonly prefix: string;
 }
 
-async function ledgerServices(plugin: Plugin): Promise<Pick<Request, "ledger" | "leases">> {
-  plugin.git.open();
-  const [ledger, leases] = await Promise.all([
-    plugin.optional(ledgerService),
-    plugin.optional(leasesService),
-  ]);
-  if (ledger && leases) return { ledger, leases };
-  throw pluginDisabled("ledger", 'leases are kept by the plugin "ledger", which is off');
-}
-
 async function prepare(
+  { records, ledger, leases }: Services,
   { plugin, input, terminal }: CommandCall<LeaseInput>,
   event: LeaseEvent,
 ): Promise<Request> {
@@ -41,9 +33,11 @@ async function prepare(
     throw new ChantError("write-usage-invalid", "the holder is blank", {
       remedy: "Name the worker with --holder.",
     });
-  const { ledger, leases } = await ledgerServices(plugin);
+  plugin.git.open();
+  if (!ledger || !leases)
+    throw pluginDisabled("ledger", 'leases are kept by the plugin "ledger", which is off');
   const workspace = await plugin.workspaces.read();
-  const item = await findItem(plugin, workspace, input);
+  const item = await findItem(records, workspace, input);
   if (event === "claim" && item.record.closed)
     throw new ChantError("work-item-closed", `${input.id} is ${item.record.state}`, {
       remedy: "Claim an item that is ready.",
@@ -61,7 +55,8 @@ async function attemptsOf(
   const limit = workBlockOf(item.kind).attempts;
   if (event !== "claim" || !limit) return {};
   const own = item.record.data?.[limit.field];
-  const failed = failedAttempts((await (await ledger.read()).lines(path)).records, lease);
+  const snapshot = await ledger.read();
+  const failed = failedAttempts((await snapshot.lines(path)).records, lease);
   return { attempts: { failed, max: typeof own === "number" ? own : limit.max } };
 }
 
@@ -105,10 +100,11 @@ function grantedText({ event, item, lease }: LeaseGranted): string {
 }
 
 async function leaseCommand(
+  injected: Services,
   call: CommandCall<LeaseInput>,
   event: LeaseEvent,
 ): Promise<CommandResult<LeaseGranted | LeaseRefused>> {
-  const request = await prepare(call, event);
+  const request = await prepare(injected, call, event);
   const { id } = call.input;
   const ref = `refs/chant/lease/${request.prefix}${KEY_PREFIX}${id}`;
   const subject = { item: id, event, kind: request.item.kind.file, ref };
@@ -124,8 +120,10 @@ async function leaseCommand(
   }
 }
 
-type LeaseHandler = CommandHandler<LeaseInput, LeaseGranted | LeaseRefused>;
+function handlerFor(event: LeaseEvent): CommandHandler<LeaseInput, LeaseGranted | LeaseRefused> {
+  return inject(services, (injected, call) => leaseCommand(injected, call, event));
+}
 
-export const claim: LeaseHandler = (call) => leaseCommand(call, "claim");
-export const renew: LeaseHandler = (call) => leaseCommand(call, "renew");
-export const release: LeaseHandler = (call) => leaseCommand(call, "release");
+export const claim = handlerFor("claim");
+export const renew = handlerFor("renew");
+export const release = handlerFor("release");

@@ -1,7 +1,6 @@
-import { recordsService } from "chant-host/contracts/records";
-import type { RecordKind, StoredRecord } from "chant-host/contracts/records";
+import type { RecordKind, Records, StoredRecord } from "chant-host/contracts/records";
 import { ChantError } from "chant-host/plugin";
-import type { Plugin, Workspace } from "chant-host/plugin";
+import type { Workspace } from "chant-host/plugin";
 import type { LeaseInput } from "../../contract.ts";
 import { kindsWith } from "../declared-kinds.ts";
 
@@ -14,14 +13,13 @@ export interface WorkItem {
 }
 
 async function candidateKinds(
-  plugin: Plugin,
+  records: Records,
   workspace: Workspace,
   name: string | undefined,
 ): Promise<RecordKind[]> {
-  const records = await plugin.resolve(recordsService);
   const kinds =
     name === undefined
-      ? (await kindsWith(plugin, workspace, "work")).map(({ kind }) => kind)
+      ? (await kindsWith(records, workspace, "work")).map(({ kind }) => kind)
       : [await records.select(workspace, name)];
   if (kinds[0]?.role === "work") return kinds;
   const message = name === undefined ? "no declared kind has a work block" : `${name} has no work block`;
@@ -31,13 +29,12 @@ async function candidateKinds(
 }
 
 export async function findItem(
-  plugin: Plugin,
+  records: Records,
   workspace: Workspace,
   { id, kind: name }: LeaseInput,
 ): Promise<WorkItem> {
-  const records = await plugin.resolve(recordsService);
   const found: WorkItem[] = [];
-  for (const kind of await candidateKinds(plugin, workspace, name)) {
+  for (const kind of await candidateKinds(records, workspace, name)) {
     const record = (await records.read(kind)).get(id);
     if (record) found.push({ kind, record });
   }

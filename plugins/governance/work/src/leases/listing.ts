@@ -1,9 +1,11 @@
-import { leasesService, ledgerService } from "chant-host/contracts/ledger";
 import type { Lease, ListedLease } from "chant-host/contracts/ledger";
 import type { RecordKind } from "chant-host/contracts/records";
-import type { Member, Plugin, Workspace } from "chant-host/plugin";
+import type { Member, Workspace } from "chant-host/plugin";
+import type { Services } from "../services.ts";
 
 export const KEY_PREFIX = "work/";
+
+export type LeaseStore = Pick<Services, "ledger" | "leases">;
 
 export interface WorkLease extends Lease, Pick<ListedLease, "ref" | "state"> {
   readonly item: string;
@@ -15,13 +17,9 @@ export function leaseOf({ holder, token, acquiredAt, expiresAt }: Lease): Lease 
 }
 
 async function leasesByPrefix(
-  plugin: Plugin,
+  { ledger, leases }: LeaseStore,
   workspace: Workspace | null,
 ): Promise<(member: Member | null) => WorkLease[]> {
-  const [ledger, leases] = await Promise.all([
-    plugin.optional(ledgerService),
-    plugin.optional(leasesService),
-  ]);
   if (!ledger || !leases || !workspace?.repositoryRoot) return () => [];
   const prefixOf = await ledger.prefixes(workspace);
   const all = (await leases.list()).filter(({ key }) => key.startsWith(KEY_PREFIX));
@@ -41,19 +39,19 @@ async function leasesByPrefix(
 }
 
 /** Every work lease of a workspace that this clone knows of. */
-export async function workLeases(plugin: Plugin, workspace: Workspace): Promise<WorkLease[]> {
-  const leasesOf = await leasesByPrefix(plugin, workspace);
+export async function workLeases(store: LeaseStore, workspace: Workspace): Promise<WorkLease[]> {
+  const leasesOf = await leasesByPrefix(store, workspace);
   // The root member shares the workspace's own ledger.
   return [null, ...workspace.members.filter(({ dir }) => dir !== ".")].flatMap(leasesOf);
 }
 
 /** By item. A kind's leases are in the ledger of the member that holds its kind file. */
 export async function liveLeases(
-  plugin: Plugin,
+  store: LeaseStore,
   workspace: Workspace | null,
   kind: RecordKind,
 ): Promise<Map<string, Lease>> {
-  const leases = (await leasesByPrefix(plugin, workspace))(workspace?.ownerOf(kind.file) ?? null);
+  const leases = (await leasesByPrefix(store, workspace))(workspace?.ownerOf(kind.file) ?? null);
   return new Map(
     leases.filter(({ state }) => state === "active").map((lease) => [lease.item, leaseOf(lease)]),
   );

@@ -1,18 +1,16 @@
-import { recordsService } from "chant-host/contracts/records";
-import type { RecordKind } from "chant-host/contracts/records";
+import type { RecordKind, Records } from "chant-host/contracts/records";
 import { ChantError } from "chant-host/plugin";
-import type { Plugin, Workspace } from "chant-host/plugin";
+import type { Workspace } from "chant-host/plugin";
 import { kindsWith } from "../declared-kinds.ts";
 
 export async function answerKind(
-  plugin: Plugin,
+  records: Records,
   workspace: Workspace,
   name: string | undefined,
 ): Promise<RecordKind> {
-  const records = await plugin.resolve(recordsService);
   const [kind, rival] =
     name === undefined
-      ? (await kindsWith(plugin, workspace, "answers")).map((entry) => entry.kind)
+      ? (await kindsWith(records, workspace, "answers")).map((entry) => entry.kind)
       : [await records.select(workspace, name)];
   if (rival)
     throw new ChantError("write-usage-invalid", "several declared kinds hold answers", {

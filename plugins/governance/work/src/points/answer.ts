@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import { identityService } from "chant-host/contracts/identity";
+import { ledgerService } from "chant-host/contracts/ledger";
 import { recordsService } from "chant-host/contracts/records";
 import type { RecordKind, StoredRecord } from "chant-host/contracts/records";
-import { ChantError } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Json, JsonObject, Plugin } from "chant-host/plugin";
+import { ChantError, inject, optional } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected, Json, JsonObject } from "chant-host/plugin";
 import { listIn, objectIn, textIn } from "chant-host/plugin-kit";
 import { today } from "../../../shared/record-fields.ts";
 import type { AnswerInput, PointsDocument } from "../../contract.ts";
@@ -12,6 +14,12 @@ import { ledgerCopyOf } from "./ledger-copy.ts";
 import { pointNamed } from "./points-file.ts";
 import type { Decider } from "./points-file.ts";
 import { sealsOn } from "./seals.ts";
+
+const services = {
+  records: recordsService,
+  identity: optional(identityService),
+  ledger: optional(ledgerService),
+};
 
 const BOOLEAN_WORDS = new Map([
   ["yes", "true"],
@@ -51,7 +59,7 @@ function optionalFields({ schema, name }: RecordKind, { note, relayedBy }: Answe
 }
 
 async function answerFields(
-  plugin: Plugin,
+  { plugin, identity }: Injected<typeof services>,
   input: AnswerInput,
   record: StoredRecord,
   kind: RecordKind,
@@ -59,7 +67,8 @@ async function answerFields(
   const point = await pointNamed(plugin, kind, textIn(record.data, "point") ?? "");
   const quorum = point.deciders.at(-1) as Decider;
   const answer = candidateFor(record, input.answer);
-  const by = await countAnswerers(plugin, quorum, input.by, textIn(record.data, "asked_by"));
+  const trust = await identity?.trust(plugin.rules ?? undefined);
+  const by = countAnswerers(trust, quorum, input.by, textIn(record.data, "asked_by"));
   const fields = {
     state: "answered",
     answer,
@@ -68,16 +77,18 @@ async function answerFields(
     answered_on: today(),
     ...optionalFields(kind, input),
   };
-  return { ...fields, ...(await sealsOn(plugin, input, fields)) };
+  return { ...fields, ...(await sealsOn(identity, input, fields)) };
 }
 
-export default async function answer(call: CommandCall<AnswerInput>): Promise<CommandResult<PointsDocument>> {
-  const { plugin, input } = call;
+async function answer(
+  injected: Injected<typeof services>,
+  { input, terminal }: CommandCall<AnswerInput>,
+): Promise<CommandResult<PointsDocument>> {
+  const { plugin, records, ledger } = injected;
   const workspace = await plugin.workspaces.read();
-  const chosen = await answerKind(plugin, workspace, input.kind);
-  const copy = await ledgerCopyOf(call, workspace, chosen, input.id);
+  const chosen = await answerKind(records, workspace, input.kind);
+  const copy = await ledgerCopyOf(ledger, terminal, workspace, chosen, input.id);
 
-  const records = await plugin.resolve(recordsService);
   const { kind, id, path, dryRun, data, text } = await records.update({
     action: "points answer",
     kind: join(workspace.root, chosen.file),
@@ -87,10 +98,12 @@ export default async function answer(call: CommandCall<AnswerInput>): Promise<Co
     principals: input.by,
     dryRun: input.dryRun,
     copy,
-    fields: (record, governed) => answerFields(plugin, input, record, governed),
+    fields: (record, governed) => answerFields(injected, input, record, governed),
   });
   const place = { kind, id, path: copy?.path ?? path, onLedger: copy !== undefined };
   return {
     data: { verb: "answer", ...place, reused: false, written: !dryRun, dryRun, question: data, text },
   };
 }
+
+export default inject(services, answer);

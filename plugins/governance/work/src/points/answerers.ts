@@ -1,18 +1,15 @@
-import { identityService } from "chant-host/contracts/identity";
+import type { Trust } from "chant-host/contracts/identity";
 import { ChantError } from "chant-host/plugin";
-import type { Plugin } from "chant-host/plugin";
 import { count, normalisePrincipal } from "chant-host/plugin-kit";
 import type { Decider } from "./points-file.ts";
 
 /** The people whose answer counts. Fails with `quorum-not-met`. */
-export async function countAnswerers(
-  plugin: Plugin,
+export function countAnswerers(
+  trust: Trust | undefined,
   { count: needed = 1, roles }: Decider,
   names: readonly string[],
   asker: string | null,
-): Promise<string[]> {
-  const identity = await plugin.optional(identityService);
-  const trust = await identity?.trust(plugin.rules ?? undefined);
+): string[] {
   const objectionTo = (name: string): string | null => {
     const held = trust?.rolesOf(name) ?? [];
     if (held.includes("agent")) return `${name} is an agent`;

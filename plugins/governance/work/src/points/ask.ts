@@ -1,9 +1,10 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
 import canonicalize from "canonicalize";
+import { ledgerService } from "chant-host/contracts/ledger";
 import { newRecordCommand, recordsService } from "chant-host/contracts/records";
-import type { RecordKind, Records } from "chant-host/contracts/records";
-import { ChantError, inject, isJsonObject } from "chant-host/plugin";
+import type { RecordKind } from "chant-host/contracts/records";
+import { ChantError, inject, isJsonObject, optional } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Injected, Json, JsonObject, Workspace } from "chant-host/plugin";
 import { joinPath, readJsonInput } from "chant-host/plugin-kit";
 import { today } from "../../../shared/record-fields.ts";
@@ -13,7 +14,7 @@ import { ledgerCopyOf } from "./ledger-copy.ts";
 import { pointNamed } from "./points-file.ts";
 import type { Point } from "./points-file.ts";
 
-const services = { records: recordsService };
+const services = { records: recordsService, ledger: optional(ledgerService) };
 
 const ID_DIGITS = 12;
 
@@ -59,8 +60,8 @@ function questionFor(point: Point, inputs: JsonObject, input: AskInput): JsonObj
 
 /** Null if the question is new. */
 async function earlierAsking(
-  records: Records,
-  call: CommandCall<AskInput>,
+  { records, ledger }: Injected<typeof services>,
+  { terminal }: CommandCall<AskInput>,
   workspace: Workspace,
   kind: RecordKind,
   id: string,
@@ -68,7 +69,7 @@ async function earlierAsking(
   const shown = (path: string): string =>
     joinPath(workspace.repositoryRoot === null ? "." : workspace.displayRoot, path);
   const summary = { name: kind.name, schema: kind.definition.schema.id, file: shown(kind.file) };
-  const copy = await ledgerCopyOf(call, workspace, kind, id);
+  const copy = await ledgerCopyOf(ledger, terminal, workspace, kind, id);
   const kept = copy && (await records.parse(kind, copy.content)).data;
   if (copy && kept) return { kind: summary, path: copy.path, onLedger: true, question: kept };
   const known = (await records.read(kind)).get(id);
@@ -78,20 +79,20 @@ async function earlierAsking(
 }
 
 async function ask(
-  { records }: Injected<typeof services>,
+  injected: Injected<typeof services>,
   call: CommandCall<AskInput>,
 ): Promise<CommandResult<PointsDocument>> {
   const { plugin, input } = call;
   const { by, dryRun = false } = input;
   const workspace = await plugin.workspaces.read();
-  const kind = await answerKind(plugin, workspace, input.kind);
+  const kind = await answerKind(injected.records, workspace, input.kind);
   const point = await pointNamed(plugin, kind, input.point);
   const inputs = await readJsonInput(call, input.inputs);
   refuseUndeclaredInputs(point, inputs);
   const question = questionFor(point, inputs, input);
   const asking = { verb: "ask" as const, id: question.id, dryRun };
 
-  const earlier = await earlierAsking(records, call, workspace, kind, question.id);
+  const earlier = await earlierAsking(injected, call, workspace, kind, question.id);
   if (earlier) return { data: { ...asking, ...earlier, reused: true, written: false } };
   const { commands } = plugin;
   const request = { kind: join(workspace.root, kind.file), from: "-", by, dryRun };

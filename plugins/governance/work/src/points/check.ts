@@ -1,11 +1,17 @@
-import { isChantError } from "chant-host/plugin";
-import type { CheckContext, Finding } from "chant-host/plugin";
+import { recordsService } from "chant-host/contracts/records";
+import { inject, isChantError } from "chant-host/plugin";
+import type { CheckContext, Finding, Injected } from "chant-host/plugin";
 import { kindsWith } from "../declared-kinds.ts";
 import { readPoints } from "./points-file.ts";
 
-export default async function checkPoints({ plugin, workspace }: CheckContext): Promise<Finding[]> {
+const services = { records: recordsService };
+
+async function checkPoints(
+  { records }: Injected<typeof services>,
+  { plugin, workspace }: CheckContext,
+): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const { kind, pointer } of await kindsWith(plugin, workspace, "answers")) {
+  for (const { kind, pointer } of await kindsWith(records, workspace, "answers")) {
     await readPoints(plugin, kind).catch((error: unknown) => {
       if (!isChantError(error)) throw error;
       const { message, location } = error;
@@ -14,3 +20,5 @@ export default async function checkPoints({ plugin, workspace }: CheckContext): 
   }
   return findings;
 }
+
+export default inject(services, checkPoints);

@@ -1,16 +1,13 @@
-import { ledgerService } from "chant-host/contracts/ledger";
 import type { Ledger, LedgerSnapshot, SyncResult } from "chant-host/contracts/ledger";
 import type { RecordCopy, RecordKind } from "chant-host/contracts/records";
 import { ChantError } from "chant-host/plugin";
-import type { CommandCall, Workspace } from "chant-host/plugin";
+import type { Terminal, Workspace } from "chant-host/plugin";
 
 /** A question on the ledger branch, which outranks the working tree's. */
 export interface LedgerCopy extends RecordCopy {
   /** From the top of the branch. */
   readonly path: string;
 }
-
-type Caller = Pick<CommandCall<object>, "plugin" | "terminal">;
 
 function conflict(path: string): ChantError {
   return new ChantError("record-conflict", `${path} changed on the ledger while it was being answered`, {
@@ -48,13 +45,13 @@ function copyOf(
 
 /** Only a question that this clone knows to be there is fetched afresh, so the others need no network. */
 export async function ledgerCopyOf(
-  { plugin, terminal }: Caller,
+  ledger: Ledger | null,
+  terminal: Terminal,
   workspace: Workspace,
   kind: RecordKind,
   id: string,
 ): Promise<LedgerCopy | undefined> {
-  const ledger = workspace.repositoryRoot === null ? null : await plugin.optional(ledgerService);
-  if (!ledger) return undefined;
+  if (!ledger || workspace.repositoryRoot === null) return undefined;
   const dir = `${(await ledger.prefixes(workspace))(workspace.ownerOf(kind.file))}_answers/${kind.name}`;
   const name = `${id}.md`;
   if (!(await contentOf(await ledger.read(), dir, name))) return undefined;

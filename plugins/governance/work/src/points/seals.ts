@@ -1,12 +1,12 @@
-import { identityService } from "chant-host/contracts/identity";
+import type { Identity } from "chant-host/contracts/identity";
 import { ChantError, pluginDisabled } from "chant-host/plugin";
-import type { JsonObject, Plugin } from "chant-host/plugin";
+import type { JsonObject } from "chant-host/plugin";
 import { ANSWER_SEALS_FIELD, answerStatement } from "../../../shared/answer-statement.ts";
 import type { AnswerInput } from "../../contract.ts";
 
 /** The field of seals for an answer, in which each `--sign` is the key of the `--by` in its position. */
 export async function sealsOn(
-  plugin: Plugin,
+  identity: Identity | null,
   { id, by, sign = [] }: AnswerInput,
   answer: JsonObject,
 ): Promise<JsonObject> {
@@ -16,7 +16,6 @@ export async function sealsOn(
       remedy: "Give each person's key, in the order of their names.",
     });
   }
-  const identity = await plugin.optional(identityService);
   if (!identity)
     throw pluginDisabled("identity", 'the plugin "identity" is off', { otherwise: "leave out --sign" });
 

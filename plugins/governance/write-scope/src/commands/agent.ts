@@ -1,8 +1,8 @@
 import { recordsService } from "chant-host/contracts/records";
-import { ChantError } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Plugin, Style, Workspace } from "chant-host/plugin";
+import { ChantError, inject, optional } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected, Style, Workspace } from "chant-host/plugin";
 import { count, table } from "chant-host/plugin-kit";
-import { agentsField } from "../../contract.ts";
+import { agentsField, writeScopeService } from "../../contract.ts";
 import type { AgentDocument, AgentSession } from "../../contract.ts";
 import type { ScopedKind } from "../judge/facts.ts";
 import { reaches, sessionLimit, verbsOn } from "../judge/limit.ts";
@@ -10,6 +10,8 @@ import { scopedKinds } from "../kinds.ts";
 import { membersOf } from "../sessions.ts";
 import { ambientSessions } from "../working-tree.ts";
 import { governing } from "./governing.ts";
+
+const services = { writeScope: writeScopeService, records: optional(recordsService) };
 
 function findSession(sessions: readonly AgentSession[], name: string | undefined): AgentSession {
   const session = sessions.find((each) => each.name === name);
@@ -50,12 +52,6 @@ function scopeOf(
   };
 }
 
-/** The spec is what the session works to, not a rule that binds it, so it is the working tree's. */
-async function readSpec(plugin: Plugin, kinds: readonly ScopedKind[]): Promise<AgentDocument["spec"]> {
-  const records = kinds.length > 0 ? await plugin.optional(recordsService) : null;
-  return (await records?.spec()) ?? { kinds: [], records: [] };
-}
-
 function agentText({ workspace, agent, scope, spec }: AgentDocument, style: Style): string {
   const rows = [
     ...agent.members.map(({ name, dir }) => ["member", name, dir]),
@@ -73,11 +69,11 @@ function agentText({ workspace, agent, scope, spec }: AgentDocument, style: Styl
   return `${table(style, ["RULE", "NAME", "SCOPE"], rows)}\n\n${totals}`;
 }
 
-export default async function agent({
-  plugin,
-  input,
-}: CommandCall<{ name?: string }>): Promise<CommandResult<AgentDocument>> {
-  const { workspace, summary } = await governing(plugin);
+async function agent(
+  { writeScope, records }: Injected<typeof services>,
+  { plugin, input }: CommandCall<{ name?: string }>,
+): Promise<CommandResult<AgentDocument>> {
+  const { workspace, summary } = await governing(plugin, writeScope);
   const session = findSession(workspace.value(agentsField) ?? [], input.name ?? ambientSessions(plugin)[0]);
   const kinds = await scopedKinds(plugin, workspace);
   const members = membersOf(session)
@@ -88,8 +84,11 @@ export default async function agent({
     workspace: summary,
     agent: { name: session.name, member: members[0] ?? null, members, principals: session.principals ?? [] },
     scope: scopeOf(workspace, session, kinds),
-    spec: await readSpec(plugin, kinds),
+    // The spec is what the session works to, not a rule that binds it, so it is the working tree's.
+    spec: records && kinds.length > 0 ? await records.spec() : { kinds: [], records: [] },
     reload: [`chant workspace agent ${session.name} --json`, "chant workspace records --current --json"],
   };
   return { data, text: (style) => agentText(data, style) };
 }
+
+export default inject(services, agent);

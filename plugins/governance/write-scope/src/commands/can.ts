@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { ChantError } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Plugin, Style, Workspace } from "chant-host/plugin";
+import { ChantError, inject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected, Plugin, Style, Workspace } from "chant-host/plugin";
 import { oneLine, pathFrom } from "chant-host/plugin-kit";
 import { gitAddress } from "../../../shared/git-author.ts";
+import { writeScopeService } from "../../contract.ts";
 import type { CanDocument, CanInput, Judge, PathWrite, WriterClaim, WriterScope } from "../../contract.ts";
 import { ambientSessions, judgeFile } from "../working-tree.ts";
 import { governing } from "./governing.ts";
+
+const services = { writeScope: writeScopeService };
 
 type Answer = CanDocument["paths"][number];
 
@@ -75,11 +78,11 @@ function answerLine({ allowed, message, rule }: Answer, style: Style): string {
   return `${word}  ${oneLine(message)}${source}`;
 }
 
-export default async function can({
-  plugin,
-  input,
-}: CommandCall<CanInput>): Promise<CommandResult<CanDocument>> {
-  const { workspace, judge, summary } = await governing(plugin);
+async function can(
+  { writeScope }: Injected<typeof services>,
+  { plugin, input }: CommandCall<CanInput>,
+): Promise<CommandResult<CanDocument>> {
+  const { workspace, judge, summary } = await governing(plugin, writeScope);
   const claim = await claimOf(plugin, judge, input.as);
   const scope = judge.scopeOf(claim);
   const paths = await Promise.all(
@@ -97,3 +100,5 @@ export default async function can({
     exitCode: ok ? 0 : 1,
   };
 }
+
+export default inject(services, can);

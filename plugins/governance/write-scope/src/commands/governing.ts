@@ -1,7 +1,6 @@
 import type { Plugin, Workspace } from "chant-host/plugin";
 import { governingWorkspace } from "../../../shared/governing.ts";
-import { writeScopeService } from "../../contract.ts";
-import type { AgentDocument, Judge } from "../../contract.ts";
+import type { AgentDocument, Judge, WriteScope } from "../../contract.ts";
 
 export interface Governing {
   readonly workspace: Workspace;
@@ -11,10 +10,9 @@ export interface Governing {
 }
 
 /** The declaration that binds a governed command, and its judge. */
-export async function governing(plugin: Plugin): Promise<Governing> {
+export async function governing(plugin: Plugin, writeScope: WriteScope): Promise<Governing> {
   const { rules } = await plugin.governed();
   const workspace = governingWorkspace(rules);
-  const writeScope = await plugin.resolve(writeScopeService);
   const judge = await writeScope.judge(rules);
   return {
     workspace,

@@ -1,7 +1,5 @@
 /** An approval is used once. What says so is a claim, since whoever can push can wind the ledger branch back. */
 import { hash } from "node:crypto";
-import { claimsService } from "chant-host/contracts/ledger";
-import type { Plugin } from "chant-host/plugin";
 import type { ResolutionLine } from "../contract.ts";
 import { identityOf, standingIn, withoutApprovals } from "./decide.ts";
 import { signedMessage } from "./lines.ts";
@@ -20,14 +18,13 @@ export function claimableIn(rules: GateRules, lines: readonly GateLine[]): Resol
 
 /** One gate's lines, without the approvals that anyone but this run has claimed. */
 export async function withoutClaimed(
-  plugin: Plugin,
+  rules: GateRules,
   lines: readonly GateLine[],
   runId?: string,
 ): Promise<GateLine[]> {
   const standing = standingIn(lines);
   if (standing.length === 0) return [...lines];
-  const service = await plugin.resolve(claimsService);
-  const claims = await service.find(standing.map(claimIdOf));
+  const claims = await rules.claims.find(standing.map(claimIdOf));
   const isOthers = (line: ResolutionLine): boolean => {
     const claim = claims.get(claimIdOf(line));
     return claim !== undefined && !(claim.isOwn && claim.holder === runId);
@@ -37,6 +34,5 @@ export async function withoutClaimed(
 
 /** Marks the approvals that a new request is about to void, so that they stay void without its line. */
 export async function retireApprovals(rules: GateRules, lines: readonly GateLine[]): Promise<void> {
-  const claims = await rules.plugin.resolve(claimsService);
-  for (const line of claimableIn(rules, lines)) await claims.take([claimIdOf(line)], null);
+  for (const line of claimableIn(rules, lines)) await rules.claims.take([claimIdOf(line)], null);
 }

@@ -1,4 +1,3 @@
-import { claimsService } from "chant-host/contracts/ledger";
 import type { SyncResult } from "chant-host/contracts/ledger";
 import { ChantError } from "chant-host/plugin";
 import type { GateRequest, PassedGate, PendingLine } from "../contract.ts";
@@ -37,12 +36,12 @@ export async function pass(
   const isSigned = rules.ruleOf(gate) !== undefined;
   const isOnline = fetched.state === "synced";
   const isCutOff = isSigned && !isOnline;
-  const usable = isCutOff ? await onlyUnsent(rules.plugin, path, op, lines) : lines;
+  const usable = isCutOff ? await onlyUnsent(rules, path, op, lines) : lines;
   const { passed, approvals } = decide(rules, usable, request);
   if (!passed)
     throw unreachable(gate, fetched.warning ?? "it was not made in this clone, which has no remote");
 
-  const claims = await rules.plugin.resolve(claimsService);
+  const { claims } = rules;
   const all = claimableIn(rules, usable).map(claimIdOf);
   // An Op may have the same gate twice.
   const held = await claims.find(all);

@@ -1,4 +1,3 @@
-import { ledgerService } from "chant-host/contracts/ledger";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import { gateWaitingEvent } from "../contract.ts";
@@ -23,7 +22,7 @@ async function wait(
   lines: readonly GateLine[],
   notes: readonly string[],
 ): Promise<WaitingGate> {
-  const { plugin } = rules;
+  const { plugin, ledger } = rules;
   const { approvals, needed, ignored } = decide(rules, lines, request);
   // A new request outdates a revived approval, so that `status` stops counting it too.
   const newest = newestPending(lines);
@@ -32,7 +31,6 @@ async function wait(
   const approve = approveLine(pending, rules.ruleOf(request.gate) !== undefined);
   if (!stands) {
     await retireApprovals(rules, lines);
-    const ledger = await plugin.resolve(ledgerService);
     await ledger.write({
       message: "Pending gate record",
       changes: [{ path, mode: "append", record: pending }],
@@ -58,11 +56,10 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
     });
   }
   const rules = await loadRules(from);
-  const { plugin } = rules;
-  const ledger = await plugin.resolve(ledgerService);
+  const { ledger } = rules;
   const place = await ledger.locate(given.dir);
   const isSigned = rules.ruleOf(given.gate) !== undefined;
-  const signed = isSigned ? await signedPlan(plugin, place, given) : null;
+  const signed = isSigned ? await signedPlan(rules, place, given) : null;
   const planDigest = signed?.digest ?? given.planDigest;
   const request = { ...given, planDigest, timeoutMs: given.timeoutMs ?? DEFAULT_TIMEOUT_MS };
 
@@ -78,7 +75,7 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
   const arrival = { rules, request, path, fetched };
   // Each round that is lost takes at least one approval out of the next.
   for (;;) {
-    const lines = await withoutClaimed(plugin, unspent, request.runId);
+    const lines = await withoutClaimed(rules, unspent, request.runId);
     const notes = [
       ...(revived.size > 0 ? [REVIVED] : []),
       ...(lines.length < unspent.length ? [CLAIMED] : []),

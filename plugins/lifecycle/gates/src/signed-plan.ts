@@ -1,10 +1,9 @@
 /** The digest that an approval of a signed gate must name. */
 import { createHash } from "node:crypto";
 import type { LedgerPlace } from "chant-host/contracts/ledger";
-import type { GovernedPlugin } from "chant-host/plugin";
 import { someOf, sortedJson } from "chant-host/plugin-kit";
-import { commonAncestor } from "chant-host/plugin-kit/git";
 import type { GateRequest } from "../contract.ts";
+import type { GateRules } from "./rules.ts";
 import { uncommittedIn } from "./uncommitted.ts";
 
 export interface SignedPlan {
@@ -20,16 +19,16 @@ function digestOf(kind: string, subject: object): string {
 
 /** Whoever approves a plan expects base's steps and scripts to carry it out. Any others take an approval of their own. */
 export async function signedPlan(
-  { git, rules }: GovernedPlugin,
+  { plugin: { git, rules }, histories }: GateRules,
   { workspace, prefix }: LedgerPlace,
   { op, planDigest, unreviewed = [], exempt }: GateRequest,
 ): Promise<SignedPlan> {
-  const repository = git.open();
+  const repository = histories.of(git.open());
   const [commit, files] = await Promise.all([
     repository.resolve("HEAD"),
     uncommittedIn(git, repository, exempt),
   ]);
-  const isMerged = !rules.base || (await commonAncestor(repository, commit, rules.base.commit)) === commit;
+  const isMerged = !rules.base || (await repository.commonAncestor(commit, rules.base.commit)) === commit;
   const paths = Object.keys(files);
   const beyondBase = [
     ...(isMerged ? [] : [`the commit ${commit.slice(0, 12)}`]),

@@ -1,5 +1,4 @@
 /** Only the remote can say whether an approval that it has is used. One that never got there is this clone's alone. */
-import { ledgerService } from "chant-host/contracts/ledger";
 import type { Plugin, Repository } from "chant-host/plugin";
 import { defaultRemote, swapRef, tipOf } from "chant-host/plugin-kit/git";
 import type { ResolutionLine } from "../contract.ts";
@@ -7,6 +6,7 @@ import { claimIdOf } from "./claims.ts";
 import { identityOf, resolutionsIn, standingIn, withoutApprovals } from "./decide.ts";
 import { readGateLines } from "./lines.ts";
 import type { GateLine } from "./lines.ts";
+import type { GateRules } from "./rules.ts";
 
 /** A clone may have fetched an approval by any refspec, so the absence of a trace proves nothing. */
 const UNSENT = "refs/chant/unsent/";
@@ -25,13 +25,12 @@ export async function noteUnsent(plugin: Plugin, line: ResolutionLine, commit: s
 
 /** One gate's lines, with only the approvals that were made in this clone and have not been delivered since. */
 export async function onlyUnsent(
-  plugin: Plugin,
+  { plugin, ledger }: GateRules,
   path: string,
   op: string,
   lines: readonly GateLine[],
 ): Promise<GateLine[]> {
   const repository = plugin.git.open();
-  const ledger = await plugin.resolve(ledgerService);
   const { records } = await readGateLines(await ledger.read("remote"), path, op);
   const shared = new Set(resolutionsIn(records).map(identityOf));
   for (const line of standingIn(lines)) {

@@ -1,3 +1,4 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Plugin } from "chant-host/plugin";
 import type { Claims, Leases, Ledger } from "../contract.ts";
 import { droppedLines } from "./branch/dropped.ts";
@@ -9,26 +10,26 @@ import { findClaims } from "./claims/refs.ts";
 import changeLease from "./leases/change.ts";
 import hold from "./leases/hold.ts";
 import { listLeases } from "./leases/refs.ts";
+import type { Services } from "./needs.ts";
 import { pathOf } from "./paths.ts";
 import { locate, prefixes } from "./places.ts";
 import sync from "./sync/sync.ts";
 
-export function createLedger(plugin: Plugin): Ledger {
+export function createLedger(services: Services): Ledger {
+  const { plugin, histories } = services;
+  const open = (): GitHistory => histories.of(plugin.git.open());
   return {
     pathOf,
-    locate: (dir) => locate(plugin, dir),
-    prefixes: (workspace) => prefixes(plugin, workspace),
+    locate: (dir) => locate(services, dir),
+    prefixes: (workspace) => prefixes(services, workspace),
     async read(side) {
-      const repository = plugin.git.open();
+      const repository = open();
       return openSnapshot(repository, await (side === "remote" ? remoteTip : newestTip)(repository));
     },
-    async keepsLines(earlier, later) {
-      const repository = plugin.git.open();
-      return (await droppedLines(repository, earlier, later)).length === 0;
-    },
-    write: (request) => write(plugin, request),
-    fetch: () => sync(plugin, "fetch"),
-    push: () => sync(plugin, "push"),
+    keepsLines: async (earlier, later) => (await droppedLines(open(), earlier, later)).length === 0,
+    write: (request) => write(services, request),
+    fetch: () => sync(services, "fetch"),
+    push: () => sync(services, "push"),
   };
 }
 

@@ -1,13 +1,12 @@
 import { join } from "node:path";
-import { ledgerService } from "chant-host/contracts/ledger";
 import type { LedgerSnapshot } from "chant-host/contracts/ledger";
 import { ChantError } from "chant-host/plugin";
-import type { Plugin } from "chant-host/plugin";
 import { pathFrom } from "chant-host/plugin-kit";
 import type { ApproveInput, PendingLine } from "../../contract.ts";
 import { isLive } from "../decide.ts";
 import { readGateLines, samePlan, shellWord } from "../lines.ts";
 import type { GateLine } from "../lines.ts";
+import type { GateRules } from "../rules.ts";
 import { openRequests } from "./target.ts";
 
 const MAX_MEMBERS_NAMED = 5;
@@ -19,11 +18,10 @@ function isAnswered(pending: PendingLine, { env, plan }: ApproveInput): boolean 
 
 /** The members where such a run waits, each with its directory as the user would type it. */
 async function waitingMembers(
-  plugin: Plugin,
+  { plugin, ledger }: GateRules,
   snapshot: LedgerSnapshot,
   input: ApproveInput,
 ): Promise<{ name: string; dir: string }[]> {
-  const ledger = await plugin.resolve(ledgerService);
   const { workspace } = await ledger.locate();
   if (!workspace) return [];
   const prefixOf = await ledger.prefixes(workspace);
@@ -38,13 +36,13 @@ async function waitingMembers(
 
 /** With no request here, only a named plan can be approved, and not one that another member is waiting for. */
 export async function requireApprovableAhead(
-  plugin: Plugin,
+  rules: GateRules,
   snapshot: LedgerSnapshot,
   lines: readonly GateLine[],
   input: ApproveInput,
 ): Promise<void> {
   const { op, gate, env, plan } = input;
-  const members = (await waitingMembers(plugin, snapshot, input)).slice(0, MAX_MEMBERS_NAMED);
+  const members = (await waitingMembers(rules, snapshot, input)).slice(0, MAX_MEMBERS_NAMED);
   if (members.length > 0) {
     const names = members.map(({ name }) => `"${name}"`).join(" and ");
     const moves = members.map(({ dir }) => `\`cd ${shellWord(dir)}\``).join(" or ");
@@ -58,7 +56,7 @@ export async function requireApprovableAhead(
   }
   if (plan !== undefined) return;
   const reached = new Set(lines.map((line) => line.gate));
-  const closest = reached.has(gate) ? undefined : plugin.json.closest(gate, reached);
+  const closest = reached.has(gate) ? undefined : rules.plugin.json.closest(gate, reached);
   const where = env === undefined ? "" : ` in ${env}`;
   throw new ChantError("gate-not-pending", `no run of ${op} is waiting at the gate "${gate}"${where}`, {
     remedy: closest

@@ -85,15 +85,15 @@ export async function planApproval(
   const { op, gate } = input;
   const rules = await loadRules(plugin);
   const found = chooseTarget(lines, input);
-  if (!found) await requireApprovableAhead(plugin, snapshot, lines, input);
+  if (!found) await requireApprovableAhead(rules, snapshot, lines, input);
   const opened = await requestAhead(rules, lines, found, input);
   const pending = opened ?? found;
   refuseIfExpired(pending, input);
-  const record = await resolutionFor(plugin, pending, input);
+  const record = await resolutionFor(rules, pending, input);
 
   const after = [...linesOf(lines, gate, record.environment), ...(opened ? [opened] : []), record];
   const question = { planDigest: (pending ?? record).planDigest, quorum: quorumOf(pending) };
-  const { approvals, needed, ignored } = decide(rules, await withoutClaimed(plugin, after), question);
+  const { approvals, needed, ignored } = decide(rules, await withoutClaimed(rules, after), question);
   const warnings: string[] = [];
   if (ignored.has(record)) warnings.push(`this approval does not open the gate: ${ignored.get(record)}`);
   if (!found) warnings.push(`no run of ${op} is waiting at "${gate}", so check both names`);

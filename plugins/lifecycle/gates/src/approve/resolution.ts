@@ -1,9 +1,9 @@
-import { identityService } from "chant-host/contracts/identity";
+import type { Identity } from "chant-host/contracts/identity";
 import { ChantError, pluginDisabled } from "chant-host/plugin";
-import type { Plugin } from "chant-host/plugin";
 import type { ApproveInput, PendingLine, ResolutionLine } from "../../contract.ts";
 import { originOf, pullRequestUrl } from "../channel.ts";
 import { GATE_NAMESPACE, signedMessage } from "../lines.ts";
+import type { GateRules } from "../rules.ts";
 import { approverOf } from "./input.ts";
 
 /** Whether the approval overrides the rule that a model may not approve the gate it reached. Throws if it may not. */
@@ -27,8 +27,11 @@ function requireAnswerable(pending: PendingLine | undefined, { gate }: ApproveIn
   }
 }
 
-async function sealed(plugin: Plugin, line: ResolutionLine, key: string | true): Promise<ResolutionLine> {
-  const identity = await plugin.optional(identityService);
+async function sealed(
+  identity: Identity | null,
+  line: ResolutionLine,
+  key: string | true,
+): Promise<ResolutionLine> {
   if (!identity) {
     throw pluginDisabled("identity", '--sign needs the plugin "identity", which is disabled', {
       atBase: true,
@@ -39,7 +42,7 @@ async function sealed(plugin: Plugin, line: ResolutionLine, key: string | true):
 }
 
 export async function resolutionFor(
-  plugin: Plugin,
+  { plugin, identity }: GateRules,
   pending: PendingLine | undefined,
   input: ApproveInput,
 ): Promise<ResolutionLine> {
@@ -61,5 +64,5 @@ export async function resolutionFor(
     note,
     relayedBy,
   };
-  return input.sign === undefined ? line : sealed(plugin, line, input.sign);
+  return input.sign === undefined ? line : sealed(identity, line, input.sign);
 }

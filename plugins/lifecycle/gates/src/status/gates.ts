@@ -70,7 +70,7 @@ export async function gatesIn(
   const groups = groupBy(wanted, ({ op, gate, environment }) => JSON.stringify([op, gate, environment]));
   const gates = [...groups.values()].map(async (group) => {
     const pending = newestPending(group);
-    return pending ? [gateStatus(rules, await withoutClaimed(rules.plugin, group), pending)] : [];
+    return pending ? [gateStatus(rules, await withoutClaimed(rules, group), pending)] : [];
   });
   return (await Promise.all(gates))
     .flat()

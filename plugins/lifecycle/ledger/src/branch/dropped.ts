@@ -1,4 +1,4 @@
-import type { Repository } from "chant-host/plugin";
+import type { GitHistory } from "chant-host/contracts/history";
 import { blobOf, editsBetween, effectOf } from "./history.ts";
 import { holdsLines, linesIn } from "./lines.ts";
 
@@ -9,7 +9,7 @@ export interface DroppedLines {
 
 /** The lines that one commit has and a later one lacks. No write of ours removes a line, so someone used git. */
 export async function droppedLines(
-  repository: Repository,
+  repository: GitHistory,
   seen: string,
   tip: string,
 ): Promise<DroppedLines[]> {

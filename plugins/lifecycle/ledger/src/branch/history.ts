@@ -1,5 +1,5 @@
+import type { GitHistory, WalkOptions } from "chant-host/contracts/history";
 import type { LedgerChange, Repository } from "chant-host/plugin";
-import { changesByCommit, diffTrees } from "chant-host/plugin-kit/git";
 import type { Change } from "chant-host/plugin-kit/git";
 import { holdsLines, parseDocument, parseLines, withoutFinalLineFeed } from "./lines.ts";
 import { parseMessage } from "./message.ts";
@@ -32,20 +32,21 @@ function editOf({ path, before, after }: Change): FileEdit {
 }
 
 async function editsByCommit(
-  repository: Repository,
+  repository: GitHistory,
   commits: readonly string[],
 ): Promise<Map<string, FileEdit[]>> {
-  const changes = await changesByCommit(repository, commits);
+  const changes = await repository.changesByCommit(commits);
   return new Map([...changes].map(([id, each]) => [id, each.map(editOf)]));
 }
 
-/** The commits that `git rev-list` selects with these arguments, newest first. */
+/** The commits that a walk selects, newest first, without merges. */
 export async function readCommits(
-  repository: Repository,
-  selection: readonly string[],
+  repository: GitHistory,
+  revisions: readonly string[],
+  { flags = [], paths }: WalkOptions,
 ): Promise<PastCommit[]> {
-  const ids = await repository.run(["rev-list", "--no-merges", ...selection]);
-  const commits = [...(await editsByCommit(repository, ids.split("\n").filter(Boolean)))].map(
+  const graph = await repository.walk(revisions, { flags: ["--no-merges", ...flags], paths });
+  const commits = [...(await editsByCommit(repository, [...graph.keys()]))].map(
     async ([id, edits]): Promise<PastCommit> => {
       const text = (await repository.readObject(id))?.content.toString() ?? "";
       const message = text.slice(text.indexOf("\n\n") + 2);
@@ -55,13 +56,13 @@ export async function readCommits(
   return Promise.all(commits);
 }
 
-export async function editsBetween(repository: Repository, from: string, to: string): Promise<FileEdit[]> {
-  return (await diffTrees(repository, from, to)).map(editOf);
+export async function editsBetween(repository: GitHistory, from: string, to: string): Promise<FileEdit[]> {
+  return (await repository.diffTrees(from, to)).map(editOf);
 }
 
 /** What each commit made at or after a time changed. `--since` would stop at the first commit with an older date. */
 export async function editsSince(
-  repository: Repository,
+  repository: GitHistory,
   tip: string,
   time: number,
 ): Promise<Map<string, FileEdit[]>> {

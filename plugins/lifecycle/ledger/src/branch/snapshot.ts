@@ -1,5 +1,6 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import { ChantError } from "chant-host/plugin";
-import type { GitObject, Repository, TreeEntry } from "chant-host/plugin";
+import type { GitObject, TreeEntry } from "chant-host/plugin";
 import { groupBy, oncePer } from "chant-host/plugin-kit";
 import type { LedgerSnapshot } from "../../contract.ts";
 import { enclosingPrefix, memberPrefix, pathOf } from "../paths.ts";
@@ -30,7 +31,7 @@ function requireFitsInMemory(path: string, bytes: Buffer | null): void {
   });
 }
 
-export function openSnapshot(repository: Repository, commit: string | null): LedgerSnapshot {
+export function openSnapshot(repository: GitHistory, commit: string | null): LedgerSnapshot {
   const objectAt = async (path: string): Promise<GitObject | null> =>
     commit === null ? null : repository.readObject(`${commit}:${path}`);
 

@@ -1,3 +1,4 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Repository } from "chant-host/plugin";
 import { contains, defaultRemote, tipOf } from "chant-host/plugin-kit/git";
 import { droppedLines } from "./dropped.ts";
@@ -17,7 +18,7 @@ export async function remoteTip(repository: Repository): Promise<string | null> 
 }
 
 /** A fresh clone has only the remote's copy of the branch, and `git fetch` moves only that copy. */
-export async function newestTip(repository: Repository): Promise<string | null> {
+export async function newestTip(repository: GitHistory): Promise<string | null> {
   const [local, fetched] = await Promise.all([tipOf(repository, BRANCH), remoteTip(repository)]);
   if (local === null || fetched === null || local === fetched) return local ?? fetched;
   const onlyAdds =

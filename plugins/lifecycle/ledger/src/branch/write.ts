@@ -1,9 +1,10 @@
 import { ChantError } from "chant-host/plugin";
-import type { LedgerChange, Plugin, Repository } from "chant-host/plugin";
+import type { LedgerChange, Repository } from "chant-host/plugin";
 import { sortedJson } from "chant-host/plugin-kit";
 import { LOST, tipOf, untilWon } from "chant-host/plugin-kit/git";
 import { ledgerWrittenEvent } from "../../contract.ts";
 import type { LedgerSnapshot, LedgerWriteRequest } from "../../contract.ts";
+import type { Services } from "../needs.ts";
 import { requirePath } from "../paths.ts";
 import { locate } from "../places.ts";
 import { guard } from "./guard.ts";
@@ -80,10 +81,11 @@ async function filesAfter(
   return files;
 }
 
-export default async function write(plugin: Plugin, request: LedgerWriteRequest): Promise<string | null> {
-  const repository = plugin.git.open();
+export default async function write(services: Services, request: LedgerWriteRequest): Promise<string | null> {
+  const { plugin, histories } = services;
+  const repository = histories.of(plugin.git.open());
   // The caller's paths came from the declaration, so they can't be trusted while it is unreadable.
-  await locate(plugin);
+  await locate(services);
   const governed = await plugin.governed();
   const { message, by = null } = request;
 

@@ -1,5 +1,8 @@
-import type { CommandCall, CommandResult, Repository, Style } from "chant-host/plugin";
+import { historyService } from "chant-host/contracts/history";
+import { inject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected, Repository, Style } from "chant-host/plugin";
 import { count, table } from "chant-host/plugin-kit";
+import { ledgerService } from "../../contract.ts";
 import { changesOf, effectOf, readCommits } from "../branch/history.ts";
 import type { PastCommit } from "../branch/history.ts";
 import { countLines } from "../branch/lines.ts";
@@ -8,6 +11,8 @@ import { describeFact, LABEL_HEADER, labelCells } from "./describe.ts";
 import type { Fact } from "./describe.ts";
 import { select } from "./selection.ts";
 import type { SelectionInput } from "./selection.ts";
+
+const services = { ledger: ledgerService, histories: historyService };
 
 /** An import may add a whole history in one commit. */
 const MAX_FACTS_PER_FILE = 100;
@@ -70,17 +75,19 @@ function logText(entries: readonly LogEntry[], style: Style): string {
     : listing;
 }
 
-export default async function log({
-  plugin,
-  input,
-  terminal,
-}: CommandCall<SelectionInput>): Promise<CommandResult<LogDocument>> {
+async function log(
+  { ledger, histories }: Injected<typeof services>,
+  { plugin, input, terminal }: CommandCall<SelectionInput>,
+): Promise<CommandResult<LogDocument>> {
   terminal.progress("Reading the ledger");
-  const { snapshot, paths, limit, pathspecs } = await select(plugin, input);
-  const repository = plugin.git.open();
+  const { snapshot, paths, limit, pathspecs } = await select(plugin, ledger, input);
+  const repository = histories.of(plugin.git.open());
   const commits =
     snapshot.commit && paths.length > 0
-      ? await readCommits(repository, [`--max-count=${limit}`, snapshot.commit, "--", ...pathspecs])
+      ? await readCommits(repository, [snapshot.commit], {
+          flags: [`--max-count=${limit}`],
+          paths: pathspecs,
+        })
       : [];
   const selected = new Set(paths);
   // In turn, since each entry reads two whole versions of its files.
@@ -88,3 +95,5 @@ export default async function log({
   for (const commit of commits) entries.push(await entryOf(repository, commit, selected));
   return { data: { commit: snapshot.commit, entries }, text: (style) => logText(entries, style) };
 }
+
+export default inject(services, log);

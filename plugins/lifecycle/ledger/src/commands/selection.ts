@@ -1,7 +1,6 @@
 import { ChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
-import { ledgerService } from "../../contract.ts";
-import type { LedgerSnapshot } from "../../contract.ts";
+import type { Ledger, LedgerSnapshot } from "../../contract.ts";
 import { filesBelow } from "../branch/snapshot.ts";
 import { labelOf, memberPrefix, STORE_KINDS } from "../paths.ts";
 
@@ -39,10 +38,10 @@ async function unknown(
 /** The named member's prefix, else that of the directory the command runs in. A removed member's facts stay readable. */
 async function prefixFor(
   plugin: Plugin,
+  ledger: Ledger,
   snapshot: LedgerSnapshot,
   name: string | undefined,
 ): Promise<string> {
-  const ledger = await plugin.resolve(ledgerService);
   const { prefix, workspace } = await ledger.locate();
   if (name === undefined) return prefix;
   const prefixOf = workspace ? await ledger.prefixes(workspace) : () => "";
@@ -67,18 +66,17 @@ function limitOf({ limit }: SelectionInput): number {
   });
 }
 
-export async function select(plugin: Plugin, input: SelectionInput): Promise<Selection> {
+export async function select(plugin: Plugin, ledger: Ledger, input: SelectionInput): Promise<Selection> {
   const stores = [...STORE_KINDS, "other"];
   if (input.store !== undefined && !stores.includes(input.store))
     throw await unknown(plugin, "usage-invalid", "store", input.store, stores);
   const limit = limitOf(input);
-  const ledger = await plugin.resolve(ledgerService);
   const snapshot = await ledger.read();
-  const prefix = await prefixFor(plugin, snapshot, input.member);
+  const prefix = await prefixFor(plugin, ledger, snapshot, input.member);
   const filters = (["store", "name", "env"] as const).filter((key) => input[key] !== undefined);
   const paths = (await filesBelow(snapshot, prefix)).filter((path) =>
     filters.every((key) => labelOf(path)[key] === input[key]),
   );
-  const covering = filters.length > 0 ? paths : [prefix].filter(Boolean);
-  return { snapshot, paths, limit, pathspecs: covering.map((path) => `:(literal)${path}`) };
+  const pathspecs = filters.length > 0 ? paths : [prefix].filter(Boolean);
+  return { snapshot, paths, limit, pathspecs };
 }

@@ -1,5 +1,7 @@
-import type { CommandCall, CommandResult, Style } from "chant-host/plugin";
+import { inject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected, Style } from "chant-host/plugin";
 import { count, table } from "chant-host/plugin-kit";
+import { ledgerService } from "../../contract.ts";
 import type { LedgerSnapshot, Lines } from "../../contract.ts";
 import { holdsLines } from "../branch/lines.ts";
 import { labelOf } from "../paths.ts";
@@ -7,6 +9,8 @@ import type { StoreLabel } from "../paths.ts";
 import { describeFact, LABEL_HEADER, labelCells } from "./describe.ts";
 import { select } from "./selection.ts";
 import type { SelectionInput } from "./selection.ts";
+
+const services = { ledger: ledgerService };
 
 interface ShownStore extends StoreLabel {
   readonly path: string;
@@ -55,13 +59,12 @@ function listing(stores: readonly ShownStore[], style: Style): string {
   return table(style, ["TIME", ...LABEL_HEADER, "FACT"], rows);
 }
 
-export default async function show({
-  plugin,
-  input,
-  terminal,
-}: CommandCall<SelectionInput>): Promise<CommandResult<ShowDocument>> {
+async function show(
+  { ledger }: Injected<typeof services>,
+  { plugin, input, terminal }: CommandCall<SelectionInput>,
+): Promise<CommandResult<ShowDocument>> {
   terminal.progress("Reading the ledger");
-  const { snapshot, paths, limit } = await select(plugin, input);
+  const { snapshot, paths, limit } = await select(plugin, ledger, input);
   const isOverview = input.store === undefined;
   const stores = await Promise.all(
     paths.map(async (path): Promise<ShownStore> => {
@@ -79,3 +82,5 @@ export default async function show({
   };
   return { data: { commit: snapshot.commit, stores }, text };
 }
+
+export default inject(services, show);

@@ -1,6 +1,6 @@
 import type { StatusContext, StatusSectionContent } from "chant-host/contracts/status";
-import { withPlugin } from "chant-host/plugin";
-import type { Member, Plugin } from "chant-host/plugin";
+import { inject } from "chant-host/plugin";
+import type { Injected, Member } from "chant-host/plugin";
 import { leasesService, ledgerService } from "../../contract.ts";
 import type { LedgerReaders, LedgerSnapshot, ListedLease } from "../../contract.ts";
 import { BRANCH_NAME } from "../branch/tips.ts";
@@ -8,6 +8,8 @@ import { memberOfPrefix, pathOf } from "../paths.ts";
 import { compare, readEnvironment } from "./releases.ts";
 import { ledgerText } from "./text.ts";
 import type { LedgerStatus, OperatorLease, ReadLedger } from "./text.ts";
+
+const services = { ledger: ledgerService, leases: leasesService };
 
 async function readLedger(
   snapshot: LedgerSnapshot,
@@ -40,9 +42,11 @@ function operatorLeases(leases: readonly ListedLease[], ownPrefix: string): Oper
     }));
 }
 
-async function statusSection(plugin: Plugin, context: StatusContext): Promise<StatusSectionContent> {
+async function statusSection(
+  { ledger, leases }: Injected<typeof services>,
+  context: StatusContext,
+): Promise<StatusSectionContent> {
   const { workspace, compareTo } = context;
-  const [ledger, leases] = await Promise.all([plugin.resolve(ledgerService), plugin.resolve(leasesService)]);
   const [snapshot, prefixOf, listed] = await Promise.all([
     ledger.read(),
     ledger.prefixes(workspace),
@@ -75,4 +79,4 @@ async function statusSection(plugin: Plugin, context: StatusContext): Promise<St
   };
 }
 
-export default withPlugin(statusSection);
+export default inject(services, statusSection);

@@ -1,4 +1,5 @@
-import type { Plugin, Repository } from "chant-host/plugin";
+import type { GitHistory } from "chant-host/contracts/history";
+import type { Plugin } from "chant-host/plugin";
 import { contains, LOST, mirror, pushRef, swapRef, tipOf, untilWon } from "chant-host/plugin-kit/git";
 import type { PushFailure } from "chant-host/plugin-kit/git";
 import type { RefusedWrite } from "../../contract.ts";
@@ -21,10 +22,10 @@ export class Exchange {
   replayed = 0;
   readonly refused: RefusedWrite[] = [];
   readonly #plugin: Plugin;
-  readonly #repository: Repository;
+  readonly #repository: GitHistory;
   readonly #remote: string;
 
-  constructor(plugin: Plugin, repository: Repository, remote: string) {
+  constructor(plugin: Plugin, repository: GitHistory, remote: string) {
     this.#plugin = plugin;
     this.#repository = repository;
     this.#remote = remote;

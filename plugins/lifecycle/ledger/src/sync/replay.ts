@@ -1,5 +1,6 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import { ChantError, isChantError } from "chant-host/plugin";
-import type { GovernedPlugin, Repository } from "chant-host/plugin";
+import type { GovernedPlugin } from "chant-host/plugin";
 import { LOST, race } from "chant-host/plugin-kit/git";
 import type { RefusedWrite } from "../../contract.ts";
 import { droppedLines } from "../branch/dropped.ts";
@@ -30,7 +31,7 @@ function same(a: Buffer | null, b: Buffer | null): boolean {
 /** The commit as it would be on the newer tip. Throws if it conflicts, or if a guard vetoes it. */
 async function rebuild(
   plugin: GovernedPlugin,
-  repository: Repository,
+  repository: GitHistory,
   commit: PastCommit,
   read: ReadFile,
 ): Promise<NewCommit> {
@@ -51,16 +52,16 @@ async function rebuild(
 }
 
 /** The local commits that the remote lacks, oldest first. One that a copy of this clone delivered is left out. */
-async function undelivered(repository: Repository, local: string, remote: string): Promise<PastCommit[]> {
+async function undelivered(repository: GitHistory, local: string, remote: string): Promise<PastCommit[]> {
   const [ours, theirs] = await Promise.all([
-    readCommits(repository, ["--topo-order", local, `^${remote}`]),
+    readCommits(repository, [local, `^${remote}`], { flags: ["--topo-order"] }),
     repository.run(["rev-list", "--format=%B", remote, `^${local}`]),
   ]);
   const delivered = new Set(theirs.split(/\s+/));
   return ours.filter(({ writeId }) => writeId === null || !delivered.has(writeId)).reverse();
 }
 
-async function linesWrittenBy(repository: Repository, { edits }: PastCommit): Promise<string[]> {
+async function linesWrittenBy(repository: GitHistory, { edits }: PastCommit): Promise<string[]> {
   const effects = await Promise.all(edits.map((edit) => effectOf(repository, edit)));
   return effects.flatMap(({ content }) => [...linesIn(content)]);
 }
@@ -68,7 +69,7 @@ async function linesWrittenBy(repository: Repository, { edits }: PastCommit): Pr
 /** Stacks the local commits on the remote's tip. A commit that can't come along is kept under a ref of its own. */
 export async function replay(
   plugin: GovernedPlugin,
-  repository: Repository,
+  repository: GitHistory,
   tips: { readonly local: string; readonly remote: string },
 ): Promise<Replay | typeof LOST> {
   const snapshot = openSnapshot(repository, tips.remote);

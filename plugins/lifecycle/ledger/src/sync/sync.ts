@@ -1,8 +1,9 @@
-import type { Plugin, Repository } from "chant-host/plugin";
+import type { Repository } from "chant-host/plugin";
 import { count, someOf } from "chant-host/plugin-kit";
 import { defaultAmong, remoteNames, tipOf } from "chant-host/plugin-kit/git";
 import type { RefusedWrite, SyncResult } from "../../contract.ts";
 import { BRANCH } from "../branch/tips.ts";
+import type { Services } from "../needs.ts";
 import { Exchange } from "./exchange.ts";
 import type { Failure } from "./exchange.ts";
 
@@ -34,8 +35,11 @@ async function withoutRemote(repository: Repository, names: readonly string[]): 
   return { state: "no-remote", remote: null, commit, replayed: 0, refused: [], warning };
 }
 
-export default async function sync(plugin: Plugin, direction: Direction): Promise<SyncResult> {
-  const repository = plugin.git.open();
+export default async function sync(
+  { plugin, histories }: Services,
+  direction: Direction,
+): Promise<SyncResult> {
+  const repository = histories.of(plugin.git.open());
   const names = await remoteNames(repository);
   const remote = defaultAmong(names);
   if (remote === null) return withoutRemote(repository, names);

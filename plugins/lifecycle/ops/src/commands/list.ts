@@ -1,9 +1,12 @@
-import { isChantError } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Location, Style } from "chant-host/plugin";
+import { foldService } from "chant-host/contracts/fold";
+import { inject, isChantError } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected, Location, Style } from "chant-host/plugin";
 import { placeOf, table } from "chant-host/plugin-kit";
 import { discover } from "../definition/discover.ts";
 import type { Warning } from "../definition/found-op.ts";
 import { gatesOf } from "../definition/types.ts";
+
+const services = { fold: foldService };
 
 interface ListDocument {
   readonly ops: {
@@ -37,12 +40,12 @@ function listText({ ops, problems }: ListDocument, style: Style): string {
   return [listing, ...warnings, ...errors].join("\n");
 }
 
-export default async function list({
-  plugin,
-  terminal,
-}: CommandCall<unknown>): Promise<CommandResult<ListDocument>> {
+async function list(
+  reader: Injected<typeof services>,
+  { terminal }: CommandCall<unknown>,
+): Promise<CommandResult<ListDocument>> {
   terminal.progress("Reading the Ops");
-  const discovery = await discover(plugin);
+  const discovery = await discover(reader);
   const failures = [...discovery.failures];
   const ops: ListDocument["ops"] = [];
   for (const { file, read } of discovery.ops) {
@@ -66,3 +69,5 @@ export default async function list({
   };
   return { data, text: (style) => listText(data, style), exitCode: failures.length > 0 ? 1 : 0 };
 }
+
+export default inject(services, list);

@@ -1,10 +1,12 @@
 import { appendFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { ChantError, messageOf } from "chant-host/plugin";
+import { ChantError, inject, messageOf } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Style } from "chant-host/plugin";
 import { count } from "chant-host/plugin-kit";
 import type { RunDocument, RunInput, StoppedGate } from "../../contract.ts";
 import { runOp } from "../run/run-op.ts";
+import { services } from "../services.ts";
+import type { Services } from "../services.ts";
 
 function gatedExitOf({ gatedExit = "3" }: RunInput): number {
   if (/^\d{1,3}$/.test(gatedExit) && Number(gatedExit) <= 255) return Number(gatedExit);
@@ -42,10 +44,12 @@ function runText({ op, status, gate, phases }: RunDocument, style: Style): strin
   return `${op} ${style.red("failed")} in ${phase?.name}: ${phase?.steps.find(({ error }) => error)?.error}`;
 }
 
-export default async function run(call: CommandCall<RunInput>): Promise<CommandResult<RunDocument>> {
+async function run(injected: Services, call: CommandCall<RunInput>): Promise<CommandResult<RunDocument>> {
   const { plugin, input, terminal, signal } = call;
   const exitCodes = { ok: 0, fail: 1, gated: gatedExitOf(input) };
-  const data = await runOp({ plugin, terminal, signal, env: plugin.env }, input.op);
+  const data = await runOp({ services: injected, terminal, signal, env: plugin.env }, input.op);
   if (data.gate) addToJobSummary(call, describeGate(data.op, data.gate));
   return { data, text: (style) => runText(data, style), exitCode: exitCodes[data.status] };
 }
+
+export default inject(services, run);

@@ -2,11 +2,11 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { gatesService } from "chant-host/contracts/gates";
 import { ChantError } from "chant-host/plugin";
-import type { Plugin, Rules } from "chant-host/plugin";
+import type { Rules } from "chant-host/plugin";
 import { groupBy } from "chant-host/plugin-kit";
 import { overlookedEdits } from "chant-host/plugin-kit/git";
+import type { Services } from "../services.ts";
 import { memberOf, readBaseOps } from "./base-ops.ts";
 import type { BaseOp } from "./base-ops.ts";
 import type { FoundOp } from "./found-op.ts";
@@ -48,9 +48,11 @@ interface Demand {
   readonly pointer: string;
 }
 
-async function relativesAtBase(plugin: Plugin, rules: Rules, loaded: LoadedOp): Promise<Relatives> {
+async function relativesAtBase(services: Services, rules: Rules, loaded: LoadedOp): Promise<Relatives> {
   const sequence = [loaded, ...loaded.dependencies];
-  const inSameFiles = await readBaseOps(plugin, rules, [...new Set(sequence.map(({ found }) => found.file))]);
+  const inSameFiles = await readBaseOps(services, rules, [
+    ...new Set(sequence.map(({ found }) => found.file)),
+  ]);
   const versions = sequence.map(({ op, found }) =>
     inSameFiles.filter((other) => other.file === found.file && isDeepStrictEqual(other.op, op)),
   );
@@ -61,10 +63,10 @@ async function relativesAtBase(plugin: Plugin, rules: Rules, loaded: LoadedOp): 
 
   const { root } = rules.repositoryTree;
   const { file } = loaded.found;
-  const all = await readBaseOps(plugin, rules);
+  const all = await readBaseOps(services, rules);
   // A branch could give a directory another member's name, so one that has Ops at base keeps base's.
   const isKnownPlace = all.some((other) => posix.dirname(other.file) === posix.dirname(file));
-  const workspace = isKnownPlace ? rules.workspace : await plugin.workspaces.find();
+  const workspace = isKnownPlace ? rules.workspace : await services.plugin.workspaces.find();
   const neighbours = all.filter(({ member }) => member === memberOf(workspace, root, file));
   const namesakes = all.filter(
     (other) =>
@@ -145,8 +147,11 @@ async function refuseNewStepsBefore(
   }
 }
 
-async function bindingDemands(plugin: Plugin, loaded: LoadedOp, relatives: Relatives): Promise<Demand[]> {
-  const gates = await plugin.resolve(gatesService);
+async function bindingDemands(
+  { gates }: Services,
+  loaded: LoadedOp,
+  relatives: Relatives,
+): Promise<Demand[]> {
   const demands = demandsOn(layoutOfLoaded(loaded), relatives);
 
   const binding: Demand[] = [];
@@ -167,32 +172,38 @@ async function bindingDemands(plugin: Plugin, loaded: LoadedOp, relatives: Relat
 }
 
 /** An Op that reads the clock differs from itself, though nobody has touched it. So the files decide. */
-async function differsFrom(plugin: Plugin, base: string): Promise<boolean> {
-  const repository = plugin.git.open();
+async function differsFrom({ plugin, histories }: Services, base: string): Promise<boolean> {
+  const repository = histories.of(plugin.git.open());
   const listings = await Promise.all([
-    repository.run(["diff", "--name-only", base, "--"]),
+    repository.diffWorkingTree(base),
     repository.run(["ls-files", "--others", "--exclude-standard", "--", "*.op.ts"]),
     overlookedEdits(repository),
   ]);
   return listings.some(({ length }) => length > 0);
 }
 
-async function isEdited(plugin: Plugin, base: string, op: Op, { namesakes }: Relatives): Promise<boolean> {
+async function isEdited(
+  services: Services,
+  base: string,
+  op: Op,
+  { namesakes }: Relatives,
+): Promise<boolean> {
   if (namesakes.length === 0) return true;
   if (namesakes.some((other) => isDeepStrictEqual(other.op, op))) return false;
-  return differsFrom(plugin, base);
+  return differsFrom(services, base);
 }
 
 /** Fails with `op-invalid` if the Op lacks a gate that base asks for, or has a new step before one. */
-export async function compareWithBase(plugin: Plugin, loaded: LoadedOp): Promise<Comparison> {
-  if (!plugin.rules?.base) return { demanded: [], isEdited: false };
-  const relatives = await relativesAtBase(plugin, plugin.rules, loaded);
-  const { commit } = plugin.rules.base;
-  const demands = await bindingDemands(plugin, loaded, relatives);
-  if (demands.length > 0 && !relatives.isAtBase && (await differsFrom(plugin, commit)))
+export async function compareWithBase(services: Services, loaded: LoadedOp): Promise<Comparison> {
+  const { rules } = services.plugin;
+  if (!rules?.base) return { demanded: [], isEdited: false };
+  const relatives = await relativesAtBase(services, rules, loaded);
+  const { commit } = rules.base;
+  const demands = await bindingDemands(services, loaded, relatives);
+  if (demands.length > 0 && !relatives.isAtBase && (await differsFrom(services, commit)))
     for (const demand of demands) await refuseNewStepsBefore(demand, loaded, relatives);
   return {
     demanded: demands.map(({ gate }) => gate),
-    isEdited: await isEdited(plugin, commit, loaded.op, relatives),
+    isEdited: await isEdited(services, commit, loaded.op, relatives),
   };
 }

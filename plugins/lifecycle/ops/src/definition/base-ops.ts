@@ -1,6 +1,7 @@
 import { join, posix } from "node:path";
-import type { Plugin, Rules, Workspace } from "chant-host/plugin";
+import type { Rules, Workspace } from "chant-host/plugin";
 import { pathFrom } from "chant-host/plugin-kit";
+import type { Reader } from "../services.ts";
 import { opsAt } from "./discover.ts";
 import { layoutOf } from "./gated-steps.ts";
 import type { Layout } from "./gated-steps.ts";
@@ -22,11 +23,11 @@ export function memberOf(workspace: Workspace | null, root: string, file: string
 
 /** The Ops that base has in these files, or else anywhere. One that is broken there states no rule, or no branch could mend it. */
 export async function readBaseOps(
-  plugin: Plugin,
+  reader: Reader,
   { repositoryTree: tree, workspace }: Rules,
   files?: readonly string[],
 ): Promise<BaseOp[]> {
-  const outlines = (await opsAt(plugin, tree, files)).map(async ({ file, outline }) => {
+  const outlines = (await opsAt(reader, tree, files)).map(async ({ file, outline }) => {
     const op = await outline();
     return op ? [{ op, file, member: memberOf(workspace, tree.root, file) }] : [];
   });

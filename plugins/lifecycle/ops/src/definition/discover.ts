@@ -1,8 +1,9 @@
-import { foldService, nodeOf } from "chant-host/contracts/fold";
+import { nodeOf } from "chant-host/contracts/fold";
 import type { ModuleData, Props } from "chant-host/contracts/fold";
 import { isChantError, isJsonObject } from "chant-host/plugin";
 import type { ChantError, Member, Plugin, Tree } from "chant-host/plugin";
 import { isWithin, joinPath, pathFrom } from "chant-host/plugin-kit";
+import type { Reader } from "../services.ts";
 import { foundOp } from "./found-op.ts";
 import type { FoundOp } from "./found-op.ts";
 import { OP_TYPE } from "./types.ts";
@@ -47,9 +48,12 @@ function propsOf(value: unknown): Props | undefined {
 }
 
 /** The file's path is from the git root, where the tree starts. */
-async function readOpFile(plugin: Plugin, tree: Tree, file: string): Promise<FoundOp[] | ChantError> {
+async function readOpFile(
+  { plugin, fold }: Reader,
+  tree: Tree,
+  file: string,
+): Promise<FoundOp[] | ChantError> {
   try {
-    const fold = await plugin.resolve(foldService);
     return opsIn(plugin, file, await fold.readModule(tree, file));
   } catch (error) {
     if (isChantError(error)) return error;
@@ -67,14 +71,14 @@ function opsIn(plugin: Plugin, file: string, module: ModuleData): FoundOp[] {
 }
 
 async function readOpFiles(
-  plugin: Plugin,
+  reader: Reader,
   tree: Tree,
   files: readonly string[],
 ): Promise<Omit<Discovery, "inMembers">> {
   const ops: FoundOp[] = [];
   const failures: ChantError[] = [];
   for (const file of files.filter((path) => tree.typeOf(path) !== null)) {
-    const found = await readOpFile(plugin, tree, file);
+    const found = await readOpFile(reader, tree, file);
     if (isChantError(found)) failures.push(found);
     else ops.push(...found);
   }
@@ -82,24 +86,25 @@ async function readOpFiles(
 }
 
 /** The Ops below the directory the command runs in, in the working tree. */
-export async function discover(plugin: Plugin): Promise<Discovery> {
+export async function discover(reader: Reader): Promise<Discovery> {
+  const { plugin } = reader;
   const { root } = plugin.git.open();
   const tree = plugin.workspaces.treeAt(root);
   const files = await opFiles(plugin);
   const own = files
     .filter(({ member }) => !member)
     .map(({ path }) => joinPath(pathFrom(root, plugin.cwd), path));
-  return { ...(await readOpFiles(plugin, tree, own)), inMembers: files.filter(({ member }) => member) };
+  return { ...(await readOpFiles(reader, tree, own)), inMembers: files.filter(({ member }) => member) };
 }
 
 /** The Ops of a revision: those in the given files, or else all that the repository has. Broken files are left out. */
 export async function opsAt(
-  plugin: Plugin,
+  reader: Reader,
   tree: Tree,
   files?: readonly string[],
 ): Promise<readonly FoundOp[]> {
   const everyFile = async (): Promise<string[]> => {
-    const repository = plugin.git.open();
+    const repository = reader.plugin.git.open();
     const listing = await repository.run([
       "ls-tree",
       "-r",
@@ -110,5 +115,5 @@ export async function opsAt(
     ]);
     return listing.split("\0").filter((path) => path.endsWith(".op.ts") && !path.includes("node_modules/"));
   };
-  return (await readOpFiles(plugin, tree, files ?? (await everyFile()))).ops;
+  return (await readOpFiles(reader, tree, files ?? (await everyFile()))).ops;
 }

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import { milliseconds } from "chant-host/plugin-kit";
+import type { Services } from "../services.ts";
 import { compareWithBase } from "./base-gates.ts";
 import type { LoadedOp } from "./base-gates.ts";
 import { discover } from "./discover.ts";
@@ -69,8 +70,9 @@ export interface OpSequence {
 }
 
 /** The working tree's Op and its dependencies, all checked, and held to the gates that base asks for. */
-export async function loadOp(plugin: Plugin, name: string): Promise<OpSequence> {
-  const discovery = await discover(plugin);
+export async function loadOp(services: Services, name: string): Promise<OpSequence> {
+  const { plugin } = services;
+  const discovery = await discover(services);
   /** By name, in the order they run. */
   const loaded = new Map<string, LoadedOp>();
   const warnings: Warning[] = [];
@@ -103,7 +105,7 @@ export async function loadOp(plugin: Plugin, name: string): Promise<OpSequence> 
   const demanded: Gate[] = [];
   const edited: Op[] = [];
   for (const entry of loaded.values()) {
-    const comparison = await compareWithBase(plugin, entry);
+    const comparison = await compareWithBase(services, entry);
     demanded.push(...comparison.demanded);
     if (comparison.isEdited) edited.push(entry.op);
   }

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { gatesService } from "chant-host/contracts/gates";
 import { ChantError } from "chant-host/plugin";
 import { milliseconds } from "chant-host/plugin-kit";
 import type { GateApproval } from "../../contract.ts";
@@ -10,10 +9,10 @@ import type { Run } from "./state.ts";
 
 /** Gives the approval that opens the gate. Without one, it marks the run as stopped there. */
 export async function reachGate(run: Run, step: Gate): Promise<GateApproval | undefined> {
-  const { plugin, terminal } = run;
+  const { terminal } = run;
+  const { plugin, gates } = run.services;
   const { signalName: name, description } = step;
   const planDigest = withOutputs(step.plan, run.outputs) as string | undefined;
-  const gates = await plugin.resolve(gatesService);
   const gate = await gates.reach({
     dir: plugin.cwd,
     op: run.op.name,

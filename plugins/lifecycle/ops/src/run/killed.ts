@@ -1,4 +1,3 @@
-import { ledgerService } from "chant-host/contracts/ledger";
 import type { Lease } from "chant-host/contracts/ledger";
 import type { RunRecord } from "../../contract.ts";
 import { envOf } from "../definition/types.ts";
@@ -6,7 +5,7 @@ import type { Run } from "./state.ts";
 
 /** A run that is killed can't say so. The next one finds its lease, whose token is its id, and records it as failed. */
 export async function recordKilledRun(
-  { plugin, op, terminal }: Run,
+  { services: { ledger }, op, terminal }: Run,
   path: string,
   lease: Lease,
 ): Promise<void> {
@@ -31,7 +30,6 @@ export async function recordKilledRun(
     ],
   };
 
-  const ledger = await plugin.resolve(ledgerService);
   await ledger.fetch();
   const commit = await ledger.write({
     message: `Op run record: ${op.name}`,

@@ -1,4 +1,3 @@
-import { leasesService, ledgerService } from "chant-host/contracts/ledger";
 import { ChantError } from "chant-host/plugin";
 import type { LedgerChange } from "chant-host/plugin";
 import { placeOf } from "chant-host/plugin-kit";
@@ -15,12 +14,12 @@ import { runPhases } from "./phases.ts";
 import type { Run, RunSetting } from "./state.ts";
 
 /** A release is recorded after the deploy, which is too late to find that nobody is named. */
-function requireActor(op: Op, { plugin, env }: RunSetting): void {
+function requireActor(op: Op, { services, env }: RunSetting): void {
   const steps = op.phases.flatMap((phase) => phase.steps);
   const isUnnamed = steps.some(
     (step) => step.kind === "activity" && step.fn === "releaseRecord" && !step.args?.actor,
   );
-  if (!isUnnamed || ciActor({ ...plugin.env, ...env })) return;
+  if (!isUnnamed || ciActor({ ...services.plugin.env, ...env })) return;
   throw new ChantError("op-invalid", `${op.name} records a release, and nobody is named as its actor`, {
     remedy: "Give releaseRecord an actor, or set GITHUB_ACTOR or USER. No step has run.",
   });
@@ -62,15 +61,14 @@ async function giveBackApprovals({ passed, terminal }: Run): Promise<void> {
 
 /** One commit records the run and spends its approvals. It is pushed before the lease lets another run start. */
 async function recordRun(run: Run, record: RunRecord, path: string): Promise<RunDocument> {
-  const { plugin, terminal } = run;
+  const { plugin, ledger } = run.services;
   if (record.status !== "ok") await giveBackApprovals(run);
   const spent = record.status === "ok" ? run.passed.map(({ gate }) => gate.spend()) : [];
   const changes: LedgerChange[] = [{ path, mode: "append", record }, ...spent];
 
-  const ledger = await plugin.resolve(ledgerService);
   await ledger.write({ message: `Op run record: ${record.op}`, changes });
   const { state, warning } = await ledger.push();
-  if (warning) terminal.note(`warning: ${warning}`);
+  if (warning) run.terminal.note(`warning: ${warning}`);
   await plugin.emit(runFinishedEvent, record);
   return { ...record, pushed: state === "synced", pushWarning: warning ?? undefined };
 }
@@ -79,17 +77,17 @@ async function runLeased(
   setting: RunSetting,
   { op, dependencies, edited }: Omit<OpSequence, "warnings">,
 ): Promise<RunDocument> {
-  const { plugin, terminal, env } = setting;
-  const [ledger, leases] = await Promise.all([plugin.resolve(ledgerService), plugin.resolve(leasesService)]);
+  const { services, terminal, env } = setting;
+  const { ledger, leases } = services;
   const { prefix } = await ledger.locate();
   const path = ledger.pathOf(prefix, { kind: "runs", env: envOf(op), name: op.name });
 
   return leases.hold({ prefix, key: op.name }, async (lost, { token: id, abandoned }) => {
     const signal = AbortSignal.any([setting.signal, lost]);
     const runOther: Run["runOp"] = (other, added) =>
-      runOp({ plugin, terminal, signal, env: { ...env, ...added } }, other);
+      runOp({ services, terminal, signal, env: { ...env, ...added } }, other);
     const run: Run = {
-      plugin,
+      services,
       terminal,
       signal,
       env,
@@ -108,7 +106,7 @@ async function runLeased(
 }
 
 export async function runOp(setting: RunSetting, name: string): Promise<RunDocument> {
-  const { warnings, ...sequence } = await loadOp(setting.plugin, name);
+  const { warnings, ...sequence } = await loadOp(setting.services, name);
   for (const { message, location } of warnings)
     setting.terminal.note(`warning: ${placeOf(location)}: ${message}`);
   for (const each of [...sequence.dependencies, sequence.op]) requireActor(each, setting);

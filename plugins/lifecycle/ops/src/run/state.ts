@@ -2,10 +2,11 @@ import type { PassedGate } from "chant-host/contracts/gates";
 import type { Plugin, Terminal } from "chant-host/plugin";
 import type { GateApproval, StepContext, StoppedGate } from "../../contract.ts";
 import type { Op } from "../definition/types.ts";
+import type { Services } from "../services.ts";
 
 /** What a run is given. */
 export interface RunSetting {
-  readonly plugin: Plugin;
+  readonly services: Services;
   readonly terminal: Terminal;
   readonly signal: AbortSignal;
   readonly env: Plugin["env"];

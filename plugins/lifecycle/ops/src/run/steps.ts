@@ -14,7 +14,8 @@ import type { Run } from "./state.ts";
 type Outcome = Pick<StepRecord, "status" | "approval" | "error" | "attempts">;
 
 async function runActivity(run: Run, { fn, id, args = {} }: Activity, signal: AbortSignal): Promise<void> {
-  const { plugin, terminal, env, runOp } = run;
+  const { terminal, env, runOp } = run;
+  const { plugin } = run.services;
   const type = plugin.contributions(stepTypePoint).find(({ name }) => name === fn);
   if (!type) throw new ChantError("step-failed", `no enabled plugin runs "${fn}"`);
   const outputs = await (
@@ -68,13 +69,18 @@ export function skipped(step: Step): StepRecord {
 }
 
 export async function runStep(run: Run, phase: Phase, step: Step): Promise<StepRecord> {
-  const { terminal, plugin } = run;
+  const { terminal, services } = run;
   terminal.progress(`${run.op.name}: ${phase.name}: ${labelOf(step)}`);
   const started = performance.now();
   const outcome = await attempt(run, step);
   const record = { ...skipped(step), ...outcome, durationMs: Math.round(performance.now() - started) };
   terminal.progress(null);
   terminal.note(stepLine(step, record, terminal.style));
-  await plugin.emit(stepFinishedEvent, { op: run.op.name, runId: run.id, phase: phase.name, step: record });
+  await services.plugin.emit(stepFinishedEvent, {
+    op: run.op.name,
+    runId: run.id,
+    phase: phase.name,
+    step: record,
+  });
   return record;
 }

@@ -1,21 +1,15 @@
 import { accessSync, constants, existsSync, lstatSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Repository } from "chant-host/plugin";
-import {
-  diffIndex,
-  fieldsOf,
-  GITLINK,
-  MAX_FILE_BYTES,
-  TOO_LARGE,
-  withScratchIndex,
-} from "chant-host/plugin-kit/git";
+import { fieldsOf, GITLINK, MAX_FILE_BYTES, TOO_LARGE, withScratchIndex } from "chant-host/plugin-kit/git";
 import type { Change, ScratchIndex } from "chant-host/plugin-kit/git";
 
 const SUBMODULE_ENTRY = new RegExp(`\0${GITLINK} [^\t]+\t([^\0]+)`, "g");
 
 /** A checkout that has a commit. */
 export interface Checkout {
-  readonly repository: Repository;
+  readonly repository: GitHistory;
   /** Null on a detached HEAD. */
   readonly branch: string | null;
   readonly head: string;
@@ -47,7 +41,7 @@ export interface Capture {
 }
 
 /** Null before the first commit. */
-export async function checkoutOf(repository: Repository): Promise<Checkout | null> {
+export async function checkoutOf(repository: GitHistory): Promise<Checkout | null> {
   const args = ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--git-path", "index"];
   const { stdout } = await repository.attempt(args);
   const answer = /^([0-9a-f]+)\n(?:refs\/heads\/([^\n]+)|HEAD)\n(.+)\n$/s.exec(stdout.toString());
@@ -56,7 +50,7 @@ export async function checkoutOf(repository: Repository): Promise<Checkout | nul
 }
 
 /** Null on a detached HEAD too. */
-export async function onBranch(repository: Repository): Promise<OnBranch | null> {
+export async function onBranch(repository: GitHistory): Promise<OnBranch | null> {
   const checkout = await checkoutOf(repository);
   return checkout?.branch ? { ...checkout, branch: checkout.branch } : null;
 }
@@ -118,7 +112,7 @@ export function withCapture<Result>(
     const [tree, { present, overlooked }, changes] = await Promise.all([
       written,
       written.then((id) => findSubmodules(repository, id)),
-      diffIndex(repository, head, { env: index.env }),
+      repository.diffIndex(head, { env: index.env }),
     ]);
     return work({ tree, changes, leftOut: [...unfit, ...overlooked], submodules: present, index });
   });

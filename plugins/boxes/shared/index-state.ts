@@ -1,5 +1,6 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Repository } from "chant-host/plugin";
-import { diffTrees, tipOf } from "chant-host/plugin-kit/git";
+import { tipOf } from "chant-host/plugin-kit/git";
 
 const OPERATIONS = { MERGE_HEAD: "a merge", CHERRY_PICK_HEAD: "a cherry-pick", REVERT_HEAD: "a revert" };
 
@@ -13,14 +14,14 @@ export async function whyIndexIsBusy(repository: Repository): Promise<string | n
 
 /** The index's tree, if it has some file's content that is neither HEAD's nor that of the `other` tree. */
 export async function stagedOnly(
-  repository: Repository,
+  repository: GitHistory,
   head: string,
   other: string,
 ): Promise<string | null> {
   const tree = (await repository.run(["write-tree"])).trim();
   const [fromHead, fromOther] = await Promise.all([
-    diffTrees(repository, head, tree),
-    diffTrees(repository, other, tree),
+    repository.diffTrees(head, tree),
+    repository.diffTrees(other, tree),
   ]);
   const staged = new Set(fromHead.filter(({ status }) => status !== "D").map(({ path }) => path));
   return fromOther.some(({ path }) => staged.has(path)) ? tree : null;

@@ -10,5 +10,5 @@ export default definePlugin((register, plugin) => {
   register.tap(declarationLoadHook, (load) => applyLoadRules(load, plugin.isEnabled("write-scope")));
   register.provide(factoryService, () => ({ find: findFactory }));
   register.contribute(statusSectionPoint, "factory", ({ workspace }) => statusSection(workspace));
-  register.contribute(graphSectionPoint, "factory", ({ workspace }) => graphSection(plugin, workspace));
+  register.contribute(graphSectionPoint, "factory", graphSection);
 });

@@ -1,10 +1,13 @@
 import type { GraphSectionContent } from "chant-host/contracts/graph";
 import { listingService } from "chant-host/contracts/listing";
 import type { StatusSectionContent } from "chant-host/contracts/status";
-import type { Plugin, Style, Workspace } from "chant-host/plugin";
+import { inject, optional } from "chant-host/plugin";
+import type { Injected, Style, Workspace } from "chant-host/plugin";
 import { table } from "chant-host/plugin-kit";
 import type { ResolvedFactory } from "../contract.ts";
 import { findFactory } from "./resolve.ts";
+
+const services = { listings: optional(listingService) };
 
 function builderTable({ builderFor }: ResolvedFactory, style: Style): string {
   const rows = Object.entries(builderFor).map(([name, byTier]) => {
@@ -24,11 +27,15 @@ export function statusSection(workspace: Workspace): StatusSectionContent {
 }
 
 /** This replaces the `box` that the listing plugin gave the member, so it repeats the listing. */
-export async function graphSection(plugin: Plugin, workspace: Workspace): Promise<GraphSectionContent> {
+async function boxSection(
+  { listings }: Injected<typeof services>,
+  { workspace }: { readonly workspace: Workspace },
+): Promise<GraphSectionContent> {
   const found = findFactory(workspace);
   if (!found) return {};
-  const listings = await plugin.optional(listingService);
   const listing = (await listings?.of(workspace, found.member)) ?? null;
   const box = { factory: found.factory, listing };
   return { member: (member) => (member === found.member ? { box } : undefined) };
 }
+
+export const graphSection = inject(services, boxSection);

@@ -1,10 +1,9 @@
-import { factoryService } from "chant-host/contracts/factory";
-import { identityService } from "chant-host/contracts/identity";
 import { ChantError } from "chant-host/plugin";
-import type { Plugin, Workspace } from "chant-host/plugin";
+import type { Workspace } from "chant-host/plugin";
 import { fitsTrailer } from "chant-host/plugin-kit/git";
 import { requireIdentified } from "../../shared/attribution.ts";
 import type { PublishInput, PublishRequest } from "../contract.ts";
+import type { Services } from "./services.ts";
 
 const ITEM = /^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$/;
 const REPOSITORY = /^[A-Za-z0-9][A-Za-z0-9-]{0,38}\/[A-Za-z0-9._-]{1,100}$/;
@@ -38,15 +37,13 @@ export function requireUsage(input: PublishInput): void {
 
 /** What the publisher is asked, for someone whom the identity rule at base accepts. */
 export async function requestFor(
-  plugin: Plugin,
+  { identity, factories }: Services,
   workspace: Workspace,
   input: PublishInput,
 ): Promise<PublishRequest> {
   const { member, item = null, head = null, dryRun = false } = input;
   const by = input.by?.trim() ?? null;
-  const identity = await plugin.optional(identityService);
   if (by !== null) await requireIdentified(identity, by);
-  const factories = await plugin.optional(factoryService);
   const factory = factories?.find(workspace)?.factory ?? null;
   const action = item === null ? "records" : "item";
   return {

@@ -1,10 +1,10 @@
 import type { ResolvedFactory } from "chant-host/contracts/factory";
-import { screenService } from "chant-host/contracts/secrets";
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Screen, Withheld } from "chant-host/contracts/secrets";
 import { ChantError } from "chant-host/plugin";
-import type { Location, Plugin, Repository } from "chant-host/plugin";
+import type { Location } from "chant-host/plugin";
 import { someOf } from "chant-host/plugin-kit";
-import { diffIndex, remoteNames, tipOf } from "chant-host/plugin-kit/git";
+import { remoteNames, tipOf } from "chant-host/plugin-kit/git";
 import { checkoutOf, withCapture } from "../../shared/capture.ts";
 import type { PublishRequest } from "../contract.ts";
 
@@ -13,7 +13,7 @@ const WORK_BRANCHES = "chant/work/";
 /** The item's branch and HEAD, since a publisher may push either, or their merge. */
 async function inCommits(
   screen: Screen,
-  repository: Repository,
+  repository: GitHistory,
   request: PublishRequest,
 ): Promise<Withheld[]> {
   const factory = request.factory as ResolvedFactory | null;
@@ -29,7 +29,7 @@ async function inCommits(
 }
 
 /** Only the publisher knows which files it takes for records, so all that it could commit is judged. */
-async function inUncommitted(screen: Screen, repository: Repository): Promise<Withheld[]> {
+async function inUncommitted(screen: Screen, repository: GitHistory): Promise<Withheld[]> {
   const checkout = await checkoutOf(repository);
   if (!checkout) {
     const listed = await repository.run(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
@@ -37,7 +37,7 @@ async function inUncommitted(screen: Screen, repository: Repository): Promise<Wi
   }
   const [onDisk, staged] = await Promise.all([
     withCapture(checkout, async ({ changes }) => changes),
-    diffIndex(repository, checkout.head),
+    repository.diffIndex(checkout.head),
   ]);
   const withheld = await screen.changes(repository, [...onDisk, ...staged]);
   return [...withheld].map(([{ path }, reason]) => ({ path, reason }));
@@ -45,12 +45,11 @@ async function inUncommitted(screen: Screen, repository: Repository): Promise<Wi
 
 /** The publisher pushes by itself, so what it could send is screened before it runs. */
 export async function requireNoSecret(
-  plugin: Plugin,
-  repository: Repository,
+  screen: Screen,
+  repository: GitHistory,
   request: PublishRequest,
   location: Location,
 ): Promise<void> {
-  const screen = await plugin.resolve(screenService);
   const withheld = [
     ...(await inCommits(screen, repository, request)),
     ...(request.action === "records" ? await inUncommitted(screen, repository) : []),

@@ -1,15 +1,17 @@
+import { historyService } from "chant-host/contracts/history";
+import type { GitHistory } from "chant-host/contracts/history";
 import { ledgerService } from "chant-host/contracts/ledger";
 import type { Ledger } from "chant-host/contracts/ledger";
 import type { StatusContext, StatusSectionContent } from "chant-host/contracts/status";
 import { inject, isChantError, optional } from "chant-host/plugin";
-import type { Injected, Member, Plugin, Workspace } from "chant-host/plugin";
+import type { Injected, Member, Workspace } from "chant-host/plugin";
 import { compareText, count, extensionsOf, table } from "chant-host/plugin-kit";
 import { shipField } from "../contract.ts";
 import type { Pending, Serving, Ship, ShipStatus } from "../contract.ts";
 import { inWorkspace, waitsToShip } from "./paths.ts";
 import { changedSince } from "./working-changes.ts";
 
-const services = { ledger: optional(ledgerService) };
+const services = { ledger: optional(ledgerService), histories: historyService };
 
 const PATHS_LISTED = 200;
 const COMMIT_ID = /^[0-9a-f]{7,64}$/;
@@ -18,11 +20,7 @@ type FindServing = (member: Member, env: string) => Promise<Serving | null>;
 /** Null if this clone lacks the commit. */
 type FindChanges = (commit: string) => Promise<readonly string[] | null>;
 
-async function servingFinder(
-  ledger: Ledger | null,
-  plugin: Plugin,
-  workspace: Workspace,
-): Promise<FindServing> {
+async function servingFinder(ledger: Ledger | null, workspace: Workspace): Promise<FindServing> {
   if (!ledger) return async () => null;
   const [snapshot, prefixOf] = await Promise.all([ledger.read(), ledger.prefixes(workspace)]);
   return async (member, env) => {
@@ -41,8 +39,7 @@ async function servingFinder(
 }
 
 /** Boxes that serve one commit share one comparison. */
-async function changesFinder(plugin: Plugin, { root }: Workspace): Promise<FindChanges> {
-  const repository = plugin.git.open(root);
+function changesFinder(repository: GitHistory, { root }: Workspace): FindChanges {
   const known = new Map<string, readonly string[] | null>();
   return async (commit) => {
     if (!known.has(commit)) {
@@ -67,13 +64,11 @@ function rowOf([{ name }, { op, serving, pending }]: [Member, ShipStatus]): stri
 }
 
 async function statusSection(
-  { plugin, ledger }: Injected<typeof services>,
+  { plugin, ledger, histories }: Injected<typeof services>,
   { workspace }: StatusContext,
 ): Promise<StatusSectionContent> {
-  const [findServing, findChanges] = await Promise.all([
-    servingFinder(ledger, plugin, workspace),
-    changesFinder(plugin, workspace),
-  ]);
+  const findChanges = changesFinder(histories.of(plugin.git.open(workspace.root)), workspace);
+  const findServing = await servingFinder(ledger, workspace);
   const ships = new Map<Member, ShipStatus>();
   for (const { member, value: ship } of workspace.values(shipField)) {
     if (!member) continue;

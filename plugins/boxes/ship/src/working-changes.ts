@@ -1,11 +1,11 @@
-import type { Repository } from "chant-host/plugin";
-import { diffWorkingTree, sameOnDisk } from "chant-host/plugin-kit/git";
+import type { GitHistory } from "chant-host/contracts/history";
+import { sameOnDisk } from "chant-host/plugin-kit/git";
 
 /** The paths from the git root that differ between a commit and the working tree, new files included. It stores nothing. */
-export async function changedSince(repository: Repository, commit: string, dir: string): Promise<string[]> {
+export async function changedSince(repository: GitHistory, commit: string, dir: string): Promise<string[]> {
   const options = { cwd: dir };
   const [changes, listed] = await Promise.all([
-    diffWorkingTree(repository, commit, { ...options, paths: ["."] }),
+    repository.diffWorkingTree(commit, { ...options, paths: ["."] }),
     repository.run(["ls-files", "--others", "--exclude-standard", "--full-name", "-z"], options),
   ]);
   const untracked = new Set(listed.split("\0").filter(Boolean));

@@ -1,27 +1,18 @@
-import { screenService } from "chant-host/contracts/secrets";
-import type { Plugin, Terminal } from "chant-host/plugin";
+import type { Screen } from "chant-host/contracts/secrets";
+import type { Terminal } from "chant-host/plugin";
 import { oneLine } from "chant-host/plugin-kit";
 import type { LeftOut, PushResult } from "../contract.ts";
 
 /** `isScreened` says that the screen held some of them back, which may be a false alarm. */
-export async function leftOutNotes(
-  plugin: Plugin,
-  files: readonly LeftOut[],
-  isScreened: boolean,
-): Promise<string[]> {
+export function leftOutNotes(screen: Screen, files: readonly LeftOut[], isScreened: boolean): string[] {
   const notes = files.map(({ path, reason }) => `${path} ${reason}, so it stays on this machine`);
-  if (!isScreened) return notes;
-  const screen = await plugin.resolve(screenService);
-  return [...notes, screen.howToAllow];
+  return isScreened ? [...notes, screen.howToAllow] : notes;
 }
 
 /** What a person must hear of a push, which is nothing if all went. */
-export async function pushNotes(
-  plugin: Plugin,
-  { remote, rejected, leftOut }: PushResult,
-): Promise<string[]> {
+export function pushNotes(screen: Screen, { remote, rejected, leftOut }: PushResult): string[] {
   return [
-    ...(await leftOutNotes(plugin, leftOut, leftOut.length > 0)),
+    ...leftOutNotes(screen, leftOut, leftOut.length > 0),
     ...rejected.map(({ ref, reason }) => `${remote} did not take ${ref}: ${reason}`),
   ];
 }

@@ -1,6 +1,4 @@
-import { screenService } from "chant-host/contracts/secrets";
-import type { Sighting } from "chant-host/contracts/secrets";
-import type { Plugin } from "chant-host/plugin";
+import type { Screen, Sighting } from "chant-host/contracts/secrets";
 import type { SecretScanner, SecretSighting } from "../../contract.ts";
 
 export const MAX_BYTES: number = 1024 * 1024;
@@ -11,8 +9,7 @@ export function firstOfEachLine(sightings: readonly Sighting[]): SecretSighting[
   return placed.filter(({ line }, index) => line !== placed[index - 1]?.line);
 }
 
-export default async function createScanner(plugin: Plugin): Promise<SecretScanner> {
-  const screen = await plugin.resolve(screenService);
+export default function createScanner({ screen }: { readonly screen: Screen }): SecretScanner {
   return {
     maxBytes: MAX_BYTES,
     async scan(path, content) {

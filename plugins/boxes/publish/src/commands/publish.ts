@@ -1,3 +1,4 @@
+import { inject } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin, Repository } from "chant-host/plugin";
 import { failingWith } from "chant-host/plugin-kit";
 import type {
@@ -12,6 +13,8 @@ import { publisherOf, publishError, runPublisher } from "../publisher.ts";
 import type { Publisher } from "../publisher.ts";
 import { requestFor, requireUsage } from "../request.ts";
 import { requireNoSecret } from "../screen.ts";
+import { services } from "../services.ts";
+import type { Services } from "../services.ts";
 import { appliedIn, missingTrailers, readCommit } from "../trailers.ts";
 
 interface Attempt {
@@ -64,15 +67,15 @@ function documentOf(
   };
 }
 
-async function attemptPublish(call: CommandCall<PublishInput>): Promise<PublishDocument> {
+async function attemptPublish(injected: Services, call: CommandCall<PublishInput>): Promise<PublishDocument> {
   const { plugin, input } = call;
   requireUsage(input);
   const workspace = await plugin.workspaces.read();
   const publisher = await publisherOf(plugin, workspace, input.member);
-  const repository = plugin.git.open(workspace.root);
-  const request = await requestFor(plugin, workspace, input);
+  const repository = injected.histories.of(plugin.git.open(workspace.root));
+  const request = await requestFor(injected, workspace, input);
   const attempt = { plugin, publisher, request };
-  await requireNoSecret(plugin, repository, request, publisher.location);
+  await requireNoSecret(injected.screen, repository, request, publisher.location);
 
   const { stdout, failure } = await runPublisher(call, publisher, request);
   const printed = printedAnswer(stdout);
@@ -96,10 +99,13 @@ async function attemptPublish(call: CommandCall<PublishInput>): Promise<PublishD
   });
 }
 
-export default async function publish(
+async function publish(
+  injected: Services,
   call: CommandCall<PublishInput>,
 ): Promise<CommandResult<PublishDocument>> {
   const { member, item = null, records } = call.input;
   const subject = { member, action: records ? "records" : "item", item };
-  return { data: await failingWith(subject, () => attemptPublish(call)) };
+  return { data: await failingWith(subject, () => attemptPublish(injected, call)) };
 }
+
+export default inject(services, publish);

@@ -1,21 +1,15 @@
 import { join } from "node:path";
+import { historyService } from "chant-host/contracts/history";
 import { identityService } from "chant-host/contracts/identity";
 import type { Identity } from "chant-host/contracts/identity";
 import type { StepContext } from "chant-host/contracts/ops";
+import { recordsService } from "chant-host/contracts/records";
 import { screenService } from "chant-host/contracts/secrets";
-import type { Screen } from "chant-host/contracts/secrets";
 import { stepFailed } from "chant-host/lexicon-kit";
 import { inject, optional } from "chant-host/plugin";
 import type { Injected, Plugin } from "chant-host/plugin";
 import { count, oneLine, pathFrom, someOf } from "chant-host/plugin-kit";
-import {
-  committerIdent,
-  diffTrees,
-  readCommit,
-  TOOL,
-  treeWithout,
-  writeCommit,
-} from "chant-host/plugin-kit/git";
+import { committerIdent, readCommit, TOOL, treeWithout, writeCommit } from "chant-host/plugin-kit/git";
 import type { Change } from "chant-host/plugin-kit/git";
 import { requireIdentified } from "../../../shared/attribution.ts";
 import { withCapture } from "../../../shared/capture.ts";
@@ -27,7 +21,14 @@ import { withheldIn } from "./screen.ts";
 import { settingOf } from "./setting.ts";
 import type { Setting } from "./setting.ts";
 
-const services = { identity: optional(identityService), screen: screenService };
+const services = {
+  identity: optional(identityService),
+  screen: screenService,
+  histories: historyService,
+  records: optional(recordsService),
+};
+
+type Services = Injected<typeof services>;
 
 const PRINCIPAL = /^[^\p{Cc}<>]{1,200}$/u;
 const EMAIL = /^[^\s:@]+@[^\s:@]+$/;
@@ -45,7 +46,7 @@ interface Staged {
   readonly changes: readonly Change[];
 }
 
-async function shipperOf(identity: Identity | null, plugin: Plugin, { env }: StepContext): Promise<string> {
+async function shipperOf(identity: Identity | null, { env }: StepContext): Promise<string> {
   const by = env.CHANT_SHIP_BY?.trim() ?? "";
   if (!PRINCIPAL.test(by))
     throw stepFailed(
@@ -73,7 +74,7 @@ function refuse(files: readonly LeftOut[], remedy: string): void {
 }
 
 /** The workspace as it is on disk, in a repository that is otherwise as at HEAD. */
-function stage(screen: Screen, plugin: Plugin, setting: Setting): Promise<Staged> {
+function stage({ plugin, screen }: Services, setting: Setting): Promise<Staged> {
   const { repository, workspace, ship } = setting;
   const isOurs = ({ path }: { path: string }): boolean => inWorkspace(workspace, path) !== null;
   return withCapture(setting, async ({ tree, changes, leftOut, submodules }) => {
@@ -97,20 +98,20 @@ async function stillWaiting(setting: Setting, { tree }: Staged, by: string): Pro
   const waiting = await readCommit(repository, waitingRef);
   if (waiting?.parents[0] !== head || !waiting.author.startsWith(`${by} <`)) return null;
   const counts = waitsToShip(workspace, ship);
-  return (await diffTrees(repository, waiting.tree, tree)).some(({ path }) => counts(path))
+  return (await repository.diffTrees(waiting.tree, tree)).some(({ path }) => counts(path))
     ? null
     : waiting.id;
 }
 
 async function commitStaged(
-  plugin: Plugin,
+  { records }: Services,
   setting: Setting,
   { tree, changes }: Staged,
   by: string,
 ): Promise<string> {
   const { repository, head, waitingRef } = setting;
   const [items, committer] = await Promise.all([
-    landedItems(plugin, setting, changes),
+    landedItems(records, setting, changes),
     committerIdent(repository),
   ]);
   const author = `${by} <${EMAIL.test(by) ? by : TOOL.email}>${committer.slice(committer.lastIndexOf(">") + 1)}`;
@@ -121,11 +122,11 @@ async function commitStaged(
   return id;
 }
 
-async function commitToShip(screen: Screen, plugin: Plugin, setting: Setting, by: string): Promise<string> {
-  const staged = await stage(screen, plugin, setting);
+async function commitToShip(injected: Services, setting: Setting, by: string): Promise<string> {
+  const staged = await stage(injected, setting);
   const counts = waitsToShip(setting.workspace, setting.ship);
   if (!staged.changes.some(({ path }) => counts(path))) return setting.head;
-  return (await stillWaiting(setting, staged, by)) ?? commitStaged(plugin, setting, staged, by);
+  return (await stillWaiting(setting, staged, by)) ?? commitStaged(injected, setting, staged, by);
 }
 
 /** The list is base's, or an edit could add itself to it. */
@@ -138,13 +139,11 @@ function exemptBookkeeping({ rules }: Plugin, context: StepContext): void {
 }
 
 /** The branch stays put until `shipLand`. It may be base, whose rules must not change before they have judged the gate. */
-async function shipCommit(
-  { plugin, identity, screen }: Injected<typeof services>,
-  context: StepContext,
-): Promise<object> {
-  const by = await shipperOf(identity, plugin, context);
-  const setting = await settingOf(plugin, context);
-  const commit = await commitToShip(screen, plugin, setting, by);
+async function shipCommit(injected: Services, context: StepContext): Promise<object> {
+  const { plugin, identity, histories } = injected;
+  const by = await shipperOf(identity, context);
+  const setting = await settingOf(plugin, histories, context);
+  const commit = await commitToShip(injected, setting, by);
   exemptBookkeeping(plugin, context);
   context.log(`shipping ${commit.slice(0, 12)}${commit === setting.head ? ", which is HEAD" : ""}, as ${by}`);
   return { commit, by };

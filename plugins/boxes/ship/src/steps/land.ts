@@ -1,17 +1,23 @@
+import { historyService } from "chant-host/contracts/history";
 import type { StepContext } from "chant-host/contracts/ops";
 import { argumentsOf, stepFailed } from "chant-host/lexicon-kit";
-import { withPlugin } from "chant-host/plugin";
-import type { Plugin } from "chant-host/plugin";
+import { inject } from "chant-host/plugin";
+import type { Injected } from "chant-host/plugin";
 import { keepTree, readCommit } from "chant-host/plugin-kit/git";
 import { stagedOnly } from "../../../shared/index-state.ts";
 import { settingOf } from "./setting.ts";
 
+const services = { histories: historyService };
+
 const STAGED_REF = "refs/chant/staged";
 
 /** Puts the commit on the branch, as `git commit --all` would have. No file on disk changes. */
-async function shipLand(plugin: Plugin, context: StepContext): Promise<object> {
+async function shipLand(
+  { plugin, histories }: Injected<typeof services>,
+  context: StepContext,
+): Promise<object> {
   const { commit } = await argumentsOf<{ commit: string }>(plugin, "land", context);
-  const { repository, workspace, branch, head, waitingRef } = await settingOf(plugin, context);
+  const { repository, workspace, branch, head, waitingRef } = await settingOf(plugin, histories, context);
   if (commit === head) return { commit };
   if ((await readCommit(repository, commit))?.parents[0] !== head)
     throw stepFailed(`${branch} has moved since ${commit.slice(0, 12)} was made`, "Run the Op again.");
@@ -29,4 +35,4 @@ async function shipLand(plugin: Plugin, context: StepContext): Promise<object> {
   return { commit };
 }
 
-export default withPlugin(shipLand);
+export default inject(services, shipLand);

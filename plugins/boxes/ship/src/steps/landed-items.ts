@@ -1,7 +1,6 @@
-import { recordsService } from "chant-host/contracts/records";
 import type { RecordKind, Records } from "chant-host/contracts/records";
 import { stepFailed } from "chant-host/lexicon-kit";
-import type { Plugin, Repository } from "chant-host/plugin";
+import type { Repository } from "chant-host/plugin";
 import type { Change } from "chant-host/plugin-kit/git";
 import { inWorkspace } from "../paths.ts";
 import type { Setting } from "./setting.ts";
@@ -23,11 +22,10 @@ async function doneAmong(
 
 /** `<kind>:<id>` for each work item that these changes bring to its done state. */
 export async function landedItems(
-  plugin: Plugin,
+  records: Records | null,
   { repository, workspace }: Setting,
   changes: readonly Change[],
 ): Promise<string[]> {
-  const records = await plugin.optional(recordsService);
   if (!records) return [];
   const landed: string[] = [];
   for (const { kind, path: file, reason } of await records.kinds(workspace)) {

@@ -1,3 +1,4 @@
+import type { Histories } from "chant-host/contracts/history";
 import type { StepContext } from "chant-host/contracts/ops";
 import { stepFailed } from "chant-host/lexicon-kit";
 import type { Plugin, Workspace } from "chant-host/plugin";
@@ -16,7 +17,11 @@ export interface Setting extends OnBranch {
 }
 
 /** The box whose directory the Op runs in, and its checkout. */
-export async function settingOf(plugin: Plugin, { dir }: StepContext): Promise<Setting> {
+export async function settingOf(
+  plugin: Plugin,
+  histories: Histories,
+  { dir }: StepContext,
+): Promise<Setting> {
   const workspace = await plugin.workspaces.read({ dir });
   const member = workspace.ownerOf(pathFrom(workspace.root, dir));
   const ship = member && workspace.value(shipField, member);
@@ -25,7 +30,7 @@ export async function settingOf(plugin: Plugin, { dir }: StepContext): Promise<S
       "this directory's member declares no box.ship",
       "Add it, or run the Op in the box's directory.",
     );
-  const checkout = await onBranch(plugin.git.open(dir));
+  const checkout = await onBranch(histories.of(plugin.git.open(dir)));
   if (!checkout)
     throw stepFailed(
       "HEAD is detached, or its branch has no commit yet",

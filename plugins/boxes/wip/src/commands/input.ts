@@ -1,6 +1,5 @@
-import { identityService } from "chant-host/contracts/identity";
+import type { Identity } from "chant-host/contracts/identity";
 import { ChantError } from "chant-host/plugin";
-import type { Plugin } from "chant-host/plugin";
 import { fitsTrailer } from "chant-host/plugin-kit/git";
 import { requireIdentified } from "../../../shared/attribution.ts";
 
@@ -13,9 +12,11 @@ export function trailerText(flag: string, given: string | undefined): string | n
   });
 }
 
-export async function principalOf(plugin: Plugin, given: string | undefined): Promise<string | null> {
+export async function principalOf(
+  identity: Identity | null,
+  given: string | undefined,
+): Promise<string | null> {
   const by = trailerText("--by", given);
-  const identity = await plugin.optional(identityService);
   if (by !== null) await requireIdentified(identity, by);
   return by;
 }

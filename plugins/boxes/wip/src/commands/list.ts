@@ -1,4 +1,6 @@
-import type { CommandCall, CommandResult, Repository, Style } from "chant-host/plugin";
+import { historyService } from "chant-host/contracts/history";
+import { inject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected, Repository, Style } from "chant-host/plugin";
 import { table } from "chant-host/plugin-kit";
 import { currentBranch, tipOf } from "chant-host/plugin-kit/git";
 import type { ListDocument } from "../../contract.ts";
@@ -6,6 +8,8 @@ import { listRefs, SNAPSHOTS } from "../refs.ts";
 import { readablePolicy } from "../replication/policy.ts";
 import { readState, stateText } from "../replication/state.ts";
 import { chainFrom } from "../snapshots/format.ts";
+
+const services = { histories: historyService };
 
 async function readBranches(
   repository: Repository,
@@ -39,12 +43,11 @@ function listText({ branches, replication }: ListDocument, style: Style): string
   return replication ? `${snapshots}\n\n${stateText(replication, style)}` : snapshots;
 }
 
-export default async function list({
-  plugin,
-  input,
-  terminal,
-}: CommandCall<{ readonly branch?: string }>): Promise<CommandResult<ListDocument>> {
-  const repository = plugin.git.open();
+async function list(
+  { histories }: Injected<typeof services>,
+  { plugin, input, terminal }: CommandCall<{ readonly branch?: string }>,
+): Promise<CommandResult<ListDocument>> {
+  const repository = histories.of(plugin.git.open());
   const policy = await readablePolicy(plugin, terminal);
   const [branch, head, branches, replication] = await Promise.all([
     currentBranch(repository),
@@ -55,3 +58,5 @@ export default async function list({
   const data = { checkout: { branch, head }, branches, replication };
   return { data, text: (style) => listText(data, style) };
 }
+
+export default inject(services, list);

@@ -1,19 +1,27 @@
-import type { CommandCall, CommandResult } from "chant-host/plugin";
+import { historyService } from "chant-host/contracts/history";
+import { screenService } from "chant-host/contracts/secrets";
+import { inject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Injected } from "chant-host/plugin";
 import type { PushDocument } from "../../contract.ts";
 import { pushNotes, warn } from "../notes.ts";
 import { forgetLostRefs } from "../replication/forget-lost.ts";
 import { requirePolicy } from "../replication/policy.ts";
 import { replicate } from "../replication/push.ts";
 
-export default async function push({
-  plugin,
-  terminal,
-}: CommandCall<object>): Promise<CommandResult<PushDocument>> {
+const services = { screen: screenService, histories: historyService };
+
+async function push(
+  { screen, histories }: Injected<typeof services>,
+  { plugin, terminal }: CommandCall<object>,
+): Promise<CommandResult<PushDocument>> {
   const policy = await requirePolicy(plugin);
   terminal.progress(`Pushing to ${policy.remote}`);
-  await forgetLostRefs(plugin.git.open(), policy);
-  const replication = await replicate(plugin, policy);
+  const repository = histories.of(plugin.git.open());
+  await forgetLostRefs(repository, policy);
+  const replication = await replicate(screen, repository, policy);
   terminal.progress(null);
-  warn(terminal, await pushNotes(plugin, replication));
+  warn(terminal, pushNotes(screen, replication));
   return { data: { action: "push", policy, replication }, exitCode: replication.rejected.length > 0 ? 1 : 0 };
 }
+
+export default inject(services, push);

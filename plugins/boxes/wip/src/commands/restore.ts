@@ -1,11 +1,14 @@
-import { ChantError } from "chant-host/plugin";
-import type { CommandCall, CommandResult, Repository } from "chant-host/plugin";
+import type { GitHistory } from "chant-host/contracts/history";
+import { ChantError, inject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Terminal } from "chant-host/plugin";
 import { compareText } from "chant-host/plugin-kit";
-import { diffTrees, readCommit, treeWithout } from "chant-host/plugin-kit/git";
+import { readCommit, treeWithout } from "chant-host/plugin-kit/git";
 import type { OnBranch } from "../../../shared/capture.ts";
 import { stagedOnly, whyIndexIsBusy } from "../../../shared/index-state.ts";
 import type { RestoreDocument, RestoreInput, Snapshot } from "../../contract.ts";
 import { warn } from "../notes.ts";
+import { services } from "../services.ts";
+import type { Services } from "../services.ts";
 import { asSnapshot } from "../snapshots/format.ts";
 import { keepIgnored } from "../snapshots/keep-ignored.ts";
 import { localPartOf, openStore, requireBranch } from "../snapshots/store.ts";
@@ -42,19 +45,20 @@ function latestSnapshot({ latest, checkout }: SnapshotStore): Snapshot {
 
 /** What the snapshot left out comes back too, unless the file on disk is itself held back. That one stays. */
 async function targetTree(
-  repository: Repository,
+  repository: GitHistory,
   work: Work,
   snapshot: Snapshot,
   whole: string,
 ): Promise<string> {
   if (whole === snapshot.tree) return whole;
-  const localOnly = await diffTrees(repository, snapshot.tree, whole);
+  const localOnly = await repository.diffTrees(snapshot.tree, whole);
   const staying = localOnly.filter(({ path }) => work.withheld.has(path));
   return treeWithout(repository, whole, staying);
 }
 
 async function restoreOver(
-  { plugin, terminal }: CommandCall<RestoreInput>,
+  injected: Services,
+  terminal: Terminal,
   store: SnapshotStore,
   work: Work,
   { snapshot, by }: { snapshot: Snapshot; by: string | null },
@@ -84,7 +88,7 @@ async function restoreOver(
   await files.apply();
   await repository.run(["reset", "--quiet", head, "--", ":/"]);
   warn(terminal, await keepIgnored(repository, work, files.paths));
-  const inner = await restoreSubmodules(plugin.git, repository.root, saved.submodules);
+  const inner = await restoreSubmodules(injected, repository.root, saved.submodules);
   warn(terminal, [...inner.notes, ...inner.leftOut.map(({ path, reason }) => `${path} ${reason}`)]);
   return {
     action: "restore",
@@ -100,12 +104,13 @@ async function restoreOver(
   };
 }
 
-export default async function restore(
-  call: CommandCall<RestoreInput>,
+async function restore(
+  injected: Services,
+  { input, terminal }: CommandCall<RestoreInput>,
 ): Promise<CommandResult<RestoreDocument>> {
-  const { plugin, input, terminal } = call;
-  const by = await principalOf(plugin, input.by);
-  const store = await openStore(await requireBranch(plugin));
+  const { plugin, histories, identity } = injected;
+  const by = await principalOf(identity, input.by);
+  const store = await openStore(await requireBranch(histories.of(plugin.git.open())));
   const snapshot =
     input.snapshot === undefined
       ? latestSnapshot(store)
@@ -115,11 +120,13 @@ export default async function restore(
   if (busy) throw unsaved(`${busy}, which a snapshot can't hold`, "Finish or abort it first.");
 
   terminal.progress("Restoring the working tree");
-  const data = await withWork(plugin, store.checkout, (work) =>
-    restoreOver(call, store, work, { snapshot, by }),
+  const data = await withWork(injected, store.checkout, (work) =>
+    restoreOver(injected, terminal, store, work, { snapshot, by }),
   );
   terminal.progress(null);
   if (data.staged)
     warn(terminal, [`the index was reset. What it held is the snapshot ${data.staged.commit}`]);
   return { data };
 }
+
+export default inject(services, restore);

@@ -1,31 +1,43 @@
-import type { CommandCall, CommandResult } from "chant-host/plugin";
+import type { GitHistory } from "chant-host/contracts/history";
+import type { Screen } from "chant-host/contracts/secrets";
+import { inject } from "chant-host/plugin";
+import type { CommandCall, CommandResult, Terminal } from "chant-host/plugin";
 import type { Policy, PushResult, SaveDocument, SaveInput } from "../../contract.ts";
 import { leftOutNotes, pushNotes, warn } from "../notes.ts";
 import { readablePolicy } from "../replication/policy.ts";
+import { services } from "../services.ts";
+import type { Services } from "../services.ts";
 import { openStore, requireBranch } from "../snapshots/store.ts";
 import { byPath, withWork } from "../snapshots/work.ts";
 import { principalOf, trailerText } from "./input.ts";
 
-type Call = CommandCall<SaveInput>;
-
 const COMPARED = ["kind", "label", "by"] as const;
 
-async function pushOnSave({ plugin, terminal }: Call, policy: Policy): Promise<PushResult> {
+async function pushOnSave(
+  screen: Screen,
+  repository: GitHistory,
+  terminal: Terminal,
+  policy: Policy,
+): Promise<PushResult> {
   terminal.progress(`Pushing to ${policy.remote}`);
-  const result = await (await import("../replication/push.ts")).replicate(plugin, policy);
-  warn(terminal, await pushNotes(plugin, result));
+  const { replicate } = await import("../replication/push.ts");
+  const result = await replicate(screen, repository, policy);
+  warn(terminal, pushNotes(screen, result));
   return result;
 }
 
-export default async function save(call: Call): Promise<CommandResult<SaveDocument>> {
-  const { plugin, input, terminal } = call;
+async function save(
+  injected: Services,
+  { input, terminal }: CommandCall<SaveInput>,
+): Promise<CommandResult<SaveDocument>> {
+  const { plugin, screen, histories, identity } = injected;
   const label = trailerText("--label", input.label);
-  const by = await principalOf(plugin, input.by);
-  const checkout = await requireBranch(plugin);
+  const by = await principalOf(identity, input.by);
+  const checkout = await requireBranch(histories.of(plugin.git.open()));
 
   terminal.progress("Saving the working tree");
   const [work, store, policy] = await Promise.all([
-    withWork(plugin, checkout, async (captured) => captured),
+    withWork(injected, checkout, async (captured) => captured),
     openStore(checkout),
     readablePolicy(plugin, terminal),
   ]);
@@ -34,12 +46,16 @@ export default async function save(call: Call): Promise<CommandResult<SaveDocume
   const existing = COMPARED.every((key) => same?.[key] === wanted[key]) ? same : null;
   const snapshot = existing ?? (await store.append(wanted, work.local));
   const leftOut = byPath([...work.leftOut, ...work.submoduleWork, ...work.overlooked]);
-  warn(terminal, await leftOutNotes(plugin, leftOut, work.withheld.size > 0));
+  warn(terminal, leftOutNotes(screen, leftOut, work.withheld.size > 0));
 
-  const replication = policy?.on.includes("save") ? await pushOnSave(call, policy) : null;
+  const replication = policy?.on.includes("save")
+    ? await pushOnSave(screen, checkout.repository, terminal, policy)
+    : null;
   terminal.progress(null);
   const { branch } = checkout;
   return {
     data: { action: "save", branch, ref: store.ref, created: !existing, snapshot, leftOut, replication },
   };
 }
+
+export default inject(services, save);

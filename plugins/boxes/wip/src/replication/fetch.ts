@@ -1,5 +1,5 @@
-import { ledgerService } from "chant-host/contracts/ledger";
-import type { Plugin, Repository } from "chant-host/plugin";
+import type { Ledger } from "chant-host/contracts/ledger";
+import type { Repository } from "chant-host/plugin";
 import { contains, mirror } from "chant-host/plugin-kit/git";
 import type { FetchDocument, FetchedRef, Policy } from "../../contract.ts";
 import { classOf, PREFIXES, replicaOf, trackingOf } from "../refs.ts";
@@ -26,18 +26,17 @@ async function relate(
 
 /** A ledger that has lost a line, such as the one that spent an approval, is no later version of this clone's. */
 async function dropsFacts(
-  plugin: Plugin,
+  ledger: Ledger | null,
   { class: refClass, local, remote, result }: FetchedRef,
 ): Promise<boolean> {
   if (refClass !== "ledger" || local === null || result !== "fast-forward") return false;
-  const ledger = await plugin.optional(ledgerService);
   return (await ledger?.keepsLines(local, remote)) === false;
 }
 
 const moves = (result: FetchedRef["result"]): boolean => result === "created" || result === "fast-forward";
 
 async function judge(
-  plugin: Plugin,
+  ledger: Ledger | null,
   repository: Repository,
   policy: Policy,
   refs: Refs,
@@ -53,7 +52,7 @@ async function judge(
     const relation = await relate(repository, local, remote);
     const result = moves(relation) && checkedOut.has(ref) ? "checked-out" : relation;
     const entry = { ref, class: refClass, remote, local, result };
-    fetched.push((await dropsFacts(plugin, entry)) ? { ...entry, result: "diverged" } : entry);
+    fetched.push((await dropsFacts(ledger, entry)) ? { ...entry, result: "diverged" } : entry);
   }
   return fetched;
 }
@@ -70,10 +69,10 @@ function trackingCorrections({ remote, refs: classes }: Policy, refs: Refs): str
 
 /** Mirrors the remote into the replica refs, then creates or fast-forwards local refs in one transaction. */
 export async function fetchReplicas(
-  plugin: Plugin,
+  ledger: Ledger | null,
+  repository: Repository,
   policy: Policy,
 ): Promise<Pick<FetchDocument, "refs" | "failed">> {
-  const repository = plugin.git.open();
   const prefixes = policy.refs.map(
     (name) => [PREFIXES[name], replicaOf(policy.remote, PREFIXES[name])] as const,
   );
@@ -81,7 +80,7 @@ export async function fetchReplicas(
   if (failed !== null) return { refs: [], failed };
 
   const all = await readRefs(repository, policy);
-  const refs = await judge(plugin, repository, policy, all);
+  const refs = await judge(ledger, repository, policy, all);
   const updates = refs
     .filter(({ result }) => moves(result))
     .map(({ ref, remote, local }) =>

@@ -1,5 +1,6 @@
-import { screenService } from "chant-host/contracts/secrets";
-import type { Plugin, Repository } from "chant-host/plugin";
+import type { GitHistory } from "chant-host/contracts/history";
+import type { Screen } from "chant-host/contracts/secrets";
+import type { Repository } from "chant-host/plugin";
 import { LOST, pushRefs, race, remoteNames, untilWon } from "chant-host/plugin-kit/git";
 import type { Policy, PushResult } from "../../contract.ts";
 import { replicaOf } from "../refs.ts";
@@ -51,13 +52,9 @@ async function remember(repository: Repository, remote: string, pushed: readonly
 }
 
 /** Sends each ref that the remote lacks, under its own name and unforced. It pushes commit ids, so only what was judged. */
-export async function replicate(plugin: Plugin, policy: Policy): Promise<PushResult> {
+export async function replicate(screen: Screen, repository: GitHistory, policy: Policy): Promise<PushResult> {
   const { remote } = policy;
-  const repository = plugin.git.open();
-  const [{ refs, known }, screen] = await Promise.all([
-    compareRefs(repository, policy),
-    plugin.resolve(screenService),
-  ]);
+  const { refs, known } = await compareRefs(repository, policy);
   const waiting = refs.filter(({ replicated }) => !replicated);
   const screened = await screenRefs(screen, repository, waiting, known);
 

@@ -1,5 +1,5 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Screen } from "chant-host/contracts/secrets";
-import type { Repository } from "chant-host/plugin";
 import { someOf } from "chant-host/plugin-kit";
 import type { LeftOut, RefState } from "../../contract.ts";
 import { Outgoing } from "./outgoing.ts";
@@ -28,7 +28,7 @@ function verdictOn(screen: Screen, { ref, commit }: Tip, outgoing: Outgoing): Sc
 /** Judges all that these refs would carry to a remote that has the `known` commits. Only snapshots are ours to rewrite. */
 export async function screenRefs(
   screen: Screen,
-  repository: Repository,
+  repository: GitHistory,
   refs: readonly RefState[],
   known: readonly string[],
 ): Promise<ScreenedRef[]> {

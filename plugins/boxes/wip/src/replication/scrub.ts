@@ -1,6 +1,6 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Screen } from "chant-host/contracts/secrets";
-import type { Repository } from "chant-host/plugin";
-import { diffTrees, emptyTree, treeWithout, writeCommit } from "chant-host/plugin-kit/git";
+import { emptyTree, treeWithout, writeCommit } from "chant-host/plugin-kit/git";
 import type { LeftOut, RefState } from "../../contract.ts";
 import { chainFrom, messageOf } from "../snapshots/format.ts";
 import type { Link } from "../snapshots/format.ts";
@@ -10,12 +10,12 @@ import type { Outgoing } from "./outgoing.ts";
 /** Writes a snapshot again on other parents, without what must stay here. */
 async function rewrite(
   screen: Screen,
-  repository: Repository,
+  repository: GitHistory,
   { commit, snapshot }: Link,
   parents: readonly string[],
 ): Promise<{ id: string; leftOut: LeftOut[] }> {
   // A snapshot's head is its last parent.
-  const changes = await diffTrees(repository, parents.at(-1) ?? (await emptyTree(repository)), commit.tree);
+  const changes = await repository.diffTrees(parents.at(-1) ?? (await emptyTree(repository)), commit.tree);
   const withheld = await screen.changes(repository, changes);
   const tree = await treeWithout(repository, commit.tree, [...withheld.keys()]);
 
@@ -32,7 +32,7 @@ async function rewrite(
  */
 export async function scrub(
   screen: Screen,
-  repository: Repository,
+  repository: GitHistory,
   { ref, commit }: Pick<RefState, "ref" | "commit">,
   outgoing: Outgoing,
 ): Promise<{ commit: string; leftOut: LeftOut[] }> {

@@ -1,11 +1,9 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Repository, Style } from "chant-host/plugin";
 import { count, table } from "chant-host/plugin-kit";
 import { contains, remoteNames } from "chant-host/plugin-kit/git";
 import type { Policy, RefState, ReplicationState } from "../../contract.ts";
 import { classOf, listRefs, PREFIXES, replicaOf, trackingOf } from "../refs.ts";
-
-/** The commits that the remote is not known to have, each with its parents. */
-type Unsent = ReadonlyMap<string, readonly string[]>;
 
 type Pair = Omit<RefState, "replicated" | "ahead">;
 
@@ -26,17 +24,6 @@ function pairsOf({ remote, refs: classes }: Policy, refs: ReadonlyMap<string, st
   });
 }
 
-async function unsentCommits(
-  repository: Repository,
-  tips: readonly string[],
-  known: readonly string[],
-): Promise<Unsent> {
-  if (tips.length === 0) return new Map();
-  const input = [...tips, ...known.map((commit) => `^${commit}`)].map((line) => `${line}\n`).join("");
-  const lines = (await repository.run(["rev-list", "--parents", "--stdin"], { input })).split("\n");
-  return new Map(lines.map((line) => line.split(" ")).map(([commit = "", ...parents]) => [commit, parents]));
-}
-
 /** A commit and its ancestors, as far as their parents are given. */
 export function reachedFrom(
   tip: string,
@@ -51,18 +38,19 @@ export function reachedFrom(
 
 /** How far each ref is from the remote, and the commits that it had when last seen. The git processes don't grow with the refs. */
 export async function compareRefs(
-  repository: Repository,
+  repository: GitHistory,
   policy: Policy,
 ): Promise<{ refs: RefState[]; known: string[] }> {
   const all = await readRefs(repository, policy);
   const pairs = pairsOf(policy, all);
   const known = [...all].filter(([ref]) => !classOf(ref, policy.refs)).map(([, commit]) => commit);
   const moved = pairs.filter(({ commit, replica }) => commit !== replica).map(({ commit }) => commit);
-  const unsent = await unsentCommits(repository, moved, known);
+  const unsent =
+    moved.length > 0 ? await repository.walk([...moved, ...known.map((commit) => `^${commit}`)]) : null;
 
   const refs: RefState[] = [];
   for (const pair of pairs) {
-    const ahead = reachedFrom(pair.commit, (commit) => unsent.get(commit)).size;
+    const ahead = reachedFrom(pair.commit, (commit) => unsent?.get(commit)).size;
     const replicated =
       ahead === 0 && pair.replica !== null && (await contains(repository, pair.replica, pair.commit));
     refs.push({ ...pair, replicated, ahead });
@@ -70,7 +58,7 @@ export async function compareRefs(
   return { refs, known };
 }
 
-export async function readState(repository: Repository, policy: Policy): Promise<ReplicationState> {
+export async function readState(repository: GitHistory, policy: Policy): Promise<ReplicationState> {
   const [remotes, { refs }] = await Promise.all([remoteNames(repository), compareRefs(repository, policy)]);
   const remoteConfigured = remotes.includes(policy.remote);
   return {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import type { GitHistory } from "chant-host/contracts/history";
 import { ChantError, messageOf as errorMessageOf } from "chant-host/plugin";
-import type { Plugin, Repository } from "chant-host/plugin";
+import type { Repository } from "chant-host/plugin";
 import {
   committerIdent,
   LOST,
@@ -74,8 +75,8 @@ export async function localPartOf(repository: Repository, { commit, tree }: Snap
   return whole ? asLocalPart(whole) : { tree, submodules: new Map() };
 }
 
-export async function requireBranch(plugin: Plugin): Promise<OnBranch> {
-  const checkout = await onBranch(plugin.git.open());
+export async function requireBranch(repository: GitHistory): Promise<OnBranch> {
+  const checkout = await onBranch(repository);
   if (checkout) return checkout;
   throw new ChantError("wip-no-branch", "HEAD is detached, or its branch has no commit yet", {
     remedy: "Run `git switch -c <branch>`, or make the first commit.",

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { isChantError } from "chant-host/plugin";
-import type { Git } from "chant-host/plugin";
 import { readCommit, TOOL, writeCommit } from "chant-host/plugin-kit/git";
 import { checkoutOf, withCapture } from "../../../shared/capture.ts";
 import type { Capture, Checkout } from "../../../shared/capture.ts";
 import type { LeftOut } from "../../contract.ts";
 import { LOCAL_ONLY } from "../refs.ts";
+import type { Services } from "../services.ts";
 import type { SubmoduleCommits } from "./format.ts";
 import { keepIgnored } from "./keep-ignored.ts";
 import { planSwitch, unsaved } from "./switch-files.ts";
@@ -16,12 +16,12 @@ const FIRST_UNPUSHED = ["rev-list", "--max-count=1", "HEAD", "--branches", "--no
 
 /** A failure in one submodule is named, and stops nothing else. */
 async function inSubmodule(
-  git: Git,
+  { plugin, histories }: Services,
   dir: string,
   work: (checkout: Checkout, capture: Capture) => Promise<void>,
 ): Promise<string | null> {
   try {
-    const checkout = await checkoutOf(git.open(dir));
+    const checkout = await checkoutOf(histories.of(plugin.git.open(dir)));
     // A directory with no repository of its own would open the one above it.
     if (checkout?.repository.root !== dir) return "git finds no commit checked out there";
     await withCapture(checkout, (capture) => work(checkout, capture));
@@ -51,7 +51,7 @@ async function keepFiles({ repository, head }: Checkout, { tree }: Capture): Pro
  * have readers whom a submodule's does not.
  */
 export async function saveSubmodules(
-  git: Git,
+  services: Services,
   root: string,
   paths: readonly string[],
 ): Promise<{ commits: SubmoduleCommits; leftOut: LeftOut[] }> {
@@ -59,7 +59,7 @@ export async function saveSubmodules(
   const leftOut: LeftOut[] = [];
   const pending = [...paths];
   for (const path of pending) {
-    const problem = await inSubmodule(git, join(root, path), async (checkout, capture) => {
+    const problem = await inSubmodule(services, join(root, path), async (checkout, capture) => {
       const isEdited = capture.changes.length > 0;
       const isAhead = (await checkout.repository.run(FIRST_UNPUSHED)) !== "";
       commits.set(path, isEdited || isAhead ? await keepFiles(checkout, capture) : checkout.head);
@@ -76,7 +76,7 @@ export async function saveSubmodules(
 
 /** Makes each submodule's files as they were saved. Its HEAD and index stay. */
 export async function restoreSubmodules(
-  git: Git,
+  services: Services,
   root: string,
   saved: SubmoduleCommits,
 ): Promise<{ paths: string[]; leftOut: LeftOut[]; notes: string[] }> {
@@ -84,7 +84,7 @@ export async function restoreSubmodules(
   const leftOut: LeftOut[] = [];
   const notes: string[] = [];
   for (const [path, commit] of saved) {
-    const problem = await inSubmodule(git, join(root, path), async (checkout, capture) => {
+    const problem = await inSubmodule(services, join(root, path), async (checkout, capture) => {
       const { repository } = checkout;
       const target = await readCommit(repository, commit);
       if (!target) throw unsaved(`it lacks the commit ${commit.slice(0, 12)}`, "Fetch it.");

@@ -1,7 +1,8 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import { ChantError } from "chant-host/plugin";
 import type { Repository } from "chant-host/plugin";
 import { compareText, obstaclesTo, someOf } from "chant-host/plugin-kit";
-import { diffTrees, GITLINK, sameOnDisk } from "chant-host/plugin-kit/git";
+import { GITLINK, sameOnDisk } from "chant-host/plugin-kit/git";
 import type { Change } from "chant-host/plugin-kit/git";
 import type { Capture } from "../../../shared/capture.ts";
 
@@ -48,12 +49,12 @@ async function refuseObstacles(
 
 /** Plans the way from the captured working tree to another tree. Fails with `wip-unsaved` if it would lose anything. */
 export async function planSwitch(
-  repository: Repository,
+  repository: GitHistory,
   { tree, index }: Pick<Capture, "tree" | "index">,
   target: string,
   withheld: ReadonlySet<string> = new Set(),
 ): Promise<Switch> {
-  const changes = await diffTrees(repository, tree, target);
+  const changes = await repository.diffTrees(tree, target);
   const inPlace = await refuseObstacles(repository, changes, withheld);
   if (inPlace.length > 0) await index.set(inPlace, "after");
 

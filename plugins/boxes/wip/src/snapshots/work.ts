@@ -1,10 +1,9 @@
-import { screenService } from "chant-host/contracts/secrets";
-import type { Plugin } from "chant-host/plugin";
 import { compareText } from "chant-host/plugin-kit";
 import { overlookedEdits } from "chant-host/plugin-kit/git";
 import { withCapture } from "../../../shared/capture.ts";
 import type { Capture, OnBranch } from "../../../shared/capture.ts";
 import type { LeftOut } from "../../contract.ts";
+import type { Services } from "../services.ts";
 import type { LocalPart } from "./format.ts";
 
 /** The working tree, split into what may leave the machine and what may not. */
@@ -23,29 +22,21 @@ export function byPath(files: readonly LeftOut[]): LeftOut[] {
 }
 
 export function withWork<Result>(
-  plugin: Plugin,
+  services: Services,
   checkout: OnBranch,
   use: (work: Work) => Promise<Result>,
 ): Promise<Result> {
   const { repository } = checkout;
-  // Its code loads while git works. The failure is met below.
-  const loading = plugin.resolve(screenService);
-  loading.catch(() => undefined);
-
   return withCapture(checkout, async ({ tree, changes, leftOut, submodules, index }) => {
-    const screen = await loading;
     const [withheld, overlooked] = await Promise.all([
-      screen.changes(repository, changes),
+      services.screen.changes(repository, changes),
       overlookedEdits(repository),
     ]);
     if (withheld.size > 0) await index.set([...withheld.keys()], "before");
     const named = [...withheld].map(([{ path }, reason]) => ({ path, reason }));
 
-    const { git } = plugin;
-    const saved =
-      submodules.length > 0
-        ? await (await import("./submodules.ts")).saveSubmodules(git, repository.root, submodules)
-        : null;
+    const inner = submodules.length > 0 ? await import("./submodules.ts") : null;
+    const saved = await inner?.saveSubmodules(services, repository.root, submodules);
     return use({
       tree: withheld.size > 0 ? await index.writeTree() : tree,
       index,

@@ -33,7 +33,8 @@ test("an HTTP service is applied, seen healthy, stopped, seen drifted, and resta
   ]);
 
   expect(await runOp("watch")).toMatchObject({ exitCode: 0 });
-  expect(await (await fetch(url)).text()).toBe("The kiln is lit.\n");
+  const response = await fetch(url);
+  expect(await response.text()).toBe("The kiln is lit.\n");
   expect(ledgerLines(workspace.root, "_members/kiln/box/converge.jsonl")).toMatchObject([
     { outcomes: [] },
     { outcomes: [{ resource: "site", action: "ran", op: "revive" }] },

@@ -27,8 +27,10 @@ function start() {
     trust,
     branch: (name = "topic") => workspace.git("switch", "--quiet", "--create", name),
     failures: async (input) => (await run("verify", input)).failures.map(({ code }) => code),
-    levels: async (...commits) =>
-      [...(await (await trust()).attest(commits)).values()].map(({ level }) => level),
+    levels: async (...commits) => {
+      const atBase = await trust();
+      return [...(await atBase.attest(commits)).values()].map(({ level }) => level);
+    },
   };
 }
 
@@ -128,7 +130,8 @@ test("a file's provenance is that of its last commit, adopted or not", async () 
     [TRUST]: { schema: 1, adopted: [{ to: old }] },
   });
   workspace.write({ "d/c": "edited" });
-  expect([...(await (await trust()).provenance(["d/설정.md", "d/b", "d/c"])).values()]).toMatchObject([
+  const atBase = await trust();
+  expect([...(await atBase.provenance(["d/설정.md", "d/b", "d/c"])).values()]).toMatchObject([
     { level: "adopted", commit: old },
     { level: "attested", commit: signed, principal: "ines" },
     { level: "unattested", commit: null },

@@ -274,7 +274,8 @@ test("graph --kind adds the records, and rows for the pins and constraints of th
 test("a change is a review or a close only if it does nothing more", async () => {
   const { host } = createArchive(["decisions", "sessions"], { git: false });
   const records = await host.resolve(recordsService);
-  const [decisions, sessions] = await records.kinds(await (await host.resolve(workspacesService)).read());
+  const workspaces = await host.resolve(workspacesService);
+  const [decisions, sessions] = await records.kinds(await workspaces.read());
   const verb = ({ kind }, ...versions) =>
     records.verbOf(kind, ...versions.map((fields) => fields && Buffer.from(recordText(fields))));
   const one = { title: "A", reviews: [{ reviewer: "kim", verdict: "dissent" }] };

@@ -147,7 +147,8 @@ test.each([
     code: "ledger-rewritten",
     message: expect.stringContaining("1 line of facts.jsonl"),
   });
-  expect((await (await b.read()).lines("facts.jsonl")).records).toHaveLength(2);
+  const snapshot = await b.read();
+  expect((await snapshot.lines("facts.jsonl")).records).toHaveLength(2);
 
   await append(b, { n: 3 });
   expect((await b.push()).state).toBe("rewritten");

@@ -95,7 +95,8 @@ test("one commit writes several members, and is announced", async () => {
   }));
   const commit = await ledger.write({ message: "Snapshot", changes });
   expect(workspace.git("rev-list", BRANCH)).toBe(commit);
-  expect(await (await ledger.read()).document("_members/b/e/aws.json")).toEqual({ name: "b" });
+  const snapshot = await ledger.read();
+  expect(await snapshot.document("_members/b/e/aws.json")).toEqual({ name: "b" });
   expect(heard).toEqual([{ commit, message: "Snapshot", by: null, changes }]);
 });
 
@@ -123,7 +124,8 @@ test("a malformed line is counted, hides nothing and survives an append", async 
   const { workspace, ledger } = await start();
   writeDirectly(workspace, { "facts.jsonl": '\uFEFF{"n":1}\r\n\r\n[1]\n{"n":2}\n{"torn' });
   await append(ledger, { n: 3 });
-  const { records, malformed } = await (await ledger.read()).lines("facts.jsonl");
+  const snapshot = await ledger.read();
+  const { records, malformed } = await snapshot.lines("facts.jsonl");
   expect([records.map(({ n }) => n), malformed]).toEqual([[1, 2, 3], 2]);
 });
 
@@ -163,7 +165,8 @@ test("a linked worktree shares the ledger", async () => {
     await createHost({ cwd: join(workspace.root, "linked"), env: workspace.env }).resolve(ledgerService),
     { n: 1 },
   );
-  expect((await (await ledger.read()).lines("facts.jsonl")).records).toHaveLength(1);
+  const snapshot = await ledger.read();
+  expect((await snapshot.lines("facts.jsonl")).records).toHaveLength(1);
 });
 
 test("log lists the last facts of a large commit, and counts the rest", async () => {

@@ -45,9 +45,8 @@ export async function screenRefs(
     if (objects[index]?.type !== "commit") {
       screened.push({ ...verdict, refusal: "it was not sent, since only a commit can be screened" });
     } else if (state.class === "wip" && verdict.refusal !== null) {
-      const { commit, leftOut } = await (
-        await import("./scrub.ts")
-      ).scrub(screen, repository, state, outgoing);
+      const { scrub } = await import("./scrub.ts");
+      const { commit, leftOut } = await scrub(screen, repository, state, outgoing);
       const tip = { ref: state.ref, commit };
       screened.push({ ...verdictOn(screen, tip, await outgoingFrom([tip])), leftOut });
     } else {

@@ -18,9 +18,8 @@ async function runActivity(run: Run, { fn, id, args = {} }: Activity, signal: Ab
   const { plugin } = run.services;
   const type = plugin.contributions(stepTypePoint).find(({ name }) => name === fn);
   if (!type) throw new ChantError("step-failed", `no enabled plugin runs "${fn}"`);
-  const outputs = await (
-    await type.load()
-  )({
+  const runStep = await type.load();
+  const outputs = await runStep({
     args: withOutputs(args, run.outputs) as JsonObject,
     dir: plugin.cwd,
     op: run.op.name,

@@ -128,9 +128,8 @@ async function convergeTick(
   const path = ledger.pathOf((await ledger.locate(context.dir)).prefix, { kind: "converge", env });
   await ledger.fetch();
   const isOurs = (line: JsonObject): boolean => line.op === op && Array.isArray(line.outcomes);
-  const { records } = await (
-    await ledger.read()
-  ).lines<{ outcomes: Outcome[] }>(path, isOurs, TICKS_REMEMBERED);
+  const snapshot = await ledger.read();
+  const { records } = await snapshot.lines<{ outcomes: Outcome[] }>(path, isOurs, TICKS_REMEMBERED);
 
   const outcomes = await tryRules(context, args, records);
   const firedRuleIds = [...new Set(outcomes.map(({ ruleId }) => ruleId))];

@@ -1,5 +1,5 @@
+import type { GitHistory } from "chant-host/contracts/history";
 import type { Screen } from "chant-host/contracts/secrets";
-import type { Repository } from "chant-host/plugin";
 import { someOf } from "chant-host/plugin-kit";
 import type { LeftOut, RefState } from "../../contract.ts";
 import { Outgoing } from "./outgoing.ts";
@@ -28,7 +28,7 @@ function verdictOn(screen: Screen, { ref, commit }: Tip, outgoing: Outgoing): Sc
 /** Judges all that these refs would carry to a remote that has the `known` commits. Only snapshots are ours to rewrite. */
 export async function screenRefs(
   screen: Screen,
-  repository: Repository,
+  repository: GitHistory,
   refs: readonly RefState[],
   known: readonly string[],
 ): Promise<ScreenedRef[]> {
@@ -45,9 +45,8 @@ export async function screenRefs(
     if (objects[index]?.type !== "commit") {
       screened.push({ ...verdict, refusal: "it was not sent, since only a commit can be screened" });
     } else if (state.class === "wip" && verdict.refusal !== null) {
-      const { commit, leftOut } = await (
-        await import("./scrub.ts")
-      ).scrub(screen, repository, state, outgoing);
+      const { scrub } = await import("./scrub.ts");
+      const { commit, leftOut } = await scrub(screen, repository, state, outgoing);
       const tip = { ref: state.ref, commit };
       screened.push({ ...verdictOn(screen, tip, await outgoingFrom([tip])), leftOut });
     } else {

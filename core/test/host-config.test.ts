@@ -69,7 +69,6 @@ describe("switching off", () => {
       "ci",
       "editor",
       "members",
-      "outputs",
       "processes",
       "reporters",
       "selection",

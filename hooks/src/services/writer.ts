@@ -74,16 +74,3 @@ export const writerService: ServiceToken<Writer> = defineService("host.writer");
 
 /** What a plugin provides to the host, which asks it for each plugin's writer by that plugin's id. */
 export const writersService: ServiceToken<(owner: string) => Writer> = defineService("host.writers");
-
-/** Judges the files of one write that the user named as outputs. */
-export interface OutputJudge {
-  /** Fails unless the file may be replaced. For one that the caller writes itself, `after` is null. */
-  judge(output: Omit<FileChange, "facts">): Promise<void>;
-  /** Called once every output has passed, before any is written. */
-  prepare(): void;
-  remember(output: Omit<FileChange, "facts">): void;
-}
-
-/** What a plugin provides to the host's writer. The first argument is the id of the plugin that writes. */
-export const outputJudgesService: ServiceToken<(writer: string, outputs: Outputs) => OutputJudge> =
-  defineService("host.output-judges");

@@ -25,7 +25,7 @@ async function textOf(
   return render(await reportOf(plugin, gitRoot, document));
 }
 
-/** It starts among the built-in plugins alone, which find base and judge a repair. Base's own judge the rest. */
+/** It starts among the built-in plugins alone, which read the change and judge a repair. Base's own judge the rest. */
 async function check(
   { plugin: stock, histories }: Injected<typeof services>,
   call: CommandCall<ChangesInput>,
@@ -46,6 +46,7 @@ async function check(
     ? stagedRange(repository)
     : resolveRange(repository, input.changes));
   const rulesFrom = input.base ?? range.start;
+  const subject = openSubject(stock, histories, range, input);
   const result = async (plugin: Plugin, data: ChangesDocument): Promise<CommandResult<ChangesDocument>> => {
     const text = await textOf(plugin, repository.root, data, input.format);
     return { data, text, exitCode: data.ok ? 0 : 1 };
@@ -53,12 +54,11 @@ async function check(
 
   if (input.repair) {
     const { judgeRepair } = await import("./repair/repair.ts");
-    const repair = await judgeRepair(stock, openSubject(stock, histories, range, input), input, rulesFrom);
+    const repair = await judgeRepair(stock, subject, input, rulesFrom);
     if (repair) return result(stock, repair);
     terminal.note("Base's rules load, so --repair changes nothing.");
   }
   const plugin = await stock.governed({ base: rulesFrom });
-  const subject = openSubject(plugin, await plugin.resolve(historyService), range, input);
   return result(plugin, await judgeChanges(stock, plugin, subject, input));
 }
 

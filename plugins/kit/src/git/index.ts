@@ -1,7 +1,6 @@
 /** Git plumbing, published as `chant-host/plugin-kit/git`. @unstable */
 export { Change, decodeBytes, GITLINK, parentCountOf } from "./change.ts";
 export type { ParentSide, Side } from "./change.ts";
-export * from "./history.ts";
 export * from "./on-disk.ts";
 export * from "./own-attributes.ts";
 export * from "./commits.ts";
@@ -10,6 +9,6 @@ export * from "./limits.ts";
 export * from "./races.ts";
 export * from "./refs.ts";
 export * from "./remote.ts";
-export * from "./revision-range.ts";
 export * from "./scratch-index.ts";
+export * from "./shallow.ts";
 export * from "./trailers.ts";

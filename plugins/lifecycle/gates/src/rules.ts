@@ -1,21 +1,21 @@
 import { historyService } from "chant-host/contracts/history";
-import type { Histories } from "chant-host/contracts/history";
 import { identityField, identityService } from "chant-host/contracts/identity";
-import type { GateRule, Identity, SealVerdict, Trust } from "chant-host/contracts/identity";
+import type { GateRule, SealVerdict, Trust } from "chant-host/contracts/identity";
 import { claimsService, ledgerService } from "chant-host/contracts/ledger";
-import type { Claims, Ledger } from "chant-host/contracts/ledger";
-import type { GovernedPlugin, Plugin, Veto } from "chant-host/plugin";
+import { optional, servicesOf } from "chant-host/plugin";
+import type { GovernedPlugin, Injected, Plugin, Veto } from "chant-host/plugin";
 import type { ResolutionLine } from "../contract.ts";
 import { GATE_NAMESPACE, signedMessage } from "./lines.ts";
 
+const needs = {
+  ledger: ledgerService,
+  claims: claimsService,
+  histories: historyService,
+  identity: optional(identityService),
+};
+
 /** The services as base configures them, so that a branch can't stand in for one. */
-interface GovernedServices {
-  readonly plugin: GovernedPlugin;
-  readonly ledger: Ledger;
-  readonly claims: Claims;
-  readonly histories: Histories;
-  readonly identity: Identity | null;
-}
+type GovernedServices = Injected<typeof needs> & { readonly plugin: GovernedPlugin };
 
 /** `identity.gates` and the trust policy, both from base. Runs, status and the ledger guard all ask this. */
 export interface GateRules extends GovernedServices {
@@ -62,20 +62,10 @@ function refusalUnder(trust: Trust, rule: GateRule, line: ResolutionLine): Veto 
   };
 }
 
-async function governedServices(from: Plugin): Promise<GovernedServices> {
-  const plugin = await from.governed();
-  return {
-    plugin,
-    ledger: await plugin.resolve(ledgerService),
-    claims: await plugin.resolve(claimsService),
-    histories: await plugin.resolve(historyService),
-    identity: await plugin.optional(identityService),
-  };
-}
-
 export async function loadRules(from: Plugin): Promise<GateRules> {
-  const services = await governedServices(from);
-  const { plugin, identity } = services;
+  const plugin = await from.governed();
+  const services = { ...(await servicesOf(plugin, needs)), plugin };
+  const { identity } = services;
   const trust = (await identity?.trust(plugin.rules)) ?? null;
   const rules = new Map(Object.entries(plugin.rules.workspace?.value(identityField)?.gates ?? {}));
   return {

@@ -1,13 +1,14 @@
-import { filesWrittenEvent, outputJudgesService, writeGuardHook } from "chant-host/plugin";
-import type { FileChange, OutputJudge, Outputs, Plugin, WritePlan, Writer } from "chant-host/plugin";
+import { filesWrittenEvent, writeGuardHook } from "chant-host/plugin";
+import type { FileChange, Outputs, Plugin, WritePlan, Writer } from "chant-host/plugin";
 import { refuseNested } from "./nested.ts";
+import type { OutputGuard } from "./outputs/guard.ts";
 import { changesFile, planStep, putAll, requireUnchanged, startOf } from "./steps.ts";
 
 /** `owner` is the id of the plugin that writes. */
 export function createWriter(plugin: Plugin, owner: string): Writer {
-  async function openJudge(outputs: Outputs): Promise<OutputJudge> {
-    const open = await plugin.resolve(outputJudgesService);
-    return open(owner, outputs);
+  async function openOutputGuard(outputs: Outputs): Promise<OutputGuard> {
+    const { OutputGuard } = await import("./outputs/guard.ts");
+    return new OutputGuard(plugin, owner, outputs);
   }
 
   const guard: Writer["guard"] = async ({ action, by, dryRun }, changes) => {
@@ -19,7 +20,7 @@ export function createWriter(plugin: Plugin, owner: string): Writer {
 
   async function guardOutput(path: string, outputs: Outputs = {}): Promise<void> {
     await refuseNested(plugin, [path]);
-    const outputGuard = await openJudge(outputs);
+    const outputGuard = await openOutputGuard(outputs);
     await outputGuard.judge({ path, before: startOf(path), after: null });
   }
 
@@ -29,7 +30,7 @@ export function createWriter(plugin: Plugin, owner: string): Writer {
     if (steps.length === 0) return steps;
     const paths = steps.map((step) => step.path);
     await refuseNested(plugin, paths);
-    const outputGuard = plan.outputs && (await openJudge(plan.outputs));
+    const outputGuard = plan.outputs && (await openOutputGuard(plan.outputs));
     for (const step of steps) await outputGuard?.judge(step);
     await guard(plan, steps);
     if (plugin.rules || outputGuard) requireUnchanged(steps);

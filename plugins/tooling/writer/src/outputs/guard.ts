@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { ChantError, isChantError, outputGuardHook } from "chant-host/plugin";
-import type { FileChange, OutputJudge, Outputs, Plugin, Repository, Workspace } from "chant-host/plugin";
+import type { FileChange, Outputs, Plugin, Repository, Workspace } from "chant-host/plugin";
 import { pathFrom, realPathOf } from "chant-host/plugin-kit";
 import { readGitFacts } from "./git-facts.ts";
 import type { GitFacts } from "./git-facts.ts";
@@ -21,7 +21,7 @@ const RESERVED_FILES = [
  * Decides whether a file that the user named as an output may be written. No list of sources and settings
  * can be complete, so an existing file stays unless something shows it to be an earlier output.
  */
-export class OutputGuard implements OutputJudge {
+export class OutputGuard {
   readonly #plugin: Plugin;
   readonly #outputs: Outputs;
   readonly #inputs: ReadonlySet<string>;
@@ -38,6 +38,7 @@ export class OutputGuard implements OutputJudge {
     this.#receipts = new Receipts(plugin, writer);
   }
 
+  /** For a file that the caller writes itself, `after` is null. */
   async judge({ path: given, before, after }: Output): Promise<void> {
     const path = realPathOf(given);
     const refusal = (reason: string, remedy = "Give the output another name."): ChantError => {
@@ -53,6 +54,7 @@ export class OutputGuard implements OutputJudge {
     if (objection) throw refusal(objection, "Give the output another name, or delete that file first.");
   }
 
+  /** Call it once every output has passed, before any is written. */
   prepare(): void {
     for (const [path, content] of this.#doubtful) this.#receipts.keepReplaced(path, content);
   }

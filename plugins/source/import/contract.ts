@@ -43,8 +43,8 @@ export interface Importer {
   readonly endsLastLine?: boolean;
   /** A value with a tag such as `!Ref`. Undefined if the format has no such tag. */
   tagged?(tag: string, value: Json): Json | undefined;
-  /** `stem` is the file's name without its extension. */
-  write(documents: readonly Json[], source: Source, stem: string): void;
+  /** `file` is the file's name, and `stem` that without its extension. */
+  write(documents: readonly Json[], source: Source, stem: string, file: string): void;
   /** The documents without the differences that mean nothing, such as a list of one for its item. */
   essence(documents: readonly Json[]): Json;
 }

@@ -98,7 +98,7 @@ async function importFile(
     });
 
   const written = new SourceFile(lexicon, reading.comments);
-  importer.write(reading.documents, written, stem);
+  importer.write(reading.documents, written, stem, basename(input.file));
   const source = written.text();
   const rebuilt = await rebuild(builds, lexicon, importer, source).catch((error: unknown) => {
     throw isChantError(error) ? lossy(`its source would not build: ${error.message}`, file.locate(0)) : error;

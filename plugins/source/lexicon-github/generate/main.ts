@@ -113,7 +113,7 @@ if (root) records[RESOURCE_CLASSES.Workflow] = { ...root, required: ["on"] };
 /** For editors, where a job may also be given as itself. */
 function declared(name: string, record: DocumentedRecord): DocumentedRecord {
   if (name === RESOURCE_CLASSES.Workflow) {
-    return { ...record, fields: { ...record.fields, jobs: { map: { record: "AnyJob" } } } };
+    return { ...record, fields: { ...record.fields, file: "string", jobs: { map: { record: "AnyJob" } } } };
   }
   return record.fields.needs
     ? { ...record, fields: { ...record.fields, id: "string", needs: { record: "Needs" } } }

@@ -15,6 +15,10 @@ const RUNNER_FIELDS = "arch debug environment name os temp tool_cache";
 const CONTEXTS = ["secrets", "vars", "env", "inputs", "matrix"];
 const FUNCTIONS = `always failure success cancelled contains startsWith endsWith format join toJSON fromJSON hashFiles`;
 
+/** A test that was written as plain text. */
+const WRITTEN_TEST =
+  /^\s*!?(?:(?:github|runner|needs|steps|job|secrets|vars|env|inputs|matrix)\.[\w.-]+\s*[=!]=|(?:always|failure|success|cancelled)\(\)|(?:contains|startsWith|endsWith)\()/;
+
 function pascalCase(field: string): string {
   return capitalise(camelCase(field));
 }
@@ -121,6 +125,8 @@ export function expressionExports({ Intrinsic, closed }: Authoring): Record<"obj
     term(`${name}(${args.map((argument) => operand(argument)).join(", ")})`);
 
   function binary(left: Expression, operator: string, right: unknown, binding: number): Expression {
+    if (binding !== BINDING.comparison && typeof right === "string" && WRITTEN_TEST.test(right))
+      throw new TypeError("a string is quoted, and so is always true: write this test as new Expression(text)");
     const rightBinding = binding === BINDING.comparison ? BINDING.term : binding;
     return new Expression(`${operand(left, binding)} ${operator} ${operand(right, rightBinding)}`, binding);
   }

@@ -16,6 +16,8 @@ const JOB_ID = /^[A-Za-z_][\w-]*$/;
 const CAMEL_CASE = /^[a-z][a-z\d]*([A-Z][A-Za-z\d]*)+$/;
 /** The inputs of GitHub's own actions that are not kebab-case. */
 const CAMEL_INPUTS = new Set(["enableCrossOsArchive", "jdkFile"]);
+/** Its own actions whose inputs are snake_case. */
+const SNAKE_ACTIONS = /^actions\/(?:(?:configure|deploy)-pages@|first-interaction@(?!v1\b))/;
 
 export const GITHUB_DIALECT: Dialect<ValueNode> = {
   nodeOf,
@@ -81,8 +83,9 @@ function neededId(needed: unknown, jobs: readonly JobEntry[], renderer: GithubRe
 function respellInputs(step: Json): Json {
   if (!isJsonObject(step) || !isJsonObject(step.with) || !String(step.uses).startsWith("actions/"))
     return step;
+  const joint = SNAKE_ACTIONS.test(String(step.uses)) ? "_" : "-";
   const inputs = Object.entries(step.with).map(([key, value]) => [
-    CAMEL_CASE.test(key) && !CAMEL_INPUTS.has(key) ? kebabCase(key) : key,
+    CAMEL_CASE.test(key) && !CAMEL_INPUTS.has(key) ? kebabCase(key).replaceAll("-", joint) : key,
     value,
   ]);
   return { ...step, with: Object.fromEntries(inputs) as JsonObject };

@@ -6,6 +6,9 @@ import { inScripts, onJobs, onSteps, runsOn } from "./places.ts";
 /** What anyone who can open an issue or a pull request may fill with their own text. */
 const UNTRUSTED =
   /^github\.(head_ref|event\.(.*\.)?(title|body|message|page_name|head_branch|display_title|head\.(ref|label|repo\.default_branch)|(author|committer)\.(name|email)))$/;
+/** These hold such text, which reaches a script whole through `toJSON`. */
+const HOLDS_UNTRUSTED =
+  /^github(\.event(\.(issue|pull_request|comment|review|discussion|commits|head_commit|workflow_run))?)?$/;
 /** These give a boolean, whatever text they look at. */
 const TEST = /\b(?:contains|startsWith|endsWith)\([^()]*\)|[\w.*-]+\s*[=!]=\s*(?:'[^']*'|[\w.*-]+)/gi;
 const ENVIRONMENT_FILE = /GITHUB_(ENV|PATH)/;
@@ -20,7 +23,10 @@ function injections(writesEnvironment: boolean): OutputRule {
     const references = expressionsAt(script).flatMap((expression) =>
       referencesIn(expression.replaceAll(TEST, "true")),
     );
-    const untrusted = references.map((keys) => keys.join(".")).find((reference) => UNTRUSTED.test(reference));
+    const isDumped = /\btoJSON\(/i.test(script.text);
+    const untrusted = references
+      .map((keys) => keys.join("."))
+      .find((reference) => UNTRUSTED.test(reference) || (isDumped && HOLDS_UNTRUSTED.test(reference)));
     if (untrusted !== undefined)
       yield [script, `an outsider's text in ${untrusted} becomes part of this script`];
   });

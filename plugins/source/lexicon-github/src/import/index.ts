@@ -25,8 +25,10 @@ function withoutNulls(place: Cursor): Json | undefined {
   return TEXT_MAPS.has(path.at(-2)) ? "" : undefined;
 }
 
-function write(workflow: JsonObject, source: Source, stem: string): void {
+function write(workflow: JsonObject, source: Source, stem: string, file: string): void {
   source.reserve(Object.keys(RESOURCE_CLASSES));
+  const name = source.name(camelCase(stem));
+  const keepsFile = /\.ya?ml$/.test(file) && file !== `${kebabCase(name)}.yml`;
 
   function spell(value: Json, path: ValuePath): Code | undefined {
     const place = path.slice(1).map((key) => (typeof key === "number" ? "#" : key));
@@ -35,6 +37,7 @@ function write(workflow: JsonObject, source: Source, stem: string): void {
       return [camelCase(key), source.data(member, [...path, key], spell), [...path, key]] as const;
     });
     const [section, id = ""] = place;
+    if (section === undefined && keepsFile) return source.object([["file", JSON.stringify(file)], ...entries]);
     if (section !== "jobs" || place.length > 2) return source.object(entries);
     const named = kebabCase(id) === id ? [] : [["id", JSON.stringify(id)] as const];
     return source.call(
@@ -44,7 +47,7 @@ function write(workflow: JsonObject, source: Source, stem: string): void {
   }
 
   const code = source.call(`new ${source.use("Workflow")}`, source.data(workflow, [0], spell));
-  source.declare(source.name(camelCase(stem)), code, [0]);
+  source.declare(name, code, [0]);
 }
 
 const essence = ([workflow]: readonly Json[]): JsonObject => objectOf(withoutNulls(new Cursor(workflow)));
@@ -53,7 +56,7 @@ export default function importer(): Importer {
   return {
     recognises: ([document, other]) =>
       other === undefined && isJsonObject(document) && "on" in document && "jobs" in document,
-    write: (documents, source, stem) => write(essence(documents), source, stem),
+    write: (documents, ...rest) => write(essence(documents), ...rest),
     essence,
   };
 }

@@ -164,6 +164,8 @@ export interface Authoring {
   Composite<Input>(factory: (props: Input) => Props, name?: string): CompositeDefinition<Input>;
   /** Lays overrides on props: objects merge at every depth, lists join, and `undefined` is skipped. */
   mergeDefaults(base: Props, overrides?: Props): Props;
+  /** An error to throw for a mistake in a source. `path` leads to it within a composite's argument. */
+  fault(message: string, detail: { code: string; remedy: string; path?: ValuePath }): Error;
   output(value: unknown, name: string, options?: Props): Symbolic<OutputNode>;
   stackOutput(value: unknown, options?: Props): Symbolic<OutputNode>;
 }

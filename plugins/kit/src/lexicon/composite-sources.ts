@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseSync } from "oxc-parser";
-import type { Node, TSInterfaceDeclaration, TSSignature, VariableDeclarator } from "oxc-parser";
+import type { Function as FunctionNode, Node, TSSignature, VariableDeclarator } from "oxc-parser";
+import type { Outline } from "./composite-props.ts";
 import { COMPOSITES_DIRECTORY } from "./composites.ts";
 import type { CompositeEntry } from "./composites.ts";
 
@@ -25,7 +26,7 @@ export interface ReadComposites {
 const DEFINER = `/** Defines one of this lexicon's own composites. */
 export declare function composite<Props, Members extends object>(
   name: string,
-  factory: (props: Props) => Members,
+  factory: (props: Props, defaults: { readonly [Name in keyof Members]?: { readonly [key: string]: any } }) => Members,
 ): import("@intentius/chant").Configurable<Props, Members>;
 `;
 
@@ -50,25 +51,32 @@ function statementsIn(folder: string): Statement[] {
 }
 
 class Reader {
-  readonly #interfaces = new Map<string, Statement>();
+  readonly #types = new Map<string, Statement>();
+  /** The types that are being outlined, so that one that holds itself ends. */
+  readonly #open = new Set<Node>();
 
   constructor(statements: readonly Statement[]) {
-    for (const statement of statements)
-      if (statement.node.type === "TSInterfaceDeclaration")
-        this.#interfaces.set(statement.node.id.name, statement);
+    for (const statement of statements) {
+      const { node } = statement;
+      if (node.type === "TSInterfaceDeclaration" || node.type === "TSTypeAliasDeclaration")
+        this.#types.set(node.id.name, statement);
+    }
   }
 
-  /** The fields of a literal type or a local interface. `*` stands for any that can't be listed. */
+  /** The fields of a literal type, a local type or their intersection. `*` stands for any that can't be listed. */
   fieldsOf(type: Node, text: string): Fields {
     if (type.type === "TSTypeLiteral") return this.#signatures(type.members, text);
+    if (type.type === "TSIntersectionType")
+      return Object.assign({}, ...type.types.map((part) => this.fieldsOf(part, text))) as Fields;
     const name = text.slice(type.start, type.end);
     const [, base = name, omitted = ""] = /^Omit<\s*(\w+),([^]*)>$/.exec(name) ?? [];
-    const found = this.#interfaces.get(base);
-    if (!found) return { "*": { required: false, type: name, doc: "" } };
-    const { extends: parents, body } = found.node as TSInterfaceDeclaration;
+    const { node, text: own = "" } = this.#types.get(base) ?? {};
+    if (node?.type === "TSTypeAliasDeclaration" && omitted === "")
+      return this.fieldsOf(node.typeAnnotation, own);
+    if (node?.type !== "TSInterfaceDeclaration") return { "*": { required: false, type: name, doc: "" } };
     const layers = [
-      ...parents.map((parent) => this.fieldsOf(parent, found.text)),
-      this.#signatures(body.body, found.text),
+      ...node.extends.map((parent) => this.fieldsOf(parent, own)),
+      this.#signatures(node.body.body, own),
     ];
     const entries = layers
       .flatMap((layer) => Object.entries(layer))
@@ -76,16 +84,62 @@ class Reader {
     return Object.fromEntries(entries);
   }
 
+  #outlineOf(type: Node, text: string): Outline {
+    if (this.#open.has(type)) return "any";
+    this.#open.add(type);
+    const outline = this.#unfold(type, text);
+    this.#open.delete(type);
+    return outline;
+  }
+
+  #unfold(type: Node, text: string): Outline {
+    switch (type.type) {
+      case "TSBooleanKeyword":
+        return "boolean";
+      case "TSStringKeyword":
+      case "TSNumberKeyword":
+      case "TSNullKeyword":
+        return "scalar";
+      case "TSLiteralType": {
+        const value: unknown = Reflect.get(type.literal, "value");
+        return typeof value === "string" ? { choice: value } : "scalar";
+      }
+      case "TSParenthesizedType":
+        return this.#outlineOf(type.typeAnnotation, text);
+      case "TSTypeOperator":
+        return type.operator === "readonly" ? this.#outlineOf(type.typeAnnotation, text) : "any";
+      case "TSArrayType":
+        return { list: this.#outlineOf(type.elementType, text) };
+      case "TSUnionType":
+        return { oneOf: type.types.map((option) => this.#outlineOf(option, text)) };
+      default:
+        return this.#namedOutline(type, text);
+    }
+  }
+
+  #namedOutline(type: Node, text: string): Outline {
+    const found = this.#types.get(text.slice(type.start, type.end));
+    if (found?.node.type === "TSTypeAliasDeclaration")
+      return this.#outlineOf(found.node.typeAnnotation, found.text);
+    const { "*": rest, ...named } = this.fieldsOf(type, text);
+    const fields = Object.entries(named).map(([key, { required, outline }]) => [key, { required, outline }]);
+    if (fields.length === 0 && type.type !== "TSTypeLiteral") return "any";
+    return { fields: Object.fromEntries(fields) as Fields, isOpen: rest !== undefined };
+  }
+
   #signatures(signatures: readonly TSSignature[], text: string): Fields {
     const entries = signatures.map((signature) => {
       const isNamed = signature.type === "TSPropertySignature";
-      const { start = 0, end = 0 } = (isNamed && signature.typeAnnotation?.typeAnnotation) || {};
+      const annotation = isNamed ? signature.typeAnnotation?.typeAnnotation : undefined;
+      const { start = 0, end = 0 } = annotation ?? {};
       const key = isNamed ? text.slice(signature.key.start, signature.key.end).replaceAll('"', "") : "*";
       const type = text
         .slice(start, end)
         .replaceAll(/\/\*\*[^]*?\*\//g, "")
         .replaceAll(/\s+/g, " ");
-      return [key, { required: isNamed && !signature.optional, type, doc: docBefore(text, signature.start) }];
+      const doc = docBefore(text, signature.start);
+      const outline = annotation && this.#outlineOf(annotation, text);
+      return [key, { required: isNamed && !signature.optional, type, doc, outline }];
     });
     return Object.fromEntries(entries) as Fields;
   }
@@ -103,12 +157,27 @@ class Reader {
       if (!annotation && init?.type !== "Identifier") throw new Error(`${file}: ${name} needs a type`);
       return [name, annotation ? source(annotation) : `typeof ${source(init as Node)}`, { file, doc }];
     }
+    const type = `import("@intentius/chant").Configurable<${source(props)}, ${source(members)}>`;
+    return [name, type, { file, doc, ...this.#interface(props, members, text) }];
+  }
+
+  /** A function whose last parameter is `options` hands those to the composite of its own name. */
+  function({ params, returnType }: FunctionNode, { file, text, doc }: Statement): CompositeEntry {
+    const last = params.at(-1) as { name?: string; typeAnnotation?: { typeAnnotation: Node } } | undefined;
+    const options = last?.name === "options" ? last.typeAnnotation?.typeAnnotation : undefined;
+    return {
+      file,
+      doc,
+      ...(options && returnType && this.#interface(options, returnType.typeAnnotation, text)),
+    };
+  }
+
+  #interface(props: Node, members: Node, text: string): Pick<CompositeEntry, "props" | "isOpen" | "members"> {
     const { "*": rest, ...fields } = this.fieldsOf(props, text);
     const names = Object.entries(this.fieldsOf(members, text)).map(([key, { required }]) =>
       required || key === "*" ? key : `${key}?`,
     );
-    const type = `import("@intentius/chant").Configurable<${source(props)}, ${source(members)}>`;
-    return [name, type, { file, doc, props: fields, isOpen: rest !== undefined, members: names }];
+    return { props: fields, isOpen: rest !== undefined, members: names };
   }
 }
 
@@ -117,12 +186,12 @@ export function readComposites(directory: string): ReadComposites {
   const reader = new Reader(statements);
   const table: ReadComposites["table"] = {};
   const declarations = statements.flatMap((statement) => {
-    const { file, text, node, isPublic, doc } = statement;
+    const { text, node, isPublic, doc } = statement;
     const comment = doc === "" ? "" : `/** ${doc} */\n`;
     if (/^TS(Interface|TypeAlias)Declaration$/.test(node.type))
       return `${comment}export ${text.slice(node.start, node.end)}\n`;
     if (isPublic && node.type === "FunctionDeclaration") {
-      table[node.id?.name ?? ""] = { file, doc };
+      table[node.id?.name ?? ""] = reader.function(node, statement);
       return `${comment}export declare ${text.slice(node.start, node.body?.start).trim()};\n`;
     }
     return (isPublic && node.type === "VariableDeclaration" ? node.declarations : []).map((declarator) => {

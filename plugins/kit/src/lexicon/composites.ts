@@ -1,16 +1,29 @@
 import { join } from "node:path";
+import { DefaultsMerger } from "./composite-defaults.ts";
+import type { MergeRules } from "./composite-defaults.ts";
+import { mistakeInProps } from "./composite-props.ts";
+import type { ObjectOutline, Outline } from "./composite-props.ts";
+import { followRenames } from "./composite-renames.ts";
+import { fieldsIn, nodeIn, pathText } from "./composite-values.ts";
+import type { Mistake, Props, PropsPath } from "./composite-values.ts";
 import { tableReader } from "./files.ts";
 
-type Props = Readonly<Record<string, unknown>>;
+/** A composite's factory may read `defaults`, to keep other members in step. It needn't apply them. */
+type Factory = (props: Props, defaults: Props) => Props;
+
+export interface CompositeProp {
+  readonly required: boolean;
+  readonly type: string;
+  readonly doc: string;
+  readonly outline?: Outline;
+}
 
 /** One export of a file in a lexicon's `assets/composites`. */
 export interface CompositeEntry {
   readonly file: string;
   readonly doc: string;
   /** By name. Absent for a plain function or a value. */
-  readonly props?: Readonly<
-    Record<string, { readonly required: boolean; readonly type: string; readonly doc: string }>
-  >;
+  readonly props?: Readonly<Record<string, CompositeProp>>;
   /** It takes further props that its own declarations don't list. */
   readonly isOpen?: boolean;
   /** An optional one ends in `?`. `*` stands for those that are named after a prop. */
@@ -21,46 +34,57 @@ export interface CompositeEntry {
 interface Makers {
   Composite(factory: (props: Props) => Props, name: string): unknown;
   mergeDefaults(base: Props, overrides: Props): Props;
+  fault(message: string, detail: Omit<Mistake, "message">): Error;
 }
 
 export interface ShippedComposites {
   /** Only the composites' own files import it. */
-  readonly composite: (name: string, factory: (props: Props) => Props) => unknown;
+  readonly composite: (name: string, factory: Factory) => unknown;
   /** For the module's `sources`. */
   readonly sources: Record<string, string>;
 }
 
 export const COMPOSITES_DIRECTORY = "assets/composites";
-const NODE = Symbol.for("chant.node");
-
-function checkProps(name: string, { props = {}, isOpen }: CompositeEntry, given: Props): void {
-  const unknown = isOpen ? undefined : Object.keys(given).find((key) => !Object.hasOwn(props, key));
-  if (unknown !== undefined)
-    throw new TypeError(`${name} has no prop "${unknown}"; it has ${Object.keys(props).join(", ")}`);
-  const [missing] =
-    Object.entries(props).find(([key, { required }]) => required && given[key] === undefined) ?? [];
-  if (missing !== undefined) throw new TypeError(`${name} needs the prop "${missing}"`);
-}
 
 /**
  * A lexicon's composites are source files, which fold interprets. Each is defined with `composite(name, factory)`, which
  * checks the props against the file's own types, and lays `defaults` over the members. List it under `calls` and `callbacks`.
  */
 export function shippedComposites(
-  { Composite, mergeDefaults }: Makers,
+  { Composite, mergeDefaults, fault }: Makers,
   directory: string,
 ): ShippedComposites {
-  const table = tableReader(directory)<Record<string, CompositeEntry>>("composites");
+  const tables = tableReader(directory);
+  const table = tables<Record<string, CompositeEntry>>("composites");
+
+  function refuse({ message, ...detail }: Mistake): never {
+    throw fault(message, detail);
+  }
+
+  function requireObject(name: string, value: unknown, path: PropsPath): Props {
+    const isUnknown = nodeIn(value)?.kind === "unknown";
+    const fields = !value || isUnknown ? {} : fieldsIn(value);
+    const message = `${name} takes an object as ${pathText(path)}`;
+    return fields ?? refuse({ code: "property-type", message, remedy: "Correct it.", path });
+  }
 
   function applyDefaults(name: string, members: Props, defaults: Props): void {
+    if (Object.keys(defaults).length === 0) return;
+    const rules = tables<MergeRules>("merging");
+    const merger = new DefaultsMerger(mergeDefaults, rules, refuse);
+    followRenames(members, defaults, rules.references);
     const declared = table[name]?.members?.map((member) => member.replace("?", "")) ?? [];
     for (const [key, overrides] of Object.entries(defaults)) {
-      const node = (
-        Object.hasOwn(members, key) ? (members[key] as { [NODE]?: { props?: Props } } | undefined) : undefined
-      )?.[NODE];
-      if (node?.props) node.props = mergeDefaults(node.props, overrides as Props);
-      else if (!declared.includes(key))
-        throw new TypeError(`${name} has no member "${key}" for its defaults; it has ${declared.join(", ")}`);
+      const path = ["defaults", key];
+      const node = Object.hasOwn(members, key) ? nodeIn(members[key]) : undefined;
+      if (node?.props) {
+        node.props = merger.merge(node.props, requireObject(name, overrides, path), path);
+      } else if (!declared.includes(key)) {
+        const among = [...new Set([...Object.keys(members), ...declared])].filter((member) => member !== "*");
+        const message = `${name} has no member "${key}" for its defaults`;
+        const remedy = `It has ${among.join(", ")}.`;
+        refuse({ code: "property-unknown", message, remedy, guess: { word: key, among }, path });
+      }
     }
   }
 
@@ -68,11 +92,14 @@ export function shippedComposites(
     Composite((given = {}) => {
       // `--explain` can see through a copy that is made this way.
       const props = mergeDefaults(given, {});
-      const { defaults } = props;
+      const defaults = requireObject(name, props.defaults, ["defaults"]);
       Reflect.deleteProperty(props, "defaults");
-      checkProps(name, table[name] as CompositeEntry, props);
-      const members = factory(props);
-      applyDefaults(name, members, (defaults ?? {}) as Props);
+      const { props: fields = {}, isOpen } = table[name] as CompositeEntry;
+      const outline: ObjectOutline = { fields, isOpen };
+      const mistake = mistakeInProps(name, props, outline);
+      if (mistake) refuse(mistake);
+      const members = factory(props, defaults);
+      applyDefaults(name, members, defaults);
       return members;
     }, name);
   const sources = Object.entries(table).map(([name, { file }]) => [

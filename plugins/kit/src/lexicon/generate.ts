@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { readComposites } from "./composite-sources.ts";
@@ -14,6 +14,12 @@ export function authoredNames(directory: string): string[] {
   return authoredTypes(directory).match(/(?<=^export (?:declare )?(?:abstract )?\w+ )\w+/gm) ?? [];
 }
 
+/** How `defaults` merge into the members of a lexicon's composites. */
+export function mergeRules(directory: string): object {
+  const file = join(directory, "assets/merging.json");
+  return existsSync(file) ? (JSON.parse(readFileSync(file, "utf8")) as object) : {};
+}
+
 /** Replaces a lexicon's `generated` folder with JSON tables, by name, and its editor types. */
 export function writeGenerated(directory: string, tables: Record<string, object>, types: string): void {
   const folder = join(directory, "generated");
@@ -23,7 +29,7 @@ export function writeGenerated(directory: string, tables: Record<string, object>
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, gzipSync(text));
   }
-  for (const [name, table] of Object.entries({ ...tables, composites: readComposites(directory).table }))
-    write(`${name}.json`, JSON.stringify(table));
+  const all = { merging: mergeRules(directory), ...tables, composites: readComposites(directory).table };
+  for (const [name, table] of Object.entries(all)) write(`${name}.json`, JSON.stringify(table));
   write(TYPES_FILE, `${authoredTypes(directory)}\n${types}`);
 }

@@ -176,6 +176,9 @@ test.each([
   ["VpcDefault({ azCount: 4 })", "an azCount of 2 or 3"],
   ["LambdaScheduled({ Code: {}, schedule: 'a', enabled: aws.Ref('on') })", "can't be tested"],
   ["LambdaSqs({ Code: {}, batchsize: 1 })", "batchsize"],
+  ["LambdaSqs({ Code: {}, tableName: 'a' })", "tableName"],
+  ["LambdaSqs({ Code: {}, queueName: 'a.fifo', batchSize: 11 })", "at most 10"],
+  ["LambdaS3({ Code: {}, trigger: { prefx: 'in/' } })", 'no prop "prefx" in trigger'],
   ["LambdaNode({ Code: {}, MemorySize: 1 })", "at least 128"],
 ])("%s is refused at the caller's line", async (call, message) => {
   const { host } = createProject({
@@ -199,4 +202,30 @@ test("--explain points into a composite, and a member that is left out is warned
     expect((await host.run("build", { fold })).data.warnings).toMatchObject([
       { ruleId: "entity-unexported", line: 2 },
     ]);
+});
+
+test("the other members keep in step with what defaults change", async () => {
+  const { output } = await builtBothWays(
+    "aws",
+    `const code = { Runtime: "nodejs22.x", Handler: "index.handler", Code: { ZipFile: "x" } };
+    const VpcConfig = { SubnetIds: ["subnet-12345678"], SecurityGroupIds: ["sg-12345678"] };
+    export const jobs = lexicon.LambdaSqs({ ...code, queueName: "jobs.fifo", defaults: { func: { Timeout: 300, VpcConfig } } });
+    export const rows = lexicon.LambdaDynamoDB({ ...code, partitionKey: "pk", sortKey: "sk", defaults: { table: {
+      AttributeDefinitions: [{ AttributeName: "sk", AttributeType: "N" }],
+      GlobalSecondaryIndexes: [{ IndexName: "inv", KeySchema: [{ AttributeName: "sk", KeyType: "HASH" }], Projection: { ProjectionType: "ALL" } }],
+    } } });
+    export const files = lexicon.LambdaS3({ ...code, trigger: {}, defaults: { bucket: { BucketName: "mine" } } });
+    export const net = lexicon.VpcDefault({ defaults: { vpc: { CidrBlock: "10.7.0.0/16" } } });`,
+  );
+  const propsOf = (id) => JSON.parse(output).Resources[id].Properties;
+  expect(propsOf("jobsQueue")).toMatchObject({ FifoQueue: true, VisibilityTimeout: 300 });
+  expect(propsOf("jobsFunc").VpcConfig.SubnetIds).toEqual(["subnet-12345678"]);
+  expect(JSON.stringify(propsOf("jobsRole"))).toContain("AWSLambdaVPCAccessExecutionRole");
+  expect(propsOf("rowsTable").AttributeDefinitions).toMatchObject([
+    { AttributeType: "S" },
+    { AttributeType: "N" },
+  ]);
+  expect(JSON.stringify(propsOf("rowsRole"))).toContain("${rowsTable.Arn}/index/*");
+  expect(propsOf("filesFunc").Environment.Variables).toEqual({ BUCKET_NAME: "mine" });
+  expect(propsOf("netPublicSubnet1").CidrBlock).toBe("10.7.0.0/20");
 });

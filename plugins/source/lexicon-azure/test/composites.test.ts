@@ -258,3 +258,36 @@ testWith("bicep")("bicep finds no fault in any composite, with plain or computed
     expect({ status, faults: (stdout + stderr).match(/BCP\d+.*/g) }).toEqual({ status: 0, faults: null });
   }
 });
+
+async function propertiesOf(call) {
+  const { output } = await builtBothWays("azure", `export const it = lexicon.${call};`);
+  return Object.fromEntries(JSON.parse(output).resources.map(({ name, properties }) => [name, properties]));
+}
+
+test("a subnet is the same inline and as a child, whichever defaults change", async () => {
+  const all = await propertiesOf(`VnetDefault({ name: "vn", defaults: {
+    subnet1: { name: "vn/apps", addressPrefixes: ["10.0.8.0/22"] },
+    virtualNetwork: { subnets: [{ name: "subnet-2", properties: { serviceEndpoints: [{ service: "Microsoft.Sql" }] } }] },
+  } })`);
+  expect(all.vn.subnets).toEqual([
+    { name: "apps", properties: all["vn/apps"] },
+    { name: "subnet-2", properties: all["vn/subnet-2"] },
+  ]);
+  expect(Object.keys(all["vn/apps"])).toEqual(["addressPrefixes", "networkSecurityGroup", "routeTable"]);
+  expect(all["vn/subnet-2"].serviceEndpoints).toHaveLength(1);
+});
+
+test("defaults change a pool and a container by name, and a container without a network has no address", async () => {
+  const { k } = await propertiesOf(
+    'AksCluster({ name: "k", defaults: { cluster: { agentPoolProfiles: [{ name: "default", vnetSubnetID: "/a" }] } } })',
+  );
+  expect(k).toMatchObject({
+    agentPoolProfiles: [{ count: 3, vnetSubnetID: "/a" }],
+    networkProfile: { serviceCidr: "172.20.0.0/16" },
+  });
+  const { c } = await propertiesOf(
+    'ContainerInstance({ name: "c", defaults: { containerGroup: { containers: [{ name: "c-container", properties: { command: ["a"] } }] } } })',
+  );
+  expect(c.containers).toMatchObject([{ properties: { command: ["a"], ports: [{ port: 80 }] } }]);
+  expect(c.ipAddress).toBeUndefined();
+});

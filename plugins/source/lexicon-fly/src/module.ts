@@ -2,7 +2,7 @@
 import type { DeployTimeRules, ModuleFactory, Props } from "chant-host/contracts/fold";
 import { tableReader } from "chant-host/lexicon-kit";
 import { deployProps, STEP_MAKERS } from "./steps.ts";
-import { LEXICON, RESOURCES, SETTINGS, TYPE_PREFIX } from "./tables.ts";
+import { APP, LEXICON, RESOURCES, SETTINGS, TYPE_PREFIX } from "./tables.ts";
 
 const ATTRIBUTES = { id: "id", name: "name" };
 const USE_A_PARAMETER =
@@ -18,6 +18,10 @@ const DEPLOY_TIME: DeployTimeRules = {
     spread: "Keep shared props in a plain object, and spread that.",
   },
   isTruthy: () => true,
+  known({ target: { type, props }, attribute }) {
+    const isName = attribute === "name" || type === APP;
+    return isName && typeof props.name === "string" ? props.name : undefined;
+  },
 };
 
 const createModule: ModuleFactory = (authoring, { directory }) => {

@@ -164,3 +164,12 @@ test("an Op with a step that nothing runs is refused before any step starts", as
     message: expect.stringContaining('no enabled plugin runs "flyApply"'),
   });
 });
+
+test("a declared name is plain text", async () => {
+  const { output } = await builtBothWays(
+    "fly",
+    `export const app = new lexicon.App({ name: "shop" });
+    export const web = new lexicon.Machine({ config: { image: "x", env: { URL: \`https://\${app.name}.fly.dev\` } } });`,
+  );
+  expect(JSON.parse(output).web.body.config.env).toEqual({ URL: "https://shop.fly.dev" });
+});

@@ -167,3 +167,27 @@ test.each([
 ])("%s is refused", async (call, message) => {
   await expect(build(`export const a = ${call};`, {}, { strict: false })).rejects.toThrow(message);
 });
+
+test("the other members follow the names and ranges that defaults give", async () => {
+  const { output } = await builtBothWays(
+    "gcp",
+    `const metadata = { name: "other" };
+    export const net = lexicon.VpcNetwork({
+      name: "mine", subnets: [{ name: "a", ipCidrRange: "10.0.0.0/24", region: "us-east1" }], enableNat: true, natRegion: "us-east1",
+      defaults: { network: { metadata }, router: { metadata }, subnet_a: { ipCidrRange: "10.9.0.0/24" } },
+    });
+    export const gke = lexicon.GkeCluster({ name: "mine", projectId: "p", location: "us-east1", defaults: { cluster: { metadata } } });
+    export const sql = lexicon.CloudSqlInstance({ name: "mine", defaults: { instance: { metadata } } });
+    export const peer = lexicon.PrivateService({ name: "peer", networkName: "other", defaults: { globalAddress: { metadata } } });`,
+  );
+  const specs = loadAll(output).map(({ spec }) => spec);
+  const links = specs.flatMap((spec) => [
+    spec.networkRef,
+    spec.routerRef,
+    spec.clusterRef,
+    spec.instanceRef,
+    spec.reservedPeeringRanges?.[0],
+  ]);
+  expect(new Set(links.filter(Boolean).map(({ name }) => name))).toEqual(new Set(["other"]));
+  expect(specs.flatMap(({ sourceRanges = [] }) => sourceRanges)).toEqual(["10.9.0.0/24"]);
+});

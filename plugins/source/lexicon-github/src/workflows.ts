@@ -133,6 +133,20 @@ function reportHomeless({ renderer }: Exported, hasWorkflow: boolean): void {
   });
 }
 
+function areSiblings(one: Exported, other: Exported): boolean {
+  return one.instance !== undefined && one.instance === other.instance;
+}
+
+/** A pipeline's triggers are for checking each change, and its jobs know nothing of another composite's. */
+function refuseDeployment({ renderer }: Exported, pipeline: Exported): void {
+  renderer.complain({
+    code: "job-unused",
+    message: `this job deploys, and in "${pipeline.renderer.entity}" it would do so on each trigger, untested`,
+    remedy:
+      "Export a Workflow of your own that says when. A clean-up needs pull_request with the type closed.",
+  });
+}
+
 export function serialiseWorkflows(
   input: LexiconInput,
   tables: TableReader,
@@ -156,11 +170,14 @@ export function serialiseWorkflows(
   const listed = new Set(workflows.flatMap(({ jobs }) => jobs.map(({ node }) => node)));
   const free = exported.filter((entity) => !isWorkflow(entity) && !listed.has(entity.node));
   const open = workflows.filter(({ own }) => own.node.props.jobs === undefined);
+  const jobless = open.find(({ own }) => !free.some((job) => areSiblings(job, own)));
   for (const job of free) {
-    const home =
-      open.find(({ own }) => job.instance !== undefined && own.instance === job.instance) ?? open[0];
+    const home = open.find(({ own }) => areSiblings(job, own)) ?? jobless;
     if (home) home.jobs.push(freeJob(job));
-    else reportHomeless(job, workflows.length > 0);
+    else if (!open[0]) reportHomeless(job, workflows.length > 0);
+    else if (job.instance !== undefined && job.node.props.environment !== undefined)
+      refuseDeployment(job, open[0].own);
+    else open[0].jobs.push(freeJob(job));
   }
 
   const owners = new Map<string, string>();

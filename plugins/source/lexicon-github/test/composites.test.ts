@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { beforeAll, expect, test } from "@jest/globals";
 import { load } from "js-yaml";
+import { sourcesOf } from "../../../../test/support/builds.ts";
 import { builtBothWays } from "../../../../test/support/composites.ts";
 import { testWith } from "../../../../test/support/project.ts";
 
@@ -107,5 +108,21 @@ test("a deploy script's commands share a shell, and stop at the first that fails
   expect({ status, stdout }).toEqual({ status: 1, stdout: "eu\n" });
   expect(await deployScriptOf('runsOn: "windows-latest", deployScript: ["a", "b"]')).toBe(
     "a\nif ($LASTEXITCODE) { exit $LASTEXITCODE }\nb",
+  );
+});
+
+test("loose jobs and a deployment go to a workflow that has no jobs, and a deployment never to a pipeline", async () => {
+  const { build, problems } = sourcesOf("github", "DeployEnvironment, GoCI, Job, Workflow");
+  const jobs = `export const ci = GoCI({ lintCommand: null });
+    export const pack = new Job({ runsOn: "ubuntu-latest", steps: [{ run: "./pack" }] });
+    export const live = DeployEnvironment({ name: "live", deployScript: "./deploy", needs: [pack] });`;
+  const { files } = await build(
+    `${jobs} export const release = new Workflow({ on: { push: { tags: ["v*"] } } });`,
+  );
+  const released = load(files["release.yml"]).jobs;
+  expect(Object.keys(released).sort()).toEqual(["live-cleanup-job", "live-deploy-job", "pack"]);
+  expect(released["live-deploy-job"].needs).toEqual(["pack"]);
+  expect(await problems(jobs)).toEqual(
+    Array(2).fill(expect.stringMatching(/^job-unused 4:.*this job deploys/)),
   );
 });

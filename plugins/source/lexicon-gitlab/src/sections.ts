@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { BuiltItem } from "chant-host/contracts/build";
 import type { ValuePath } from "chant-host/contracts/fold";
 import { assign, Cursor, objectOf } from "chant-host/lexicon-kit";
-import type { Json } from "chant-host/plugin";
+import type { Json, JsonObject } from "chant-host/plugin";
 import type { Declared } from "./declared.ts";
 
 /** One section from the objects that lie at `path` in each part. Two parts may not disagree on a key. */
@@ -61,6 +61,15 @@ function withoutForeignSetUp(one: Declared, only: Declared | undefined): Declare
   return { ...one, value: { before_script: [], ...one.value } };
 }
 
+/** A composite's default scripts come after the pipeline's, which they would hide once they are in a job. */
+function afterShared({ value }: Declared, shared: readonly Declared[]): JsonObject {
+  const scripts = ["before_script", "after_script"].flatMap((key) => {
+    const first = shared.find((one) => one.value[key] != null)?.value[key];
+    return first == null || value[key] == null ? [] : [[key, [first, value[key]].flat()]];
+  });
+  return { ...value, ...(Object.fromEntries(scripts) as JsonObject) };
+}
+
 /** A pipeline has one `default`. Where there are several, that of a composite goes into the composite's own jobs. */
 export function withScopedDefaults(declared: readonly Declared[]): readonly Declared[] {
   const defaults = declared.filter(({ className }) => className === "Default");
@@ -70,10 +79,13 @@ export function withScopedDefaults(declared: readonly Declared[]): readonly Decl
   const scoped = defaults.filter(
     ({ entity }) => entity.composite && instances.has(entity.composite.instance),
   );
+  const shared = defaults.filter((one) => !scoped.includes(one));
   return declared
     .filter((one) => !scoped.includes(one))
     .map((one) => {
       const own = scoped.find(({ entity }) => entity.composite?.instance === one.entity.composite?.instance);
-      return own && one.className === "Job" ? { ...one, value: { ...own.value, ...one.value } } : one;
+      return own && one.className === "Job"
+        ? { ...one, value: { ...afterShared(own, shared), ...one.value } }
+        : one;
     });
 }

@@ -214,11 +214,15 @@ test("composites work side by side", async () => {
     "pnpm-build": {
       image: { name: "node:24-alpine" },
       cache: [{ paths: [".pnpm-store/"] }],
-      script: ["pnpm install --frozen-lockfile", "pnpm run compile"],
+      script: [
+        "npm install --global pnpm@10",
+        expect.stringContaining("store-dir"),
+        "pnpm install --frozen-lockfile",
+        "pnpm run compile",
+      ],
     },
     "bun-build": {
-      before_script: ["npm install --global bun"],
-      script: ["bun i", "bun run build"],
+      script: ["npm install --global bun", "bun i", "bun run build"],
       artifacts: { paths: ["out/"], expire_in: "1 day" },
     },
     "pip-lint": {
@@ -292,4 +296,22 @@ test("a template may hold any parts, unless a job extends it", async () => {
     expect(await problems(parts + job("a", `extends: ${parent}`))).toEqual([
       expect.stringMatching(/^property-unknown/),
     ]);
+});
+
+test("a composite's set-up hides no before_script of the caller's, and none hides it", async () => {
+  const { output } = await build(`export const base = new Default({ before_script: ["./auth"] });
+    export const web = PnpmPipeline({ defaults: { test: { before_script: ["pnpm a"] } } });
+    export const py = PythonPipeline({ defaults: { lint: { before_script: ["ruff --version"] } } });`);
+  const jobs = load(output);
+  expect(jobs["web-build"].before_script).toBeUndefined();
+  expect(jobs["web-test"].before_script).toEqual([
+    "npm install --global pnpm@10",
+    expect.any(String),
+    "pnpm a",
+  ]);
+  expect(jobs["py-test"].before_script.slice(0, 2)).toEqual(["./auth", "python -m venv .venv"]);
+  expect(jobs["py-lint"].before_script.slice(-2)).toEqual([
+    "pip install -r requirements.txt",
+    "ruff --version",
+  ]);
 });

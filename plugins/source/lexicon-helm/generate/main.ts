@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { declareRecord, docComment } from "chant-host/lexicon-kit";
 import type { DocumentedRecord } from "chant-host/lexicon-kit";
-import { writeGenerated } from "chant-host/lexicon-kit/generate";
+import { mergeRules, writeGenerated } from "chant-host/lexicon-kit/generate";
 import { RECORDS } from "../src/chart/shapes.ts";
 import { CLASSES } from "../src/classes.ts";
 import type { ClassName } from "../src/classes.ts";
@@ -28,4 +28,11 @@ function declareClass(name: ClassName): string {
   return `${props}${docComment(record.doc)}export declare class ${name} extends Resource {\n  constructor(${parameter});\n}\n`;
 }
 
-writeGenerated(join(import.meta.dirname, ".."), {}, MEMBER_IMPORTS + CLASSES.map(declareClass).join(""));
+// The composites' members are Kubernetes objects, and merge as those do.
+const merging = mergeRules(join(import.meta.dirname, "../../lexicon-k8s"));
+
+writeGenerated(
+  join(import.meta.dirname, ".."),
+  { merging },
+  MEMBER_IMPORTS + CLASSES.map(declareClass).join(""),
+);

@@ -1,7 +1,6 @@
 /** What sources import from the helm lexicon. */
 import type { ModuleFactory } from "chant-host/contracts/fold";
 import { shippedComposites } from "chant-host/lexicon-kit";
-import { mergingByName } from "../../shared/kubernetes/defaults.ts";
 import { controlExports } from "./authoring/controls.ts";
 import { DEPLOY_TIME, expressionExports } from "./authoring/expressions.ts";
 import { helmRender } from "./authoring/render.ts";
@@ -10,8 +9,7 @@ import { CLASSES, LEXICON, typeOf } from "./classes.ts";
 const createModule: ModuleFactory = (authoring, { directory }) => {
   authoring.deployTime(LEXICON, DEPLOY_TIME);
   const { objects, makers } = expressionExports(authoring);
-  const mergeDefaults = mergingByName(authoring.mergeDefaults);
-  const { composite, sources } = shippedComposites({ ...authoring, mergeDefaults }, String(directory));
+  const { composite, sources } = shippedComposites(authoring, String(directory));
   const calls = { composite, ...makers, ...controlExports(authoring) };
   const classes = CLASSES.map((name) => [name, authoring.createResource(typeOf(name), LEXICON)]);
   return {

@@ -4,7 +4,7 @@ import { ChartFiles } from "./chart/files.ts";
 import { HELM_IGNORE, helperNames, helpersOf } from "./chart/helpers.ts";
 import { readMetadata } from "./chart/metadata.ts";
 import { addTexts } from "./chart/texts.ts";
-import { addOverrides, addValues } from "./chart/values.ts";
+import { addValues } from "./chart/values.ts";
 import { LEXICON, marksOf } from "./classes.ts";
 import type { Resource } from "./classes.ts";
 import { addTemplates } from "./templates/templates.ts";
@@ -34,7 +34,6 @@ export async function serialiseChart(input: LexiconInput): Promise<LexiconOutput
   files.addFixed(".helmignore", HELM_IGNORE);
   files.addFixed("templates/_helpers.tpl", helpersOf(names));
   const values = addValues(resources, files);
-  addOverrides(resources, files);
   addTexts(resources, files);
   await addTemplates(files, kubernetes, { metadata, values, helpers: names.flatMap(helperNames) });
 

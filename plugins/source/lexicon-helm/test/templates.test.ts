@@ -182,3 +182,25 @@ testWith("helm")("values merge into an object with listed fields, under those th
     template: { spec: { hostname: "a", containers: [{ name: "x", image: "ours" }] } },
   });
 });
+
+testWith("helm")(
+  "printf suits its arguments to their verbs, and the chart's overrides pass its schema",
+  async () => {
+    const project = createProject({
+      "main.ts": `${header}
+      import { Chart, Values, ValuesOverride } from "chant-host/helm";
+      export const chart = new Chart({ name: "app" });
+      export const usual = new Values({ host: "db", port: 5432, rate: 1.0, limit: 5, size: 1 });
+      export const prod = new ValuesOverride({ filename: "prod", values: { rate: 0.1, limit: "none" } });
+      export const settings = new k8s.ConfigMap({ data: {
+        a: printf("%s%s:%d", values.host, ".svc", values.port), b: printf("100%% %.1f %s%s%v", 2, values.port, ".", ".Release.Name"),
+      } });`,
+    });
+    await project.host.run("build", { output: "chart/Chart.yaml" });
+    expect(rendered(project.root, "chart", { size: 0.5 }).ConfigMap.data).toEqual({
+      a: "db.svc:5432",
+      b: "100% 2.0 5432.rel",
+    });
+    expect(helm(project.root, ["template", "chart", "--values", "chart/prod.yaml"]).stderr).toBe("");
+  },
+);

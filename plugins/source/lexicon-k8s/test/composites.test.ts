@@ -252,3 +252,109 @@ test("defaults change a container and its variables by name, and add those with 
     { name: "B", value: "2" },
   ]);
 });
+
+const objectsOf = async (source) => {
+  const objects = loadAll((await builtBothWays("k8s", `export const it = lexicon.${source};`)).output);
+  return Object.fromEntries(objects.map((object) => [object.kind, object]));
+};
+
+test("a peer may be a range of addresses", async () => {
+  const peers = [{ ipBlock: { cidr: "10.0.0.0/8", except: ["10.1.0.0/16"] } }];
+  const { NetworkPolicy } = await objectsOf(
+    `NetworkIsolatedApp({ name: "a", image: "a:1", allowIngressFrom: ${JSON.stringify(peers)}, allowEgressTo: ${JSON.stringify(peers)} })`,
+  );
+  expect(NetworkPolicy.spec).toMatchObject({ ingress: [{ from: peers }], egress: [{ to: peers }] });
+});
+
+test("defaults change a port by name or number, and replace their rivals", async () => {
+  const { Service, Deployment, PodDisruptionBudget } =
+    await objectsOf(`WebApp({ name: "w", image: "a:1", minAvailable: 1, defaults: {
+    service: { spec: { type: "NodePort", ports: [{ port: 80, nodePort: 30080 }, { name: "quic", port: 80, protocol: "UDP" }] } },
+    deployment: { spec: { template: { spec: { containers: [{ name: "w", livenessProbe: { tcpSocket: { port: 80 } } }] } } } },
+    pdb: { spec: { maxUnavailable: 1 } },
+  } })`);
+  expect(Service.spec.ports).toMatchObject([{ name: "http", nodePort: 30080 }, { name: "quic" }]);
+  const [{ livenessProbe }] = Deployment.spec.template.spec.containers;
+  expect(livenessProbe).toEqual({ tcpSocket: { port: 80 }, initialDelaySeconds: 10, periodSeconds: 10 });
+  expect(Object.keys(PodDisruptionBudget.spec)).toEqual(["selector", "maxUnavailable"]);
+});
+
+test("members follow one that defaults rename", async () => {
+  const objects =
+    await objectsOf(`WorkerPool({ name: "w", image: "a:1", autoscaling: { maxReplicas: 2 }, defaults: {
+    serviceAccount: { metadata: { name: "me" } }, deployment: { metadata: { name: "pods" } },
+  } })`);
+  expect(objects).toMatchObject({
+    Deployment: { spec: { template: { spec: { serviceAccountName: "me" } } } },
+    RoleBinding: { subjects: [{ name: "me" }] },
+    HorizontalPodAutoscaler: { metadata: { name: "w" }, spec: { scaleTargetRef: { name: "pods" } } },
+  });
+});
+
+const APP = 'name: "a", image: "a:1"';
+test.each([
+  [
+    `NetworkIsolatedApp({ ${APP}, allowEgressTo: [{ ports: [] },\n{ podSelectr: {} }] })`,
+    "property-unknown",
+    3,
+    'no prop "podSelectr" in allowEgressTo[1]',
+  ],
+  [
+    `NetworkIsolatedApp({ ${APP}, allowEgressTo: [\n"10.0.0.0/8"] })`,
+    "property-type",
+    3,
+    "an object as allowEgressTo[0]",
+  ],
+  [`NetworkIsolatedApp({ ${APP}, allowEgressTo: [{}] })`, "source-failed", 2, "would allow everything"],
+  [
+    `WorkerPool({ ${APP},\nautoscaling: {} })`,
+    "property-missing",
+    3,
+    'needs the prop "maxReplicas" in autoscaling',
+  ],
+  [
+    'AdotCollector({ clusterName: "a", region: "b",\nexporters: ["xrays"] })',
+    "property-type",
+    3,
+    '"cloudwatch" or "xray"',
+  ],
+  [
+    'FluxGitSource("a", { url: "https://a.test", tags: "v1" })',
+    "property-unknown",
+    2,
+    'FluxGitSource has no prop "tags"',
+  ],
+  [
+    `WebApp({ ${APP}, defaults: {\nservice: "NodePort" } })`,
+    "property-type",
+    3,
+    "an object as defaults.service",
+  ],
+  [
+    `WebApp({ ${APP}, defaults: { service: { spec: { ports: [\n{ name: "b", port: 80 }] } } } })`,
+    "value-invalid",
+    3,
+    "has the port of another item",
+  ],
+  [
+    `WebApp({ ${APP}, defaults: { service: { spec: { ports: [\n{ port: 81 }] } } } })`,
+    "value-invalid",
+    3,
+    "needs a name",
+  ],
+  [
+    `WebApp({ ${APP}, minAvailable: 1, defaults: { pdb: { spec: { minAvailable: 1,\nmaxUnavailable: 1 } } } })`,
+    "value-invalid",
+    3,
+    "can't stand beside minAvailable",
+  ],
+])("%s is refused", async (call, code, line, message) => {
+  const { host } = createProject({
+    "a.ts": `import * as k8s from "chant-host/k8s";\nexport const it = k8s.${call};`,
+  });
+  await expect(host.run("build", {})).rejects.toMatchObject({
+    code,
+    message: expect.stringContaining(message),
+    location: { file: "a.ts", line },
+  });
+});

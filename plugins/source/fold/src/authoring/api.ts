@@ -4,6 +4,8 @@ import { closed } from "./closed.ts";
 import { COMPOSE } from "./compose.ts";
 import { Composite, mergeDefaults, propagate, resource, withDefaults } from "./composites.ts";
 import { deployTime } from "./deploy-time.ts";
+import { SourceFault } from "./fault.ts";
+import type { FaultDetail } from "./fault.ts";
 import { output, stackOutput } from "./outputs.ts";
 import { createProperty, createResource, Intrinsic, intrinsic } from "./values.ts";
 
@@ -18,6 +20,7 @@ export const authoring: Authoring = Object.freeze({
   closed,
   Composite,
   mergeDefaults,
+  fault: (message: string, detail: FaultDetail) => new SourceFault(message, detail),
   output,
   stackOutput,
 });

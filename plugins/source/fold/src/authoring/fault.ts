@@ -5,6 +5,8 @@ export interface FaultDetail {
   readonly remedy: string;
   /** A word that may be a misspelling, and the words that are right. */
   readonly guess?: { readonly word: string; readonly among: readonly string[] };
+  /** Where it lies in the argument of a composite. */
+  readonly path?: readonly (string | number)[];
 }
 
 /** A mistake that the authoring API catches. Fold and the child throw the same one. */

@@ -6,10 +6,12 @@ import type {
   Node,
   TaggedTemplateExpression,
 } from "oxc-parser";
-import { isFunctionSyntax, memberName } from "../../../shared/fold-subset.ts";
+import { isFunctionSyntax, memberName, staticKey } from "../../../shared/fold-subset.ts";
+import type { ValuePath } from "../../contract.ts";
 import { Composite, isCompositeDefinition, resource, withDefaults } from "../authoring/composites.ts";
 import { missingMember } from "../authoring/closed.ts";
 import { known } from "../authoring/deploy-time.ts";
+import { SourceFault } from "../authoring/fault.ts";
 import { abilitiesOf } from "../authoring/library.ts";
 import { asRefusal } from "./context.ts";
 import type { Context } from "./context.ts";
@@ -51,6 +53,32 @@ function invoke(node: Node, scope: Scope, context: Context, work: () => unknown)
   }
 }
 
+/** The deepest part of a literal that a path leads to. */
+function writtenAt(node: Node, [key, ...rest]: ValuePath): Node {
+  const literal = unwrap(node.type === "Property" ? node.value : node);
+  let part: Node | null | undefined;
+  if (literal.type === "ObjectExpression")
+    part = literal.properties.findLast(
+      (one) => one.type === "Property" && staticKey(one.key, one.computed) === key,
+    );
+  else if (
+    literal.type === "ArrayExpression" &&
+    !literal.elements.some((one) => one?.type === "SpreadElement")
+  )
+    part = literal.elements[Number(key)];
+  return part ? writtenAt(part, rest) : node;
+}
+
+/** Puts a composite's complaint about one of its props where that is written. */
+function blamingProps({ arguments: [props] }: CallExpression, scope: Scope, work: () => unknown): unknown {
+  try {
+    return work();
+  } catch (thrown) {
+    const path = thrown instanceof SourceFault ? thrown.detail.path : undefined;
+    throw props && path ? asRefusal(thrown, scope, writtenAt(props, path)) : thrown;
+  }
+}
+
 /** Says which call a refusal in someone's body came through. */
 function within(name: string, node: Node, scope: Scope, work: () => unknown): unknown {
   try {
@@ -88,7 +116,8 @@ function callValue(callee: unknown, node: CallExpression, scope: Scope, context:
   if (typeof callee !== "function") throw scope.refusal(node, `"${name}" is not a function`);
   if (isCompositeDefinition(callee)) {
     const args = evaluateArguments(node.arguments, scope, context);
-    return invoke(node, scope, context, () => within(name, node, scope, () => callee(...args)));
+    const call = (): unknown => blamingProps(node, scope, () => callee(...args));
+    return invoke(node, scope, context, () => within(name, node, scope, call));
   }
   if (!abilitiesOf(callee)?.has("call"))
     throw scope.refusal(node, `call to "${name}" is not foldable: it is no registered helper or intrinsic`);

@@ -46,6 +46,15 @@ function refuseToRun(modules: readonly Module[], { reasons }: RunSet, [fault]: r
   });
 }
 
+/** A run knows only the call that a composite's faulty prop went to. Fold knows where the prop is written. */
+function asFolded(error: unknown, faults: readonly Fault[]): unknown {
+  if (!(error instanceof ChantError) || !/^(?:property-|value-invalid)/.test(error.code)) return error;
+  const fault = faults.find(
+    ({ message, location }) => message === error.message && location.file === error.location?.file,
+  );
+  return fault ? new ChantError(fault.code, fault.message, fault) : error;
+}
+
 /** Runs the modules of the run set, and gives their exports. */
 async function runFallbacks(
   session: Session,
@@ -120,7 +129,11 @@ export async function evaluateProject(
   const runSet = decide(graph, modules, query);
   if (query.strict) refuseToRun(modules, runSet, faultsOf(graph, plugin));
   const ran =
-    isPartial || runSet.reasons.size === 0 ? null : await runFallbacks(session, graph, modules, runSet);
+    isPartial || runSet.reasons.size === 0
+      ? null
+      : await runFallbacks(session, graph, modules, runSet).catch((error: unknown) => {
+          throw asFolded(error, faultsOf(graph, plugin));
+        });
 
   const exported = modules.map((module) => ({
     module,

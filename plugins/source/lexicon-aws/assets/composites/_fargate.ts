@@ -65,6 +65,8 @@ export interface FargateTaskMembers {
 interface FargateTaskSetting {
   executionRoleArn: TextValue;
   albSecurityGroupId: TextValue;
+  /** What `defaults` make of it, which the memory must suit. */
+  cpu?: TextValue;
   managedPolicies?: readonly TextValue[];
   container?: Partial<TaskDefinition_ContainerDefinition>;
   volumes?: readonly TaskDefinition_Volume[];
@@ -122,6 +124,7 @@ export function makeListener(
 
 export function makeTask(props: FargateTaskOptions, setting: FargateTaskSetting): FargateTaskMembers {
   const { vpcId, containerPort = 80 } = props;
+  const cpu = setting.cpu ?? props.cpu ?? "256";
   const taskRole = new Role({
     AssumeRolePolicyDocument: trustPolicy(TASKS),
     ManagedPolicyArns: unlessEmpty([...(props.ManagedPolicyArns ?? []), ...(setting.managedPolicies ?? [])]),
@@ -136,8 +139,8 @@ export function makeTask(props: FargateTaskOptions, setting: FargateTaskSetting)
   const taskDef = new TaskDefinition({
     NetworkMode: "awsvpc",
     RequiresCompatibilities: ["FARGATE"],
-    Cpu: props.cpu ?? "256",
-    Memory: props.memory ?? (isText(props.cpu) ? memberOf(LEAST_MEMORY, props.cpu) : undefined) ?? "512",
+    Cpu: cpu,
+    Memory: props.memory ?? (isText(cpu) ? memberOf(LEAST_MEMORY, cpu) : undefined) ?? "512",
     ExecutionRoleArn: setting.executionRoleArn,
     TaskRoleArn: taskRole.Arn,
     Volumes: setting.volumes,

@@ -4,18 +4,21 @@ import { mergeDefaults } from "@intentius/chant";
 import { each, entriesOf, objectOf } from "@intentius/chant/compose";
 import { LambdaFunction } from "./lambda.ts";
 import type { LambdaMembers, LambdaOptions } from "./lambda.ts";
+import { withNetwork } from "./_network.ts";
+import type { FunctionDefaults } from "./_network.ts";
 import { unlessEmpty } from "./_values.ts";
 import type { TextValue } from "./_values.ts";
 
-/** The props that belong to the composites around a function. Any other is passed on, and so is checked. */
-const OUTER_PROPS = `access batchSize bucketName enabled eventPattern maxBatchingWindow partitionKey queueName ruleName schedule
-  sortKey sourceArn streams tableName topicName trigger`;
-
-function functionProps(props: LambdaOptions): LambdaOptions {
-  const isOwn = (key: string) => !OUTER_PROPS.replace("\n", "").split(" ").includes(key);
-  return objectOf(
-    each(entriesOf({ ...props }), (entry) => (isOwn(entry.key) ? entry : undefined)),
-  ) as unknown as LambdaOptions;
+/** The props that are the function's, without the composite's `own`. Any other is passed on, and so is checked. */
+export function functionProps(
+  props: LambdaOptions,
+  own: readonly string[],
+  defaults: FunctionDefaults,
+): LambdaOptions {
+  const entries = each(entriesOf({ ...withNetwork(props, defaults) }), (entry) =>
+    own.includes(entry.key) ? undefined : entry,
+  );
+  return objectOf(entries) as unknown as LambdaOptions;
 }
 
 /** A function and its role, with a composite's policies ahead of the caller's, and its variables under them. */
@@ -25,7 +28,7 @@ export function makeFunction(
   Variables?: object,
 ): LambdaMembers {
   const { role, func } = LambdaFunction({
-    ...functionProps(props),
+    ...props,
     Policies: unlessEmpty([...policies, ...(props.Policies ?? [])]),
     Environment: Variables
       ? mergeDefaults({ Variables } as Function_Environment, props.Environment)

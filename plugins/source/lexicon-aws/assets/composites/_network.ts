@@ -15,3 +15,15 @@ export function ingressFrom(
   if (group !== undefined) return [{ ...rule, SourceSecurityGroupId: group }];
   return range === undefined ? undefined : [{ ...rule, CidrIp: range }];
 }
+
+export interface FunctionDefaults {
+  func?: { readonly [key: string]: unknown };
+}
+
+/** A function's role must know of a VPC that only `defaults` name. They fill the empty setting later. */
+export function withNetwork<Options extends { VpcConfig?: unknown }>(
+  props: Options,
+  { func }: FunctionDefaults,
+): Options {
+  return { ...props, VpcConfig: props.VpcConfig ?? (func?.VpcConfig === undefined ? undefined : {}) };
+}

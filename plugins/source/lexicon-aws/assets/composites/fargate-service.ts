@@ -113,7 +113,7 @@ function storageOf({ efsMounts, mountPoints = [] }: FargateServiceOptions) {
 /** A Fargate service that a rule of a shared load balancer routes to. */
 export const FargateService = composite<FargateServiceOptions, FargateServiceMembers>(
   "FargateService",
-  (props) => {
+  (props, defaults) => {
     const { priority, pathPatterns, hostHeaders, clusterArn, autoscaling } = props;
     if (isNumber(priority) && (priority < 1 || priority > 50_000))
       throw new RangeError("FargateService takes a priority of 1 to 50000");
@@ -129,6 +129,7 @@ export const FargateService = composite<FargateServiceOptions, FargateServiceMem
     const task = makeTask(props, {
       executionRoleArn: props.executionRoleArn,
       albSecurityGroupId: props.albSecurityGroupId,
+      cpu: defaults.taskDef?.Cpu,
       managedPolicies: volumes && [managedPolicy("AmazonElasticFileSystemClientReadWriteAccess")],
       container: { MountPoints: points, Ulimits: unlessEmpty(limits) },
       volumes,

@@ -17,7 +17,8 @@ import type {
 } from "@intentius/chant-lexicon-aws";
 import { each, memberOf } from "@intentius/chant/compose";
 import { allow, inlinePolicy } from "./_iam.ts";
-import { makeFunction, mayInvoke } from "./_lambda.ts";
+import { functionProps, makeFunction, mayInvoke } from "./_lambda.ts";
+import type { FunctionDefaults } from "./_network.ts";
 import { unlessEmpty } from "./_values.ts";
 import type { FlagValue, NumberValue, TextValue } from "./_values.ts";
 import type { LambdaMembers, LambdaOptions } from "./lambda.ts";
@@ -64,12 +65,12 @@ function actionsFor(
 /** A table that is paid for by request, and a function that has its name in `TABLE_NAME`. */
 export const LambdaDynamoDB = composite<LambdaDynamoDBOptions, LambdaDynamoDBMembers>(
   "LambdaDynamoDB",
-  (props) => {
+  (props, defaults) => {
     const { access = "ReadWrite", streams } = props;
     const keys = each([props.partitionKey, props.sortKey], (key) => key);
     const table = new Table({
       TableName: props.tableName,
-      BillingMode: "PAY_PER_REQUEST",
+      BillingMode: defaults.table?.ProvisionedThroughput === undefined ? "PAY_PER_REQUEST" : "PROVISIONED",
       AttributeDefinitions: each(keys, (key) => ({ AttributeName: key, AttributeType: "S" }) as const),
       KeySchema: each(
         keys,
@@ -77,13 +78,19 @@ export const LambdaDynamoDB = composite<LambdaDynamoDBOptions, LambdaDynamoDBMem
       ),
       StreamSpecification: streams && { StreamViewType: streams.viewType ?? "NEW_AND_OLD_IMAGES" },
     });
+    const isIndexed =
+      (defaults.table?.GlobalSecondaryIndexes ?? defaults.table?.LocalSecondaryIndexes) !== undefined;
+    const reach = isIndexed ? [table.Arn, Sub`${table.Arn}/index/*`] : table.Arn;
     const policies = [
       ...(access === "None"
         ? []
-        : [inlinePolicy(`DynamoDB${access}`, [allow(actionsFor(DynamoDBActions, access), table.Arn)])]),
+        : [inlinePolicy(`DynamoDB${access}`, [allow(actionsFor(DynamoDBActions, access), reach)])]),
       ...(streams ? [inlinePolicy("DynamoDBStreamRead", [allow(STREAM_ACTIONS, table.StreamArn)])] : []),
     ];
-    const { role, func } = makeFunction(props, policies, { TABLE_NAME: table.Ref });
+    const own = ["partitionKey", "sortKey", "tableName", "access", "streams"];
+    const { role, func } = makeFunction(functionProps(props, own, defaults), policies, {
+      TABLE_NAME: table.Ref,
+    });
     if (!streams) return { role, func, table };
     const eventSourceMapping = new EventSourceMapping({
       EventSourceArn: table.StreamArn,
@@ -122,24 +129,32 @@ const PRIVATE_BUCKET = {
   },
 } as const;
 
-function functionOn(props: LambdaS3Options, name: TextValue, arn: TextValue): LambdaMembers {
+function functionOn(
+  props: LambdaS3Options,
+  defaults: FunctionDefaults,
+  name: TextValue,
+  arn: TextValue,
+): LambdaMembers {
   const { access = "ReadWrite" } = props;
   const policy = inlinePolicy(`S3${access}`, [allow(actionsFor(S3Actions, access), [arn, Sub`${arn}/*`])]);
-  return makeFunction(props, [policy], { BUCKET_NAME: name });
+  return makeFunction(functionProps(props, ["bucketName", "access", "trigger"], defaults), [policy], {
+    BUCKET_NAME: name,
+  });
 }
 
 /** A private, encrypted bucket, and a function that has its name in `BUCKET_NAME`. */
-export const LambdaS3 = composite<LambdaS3Options, LambdaS3Members>("LambdaS3", (props) => {
+export const LambdaS3 = composite<LambdaS3Options, LambdaS3Members>("LambdaS3", (props, defaults) => {
   const { trigger } = props;
   if (!trigger) {
     const bucket = new Bucket({ BucketName: props.bucketName, ...PRIVATE_BUCKET });
-    return { ...functionOn(props, bucket.Ref, bucket.Arn), bucket };
+    return { ...functionOn(props, defaults, bucket.Ref, bucket.Arn), bucket };
   }
 
   // The bucket needs the function, so the function knows it only by name. A stack's own name may have capitals.
-  const name = props.bucketName ?? Sub`${Select(2, Split("/", AWS.StackId))}-bucket`;
+  const name =
+    defaults.bucket?.BucketName ?? props.bucketName ?? Sub`${Select(2, Split("/", AWS.StackId))}-bucket`;
   const arn = Sub`arn:${AWS.Partition}:s3:::${name}`;
-  const { role, func } = functionOn(props, name, arn);
+  const { role, func } = functionOn(props, defaults, name, arn);
   const permission = mayInvoke("s3", func, arn, AWS.AccountId);
   const rules = unlessEmpty([
     ...each([trigger.prefix], (Value) => (Value === undefined ? undefined : { Name: "prefix", Value })),

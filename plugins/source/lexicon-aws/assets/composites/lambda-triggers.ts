@@ -8,9 +8,10 @@ import {
   Topic,
 } from "@intentius/chant-lexicon-aws";
 import type { Permission } from "@intentius/chant-lexicon-aws";
-import { isNumber } from "@intentius/chant/compose";
+import { isNumber, isText } from "@intentius/chant/compose";
 import { allow, inlinePolicy } from "./_iam.ts";
-import { makeFunction, mayInvoke } from "./_lambda.ts";
+import { functionProps, makeFunction, mayInvoke } from "./_lambda.ts";
+import { withNetwork } from "./_network.ts";
 import type { NumberValue, TextValue } from "./_values.ts";
 import type { LambdaMembers, LambdaOptions } from "./lambda.ts";
 
@@ -24,8 +25,8 @@ export interface InvokedLambdaMembers extends LambdaMembers {
 }
 
 /** A function that API Gateway may call. */
-export const LambdaApi = composite<LambdaApiOptions, InvokedLambdaMembers>("LambdaApi", (props) => {
-  const { role, func } = makeFunction(props);
+export const LambdaApi = composite<LambdaApiOptions, InvokedLambdaMembers>("LambdaApi", (props, defaults) => {
+  const { role, func } = makeFunction(functionProps(props, ["sourceArn"], defaults));
   return { role, func, permission: mayInvoke("apigateway", func, props.sourceArn) };
 });
 
@@ -45,11 +46,12 @@ export interface LambdaRuleMembers extends InvokedLambdaMembers {
 /** A function that an EventBridge rule calls. */
 export const LambdaEventBridge = composite<LambdaEventBridgeOptions, LambdaRuleMembers>(
   "LambdaEventBridge",
-  (props) => {
+  (props, defaults) => {
     const { eventPattern, schedule, enabled = true } = props;
     if (eventPattern === undefined && schedule === undefined)
       throw new TypeError("LambdaEventBridge needs an eventPattern or a schedule");
-    const { role, func } = makeFunction(props);
+    const own = ["eventPattern", "schedule", "ruleName", "enabled"];
+    const { role, func } = makeFunction(functionProps(props, own, defaults));
     const rule = new EventRule({
       Name: props.ruleName,
       EventPattern: eventPattern,
@@ -69,11 +71,15 @@ export interface LambdaScheduledOptions extends Omit<LambdaEventBridgeOptions, "
 /** A function that runs on a schedule. */
 export const LambdaScheduled = composite<LambdaScheduledOptions, LambdaRuleMembers>(
   "LambdaScheduled",
-  (props) => LambdaEventBridge(props),
+  (props, defaults) => LambdaEventBridge(withNetwork(props, defaults)),
 );
 
 /** Another name for `LambdaScheduled`. */
 export const ScheduledLambda = LambdaScheduled;
+
+function isFifo(name: TextValue | undefined): boolean {
+  return isText(name) && name.endsWith(".fifo");
+}
 
 export interface LambdaSnsOptions extends LambdaOptions {
   topicName?: TextValue;
@@ -85,8 +91,9 @@ export interface LambdaSnsMembers extends InvokedLambdaMembers {
 }
 
 /** A topic, and a function that is subscribed to it. */
-export const LambdaSns = composite<LambdaSnsOptions, LambdaSnsMembers>("LambdaSns", (props) => {
-  const { role, func } = makeFunction(props);
+export const LambdaSns = composite<LambdaSnsOptions, LambdaSnsMembers>("LambdaSns", (props, defaults) => {
+  if (isFifo(props.topicName)) throw new TypeError("a FIFO topic can't call a function: use LambdaSqs");
+  const { role, func } = makeFunction(functionProps(props, ["topicName"], defaults));
   const topic = new Topic({ TopicName: props.topicName });
   const subscription = new SNSSubscription({
     TopicArn: topic.TopicArn,
@@ -97,6 +104,7 @@ export const LambdaSns = composite<LambdaSnsOptions, LambdaSnsMembers>("LambdaSn
 });
 
 export interface LambdaSqsOptions extends LambdaOptions {
+  /** One that ends in .fifo makes a FIFO queue */
   queueName?: TextValue;
   /** 10 by default */
   batchSize?: NumberValue;
@@ -110,19 +118,28 @@ export interface LambdaSqsMembers extends LambdaMembers {
 }
 
 /** A queue, and a function that works it off. */
-export const LambdaSqs = composite<LambdaSqsOptions, LambdaSqsMembers>("LambdaSqs", (props) => {
-  // Lambda refuses a queue whose messages would reappear while the function still runs.
-  const queue = new Queue({ QueueName: props.queueName, VisibilityTimeout: props.Timeout });
-  const { role, func } = makeFunction(props, [
+export const LambdaSqs = composite<LambdaSqsOptions, LambdaSqsMembers>("LambdaSqs", (props, defaults) => {
+  const isOrdered = isFifo(defaults.queue?.QueueName ?? props.queueName);
+  const batchSize = defaults.eventSourceMapping?.BatchSize ?? props.batchSize ?? 10;
+  const isLarge = isNumber(batchSize) && batchSize > 10;
+  if (isOrdered && isLarge)
+    throw new RangeError("LambdaSqs takes a batchSize of at most 10 for a FIFO queue");
+  const queue = new Queue({
+    QueueName: props.queueName,
+    FifoQueue: isOrdered ? true : undefined,
+    // Lambda refuses a queue whose messages would reappear while the function still runs.
+    VisibilityTimeout: defaults.func?.Timeout ?? props.Timeout,
+  });
+  const own = ["queueName", "batchSize", "maxBatchingWindow"];
+  const { role, func } = makeFunction(functionProps(props, own, defaults), [
     inlinePolicy("SQSReceive", [allow(SQSActions.ReceiveMessage, queue.Arn)]),
   ]);
   const eventSourceMapping = new EventSourceMapping({
     EventSourceArn: queue.Arn,
     FunctionName: func.Arn,
-    BatchSize: props.batchSize ?? 10,
+    BatchSize: batchSize,
     // Lambda takes a larger batch only with a window.
-    MaximumBatchingWindowInSeconds:
-      props.maxBatchingWindow ?? (isNumber(props.batchSize) && props.batchSize > 10 ? 1 : undefined),
+    MaximumBatchingWindowInSeconds: props.maxBatchingWindow ?? (isLarge ? 1 : undefined),
   });
   return { role, func, queue, eventSourceMapping };
 });

@@ -2,6 +2,7 @@ import { composite, Function, Role } from "@intentius/chant-lexicon-aws";
 import type { FunctionProps } from "@intentius/chant-lexicon-aws";
 import { managedPolicy, trustPolicy } from "./_iam.ts";
 import type { RoleOptions } from "./_iam.ts";
+import { withNetwork } from "./_network.ts";
 import type { TextValue } from "./_values.ts";
 
 /** The rest are the function's own properties. `Timeout` is 30 by default. */
@@ -16,9 +17,11 @@ export interface LambdaMembers {
 }
 
 /** A function with a role of its own, which may write logs and, in a VPC, make network interfaces. */
-export const LambdaFunction = composite<LambdaOptions, LambdaMembers>("LambdaFunction", (props) => {
+export const LambdaFunction = composite<LambdaOptions, LambdaMembers>("LambdaFunction", (props, defaults) => {
   const execution =
-    props.VpcConfig === undefined ? "AWSLambdaBasicExecutionRole" : "AWSLambdaVPCAccessExecutionRole";
+    withNetwork(props, defaults).VpcConfig === undefined
+      ? "AWSLambdaBasicExecutionRole"
+      : "AWSLambdaVPCAccessExecutionRole";
   const role = new Role({
     AssumeRolePolicyDocument: trustPolicy("lambda.amazonaws.com"),
     ManagedPolicyArns: [managedPolicy(`service-role/${execution}`), ...(props.ManagedPolicyArns ?? [])],
@@ -32,13 +35,13 @@ export const LambdaFunction = composite<LambdaOptions, LambdaMembers>("LambdaFun
 });
 
 /** A `LambdaFunction` on Node.js 22, with the handler `index.handler`. */
-export const LambdaNode = composite<LambdaOptions, LambdaMembers>("LambdaNode", (props) =>
-  LambdaFunction({ Runtime: "nodejs22.x", Handler: "index.handler", ...props }),
+export const LambdaNode = composite<LambdaOptions, LambdaMembers>("LambdaNode", (props, defaults) =>
+  LambdaFunction({ Runtime: "nodejs22.x", Handler: "index.handler", ...withNetwork(props, defaults) }),
 );
 
 /** A `LambdaFunction` on Python 3.13, with the handler `index.handler`. */
-export const LambdaPython = composite<LambdaOptions, LambdaMembers>("LambdaPython", (props) =>
-  LambdaFunction({ Runtime: "python3.13", Handler: "index.handler", ...props }),
+export const LambdaPython = composite<LambdaOptions, LambdaMembers>("LambdaPython", (props, defaults) =>
+  LambdaFunction({ Runtime: "python3.13", Handler: "index.handler", ...withNetwork(props, defaults) }),
 );
 
 /** Another name for `LambdaNode`. */

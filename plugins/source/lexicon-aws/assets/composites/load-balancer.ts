@@ -25,8 +25,8 @@ export interface AlbSharedMembers {
 }
 
 /** A cluster and a public load balancer, for several `FargateService`s to share. */
-export const AlbShared = composite<AlbSharedOptions, AlbSharedMembers>("AlbShared", (props) => {
-  const { listenerPort = 80 } = props;
+export const AlbShared = composite<AlbSharedOptions, AlbSharedMembers>("AlbShared", (props, defaults) => {
+  const listenerPort = defaults.listener?.Port ?? props.listenerPort ?? 80;
   const isSecure =
     props.protocol === undefined ? props.certificateArn !== undefined : props.protocol === "HTTPS";
   if (isSecure && props.certificateArn === undefined)
@@ -56,16 +56,17 @@ export interface FargateAlbMembers extends AlbSharedMembers, FargateTaskMembers 
 }
 
 /** One Fargate service behind a public load balancer of its own. */
-export const FargateAlb = composite<FargateAlbOptions, FargateAlbMembers>("FargateAlb", (props) => {
+export const FargateAlb = composite<FargateAlbOptions, FargateAlbMembers>("FargateAlb", (props, defaults) => {
   const { certificateArn, repositoryCredentials: credentials } = props;
   const isSecure = certificateArn !== undefined;
-  const port = props.listenerPort ?? (isSecure ? 443 : 80);
+  const port = defaults.listener?.Port ?? props.listenerPort ?? (isSecure ? 443 : 80);
   const cluster = new EcsCluster({});
   const executionRole = makeExecutionRole(credentials);
   const { albSg, alb } = makeBalancer(props.vpcId, props.publicSubnetIds, isSecure ? [port, 80] : [port]);
   const task = makeTask(props, {
     executionRoleArn: executionRole.Arn,
     albSecurityGroupId: albSg.GroupId,
+    cpu: defaults.taskDef?.Cpu,
     container:
       credentials === undefined ? {} : { RepositoryCredentials: { CredentialsParameter: credentials } },
   });

@@ -66,58 +66,61 @@ const ENGINES = {
 };
 
 /** An encrypted database with backups, its subnet group and its security group. */
-export const RdsInstance = composite<RdsInstanceOptions, RdsInstanceMembers>("RdsInstance", (props) => {
-  const { engine = "postgres", parameterGroupFamily: family, parameters } = props;
-  const usual = memberOf(ENGINES, engine);
-  if (!usual) throw new TypeError("RdsInstance takes the engine postgres, mysql or mariadb");
-  if (parameters !== undefined && family === undefined)
-    throw new TypeError("RdsInstance needs a parameterGroupFamily for its parameters");
+export const RdsInstance = composite<RdsInstanceOptions, RdsInstanceMembers>(
+  "RdsInstance",
+  (props, defaults) => {
+    const { engine = "postgres", parameterGroupFamily: family, parameters } = props;
+    const usual = memberOf(ENGINES, engine);
+    if (!usual) throw new TypeError("RdsInstance takes the engine postgres, mysql or mariadb");
+    if (parameters !== undefined && family === undefined)
+      throw new TypeError("RdsInstance needs a parameterGroupFamily for its parameters");
 
-  const port = props.port ?? usual.port;
-  const subnetGroup = new RDSDBSubnetGroup({
-    DBSubnetGroupDescription: "Subnet group for RDS instance",
-    SubnetIds: props.subnetIds,
-  });
-  const sg = new SecurityGroup({
-    GroupDescription: "Security group for RDS instance",
-    VpcId: props.vpcId,
-    SecurityGroupIngress: ingressFrom(port, props.ingressSourceSG, props.ingressCidr),
-  });
-  const parameterGroup =
-    family === undefined
-      ? undefined
-      : new RDSDBParameterGroup({
-          Family: family,
-          Description: "Custom parameter group",
-          Parameters: parameters,
-        });
-  const db = new DbInstance({
-    Engine: engine,
-    EngineVersion: props.engineVersion ?? usual.version,
-    Port: asText(port),
-    MasterUsername: props.masterUsername ?? usual.user,
-    MasterUserPassword: props.masterPassword,
-    DBName: props.databaseName,
-    DBInstanceClass: props.instanceClass ?? "db.t4g.micro",
-    DBSubnetGroupName: subnetGroup.Ref,
-    DBParameterGroupName: parameterGroup?.Ref,
-    VPCSecurityGroups: [sg.GroupId],
-    AllocatedStorage: asText(props.allocatedStorage ?? 20),
-    MaxAllocatedStorage: props.maxAllocatedStorage,
-    StorageType: props.storageType ?? "gp3",
-    StorageEncrypted: props.storageEncrypted ?? true,
-    KmsKeyId: props.kmsKeyId,
-    BackupRetentionPeriod: props.backupRetentionPeriod ?? 7,
-    CopyTagsToSnapshot: props.copyTagsToSnapshot ?? true,
-    AutoMinorVersionUpgrade: props.autoMinorVersionUpgrade ?? true,
-    MultiAZ: props.multiAZ ?? false,
-    PubliclyAccessible: props.publiclyAccessible ?? false,
-    DeletionProtection: props.deletionProtection ?? false,
-    PreferredBackupWindow: props.preferredBackupWindow,
-    PreferredMaintenanceWindow: props.preferredMaintenanceWindow,
-    EnableCloudwatchLogsExports: props.enableCloudwatchLogs ? [usual.log] : undefined,
-    EnablePerformanceInsights: props.enablePerformanceInsights,
-    PerformanceInsightsRetentionPeriod: props.performanceInsightsRetentionPeriod,
-  });
-  return { subnetGroup, sg, db, parameterGroup };
-});
+    const port = defaults.db?.Port ?? props.port ?? usual.port;
+    const subnetGroup = new RDSDBSubnetGroup({
+      DBSubnetGroupDescription: "Subnet group for RDS instance",
+      SubnetIds: props.subnetIds,
+    });
+    const sg = new SecurityGroup({
+      GroupDescription: "Security group for RDS instance",
+      VpcId: props.vpcId,
+      SecurityGroupIngress: ingressFrom(port, props.ingressSourceSG, props.ingressCidr),
+    });
+    const parameterGroup =
+      family === undefined
+        ? undefined
+        : new RDSDBParameterGroup({
+            Family: family,
+            Description: "Custom parameter group",
+            Parameters: parameters,
+          });
+    const db = new DbInstance({
+      Engine: engine,
+      EngineVersion: props.engineVersion ?? usual.version,
+      Port: asText(port),
+      MasterUsername: props.masterUsername ?? usual.user,
+      MasterUserPassword: props.masterPassword,
+      DBName: props.databaseName,
+      DBInstanceClass: props.instanceClass ?? "db.t4g.micro",
+      DBSubnetGroupName: subnetGroup.Ref,
+      DBParameterGroupName: parameterGroup?.Ref,
+      VPCSecurityGroups: [sg.GroupId],
+      AllocatedStorage: asText(props.allocatedStorage ?? 20),
+      MaxAllocatedStorage: props.maxAllocatedStorage,
+      StorageType: props.storageType ?? "gp3",
+      StorageEncrypted: props.storageEncrypted ?? true,
+      KmsKeyId: props.kmsKeyId,
+      BackupRetentionPeriod: props.backupRetentionPeriod ?? 7,
+      CopyTagsToSnapshot: props.copyTagsToSnapshot ?? true,
+      AutoMinorVersionUpgrade: props.autoMinorVersionUpgrade ?? true,
+      MultiAZ: props.multiAZ ?? false,
+      PubliclyAccessible: props.publiclyAccessible ?? false,
+      DeletionProtection: props.deletionProtection ?? false,
+      PreferredBackupWindow: props.preferredBackupWindow,
+      PreferredMaintenanceWindow: props.preferredMaintenanceWindow,
+      EnableCloudwatchLogsExports: props.enableCloudwatchLogs ? [usual.log] : undefined,
+      EnablePerformanceInsights: props.enablePerformanceInsights,
+      PerformanceInsightsRetentionPeriod: props.performanceInsightsRetentionPeriod,
+    });
+    return { subnetGroup, sg, db, parameterGroup };
+  },
+);

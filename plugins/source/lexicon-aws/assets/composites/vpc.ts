@@ -57,9 +57,9 @@ export interface VpcDefaultMembers {
 const EVERYWHERE = "0.0.0.0/0";
 
 /** A VPC with a public and a private subnet in each zone, and one NAT gateway. */
-export const VpcDefault = composite<VpcDefaultOptions, VpcDefaultMembers>("VpcDefault", (props) => {
-  const { azCount = (props.publicSubnet3Cidr ?? props.privateSubnet3Cidr) === undefined ? 2 : 3, cidr } =
-    props;
+export const VpcDefault = composite<VpcDefaultOptions, VpcDefaultMembers>("VpcDefault", (props, defaults) => {
+  const { azCount = (props.publicSubnet3Cidr ?? props.privateSubnet3Cidr) === undefined ? 2 : 3 } = props;
+  const cidr = defaults.vpc?.CidrBlock ?? props.cidr;
   const network = isText(cidr) ? replaceMatches(cidr, "(\\.\\d+){2}/\\d+$", "") : "10.0";
   if (azCount !== 2 && azCount !== 3) throw new RangeError("VpcDefault takes an azCount of 2 or 3");
   const vpc = new Vpc({

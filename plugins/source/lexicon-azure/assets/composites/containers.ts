@@ -6,7 +6,7 @@ import {
   ManagedCluster,
 } from "@intentius/chant-lexicon-azure";
 import type { Expression, TextValue } from "@intentius/chant-lexicon-azure";
-import { isText } from "@intentius/chant/compose";
+import { each, isText } from "@intentius/chant/compose";
 import { placed, SYSTEM_IDENTITY } from "./_common.ts";
 import type { PlacedOptions } from "./_common.ts";
 
@@ -19,10 +19,19 @@ export interface AksClusterOptions extends PlacedOptions {
   kubernetesVersion?: TextValue;
 }
 
+/** The services' range must lie outside the nodes' network, and that of `VnetDefault` is 10.0.0.0/16. */
+function servicesOf(pools: readonly { name?: TextValue; vnetSubnetID?: TextValue }[] = []) {
+  const subnets = each(pools, ({ name, vnetSubnetID }) =>
+    isText(name) && name === "default" ? vnetSubnetID : undefined,
+  );
+  const network = subnets.length > 0 ? "172.20" : "10.0";
+  return { serviceCidr: `${network}.0.0/16`, dnsServiceIP: `${network}.0.10` };
+}
+
 /** A Kubernetes cluster with one Linux pool of a fixed size. */
 export const AksCluster = composite<AksClusterOptions, { cluster: ManagedCluster }>(
   "AksCluster",
-  (props) => ({
+  (props, defaults) => ({
     cluster: new ManagedCluster(
       {
         ...placed(props),
@@ -44,8 +53,7 @@ export const AksCluster = composite<AksClusterOptions, { cluster: ManagedCluster
         networkProfile: {
           networkPlugin: "azure",
           loadBalancerSku: "standard",
-          serviceCidr: "10.0.0.0/16",
-          dnsServiceIP: "10.0.0.10",
+          ...servicesOf(defaults.cluster?.agentPoolProfiles),
         },
         addonProfiles: { omsagent: { enabled: false } },
       },
@@ -63,8 +71,8 @@ export interface ContainerRegistrySecureOptions extends PlacedOptions {
 export const ContainerRegistrySecure = composite<
   ContainerRegistrySecureOptions,
   { registry: ContainerRegistry }
->("ContainerRegistrySecure", (props) => {
-  const sku = props.sku ?? "Premium";
+>("ContainerRegistrySecure", (props, defaults) => {
+  const sku = defaults.registry?.sku?.name ?? props.sku ?? "Premium";
   const lacksPolicies = isText(sku) && ["Basic", "Standard"].includes(sku);
   const policies = {
     quarantinePolicy: { status: "enabled" },
@@ -97,19 +105,26 @@ export interface ContainerInstanceOptions extends PlacedOptions {
   memoryInGb?: number | Expression;
   /** 80 by default */
   port?: number | Expression;
-  /** False by default, which gives a private address */
+  /** False by default */
   publicIp?: boolean;
-  /** Where a private address comes from. Azure needs one for that */
+  /** Gives a private address. With neither, the container has none */
   subnetId?: TextValue;
 }
 
 /** One Linux container that listens on a TCP port. */
 export const ContainerInstance = composite<ContainerInstanceOptions, { containerGroup: ContainerGroup }>(
   "ContainerInstance",
-  (props) => {
+  (props, { containerGroup: given = {} }) => {
+    const { name } = props;
+    const isPrivate = !props.publicIp;
+    const hasSubnet = (props.subnetId ?? given.subnetIds) !== undefined;
+    if (isPrivate && !hasSubnet && given.ipAddress !== undefined && given.ipAddress.type === undefined)
+      throw new TypeError("ContainerInstance needs a subnetId or publicIp for an address");
+    const isReachable = !isPrivate || hasSubnet || given.ipAddress !== undefined;
     const ports = [{ port: props.port ?? 80, protocol: "TCP" }];
     const container = {
-      name: Interpolate`${props.name}-container`,
+      // Plain text lets `defaults` find it by name.
+      name: isText(name) && !name.startsWith("[") ? `${name}-container` : Interpolate`${name}-container`,
       properties: {
         image: props.image ?? "mcr.microsoft.com/azuredocs/aci-helloworld:latest",
         resources: { requests: { cpu: props.cpu ?? 1, memoryInGB: props.memoryInGb ?? 1.5 } },
@@ -123,7 +138,7 @@ export const ContainerInstance = composite<ContainerInstanceOptions, { container
         osType: "Linux",
         restartPolicy: "OnFailure",
         containers: [container],
-        ipAddress: { type: props.publicIp ? "Public" : "Private", ports },
+        ipAddress: isReachable ? { type: isPrivate ? "Private" : "Public", ports } : undefined,
         subnetIds: props.subnetId === undefined ? undefined : [{ id: props.subnetId }],
       },
       { apiVersion: "2023-05-01" },

@@ -136,18 +136,21 @@ export interface RedisCacheOptions extends PlacedOptions {
 }
 
 /** A Redis cache that takes only TLS. */
-export const RedisCache = composite<RedisCacheOptions, { redisCache: Redis }>("RedisCache", (props) => {
-  const sku = props.sku ?? "Standard";
-  const family = props.family ?? (isText(sku) && sku === "Premium" ? "P" : "C");
-  const redisCache = new Redis(
-    {
-      ...placed(props),
-      sku: { name: sku, family, capacity: props.capacity ?? 1 },
-      enableNonSslPort: false,
-      minimumTlsVersion: "1.2",
-      redisConfiguration: {},
-    },
-    { apiVersion: "2023-08-01" },
-  );
-  return { redisCache };
-});
+export const RedisCache = composite<RedisCacheOptions, { redisCache: Redis }>(
+  "RedisCache",
+  (props, defaults) => {
+    const sku = defaults.redisCache?.sku?.name ?? props.sku ?? "Standard";
+    const family = props.family ?? (isText(sku) && sku === "Premium" ? "P" : "C");
+    const redisCache = new Redis(
+      {
+        ...placed(props),
+        sku: { name: sku, family, capacity: props.capacity ?? 1 },
+        enableNonSslPort: false,
+        minimumTlsVersion: "1.2",
+        redisConfiguration: {},
+      },
+      { apiVersion: "2023-08-01" },
+    );
+    return { redisCache };
+  },
+);

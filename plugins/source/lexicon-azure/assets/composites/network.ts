@@ -12,7 +12,8 @@ import {
   VirtualNetworkLink,
 } from "@intentius/chant-lexicon-azure";
 import type { AzureResource, TextValue } from "@intentius/chant-lexicon-azure";
-import { each, isText, objectOf, replaceMatches } from "@intentius/chant/compose";
+import { mergeDefaults } from "@intentius/chant";
+import { each, isText, memberOf, objectOf, replaceMatches } from "@intentius/chant/compose";
 import { NETWORK_VERSION, placed } from "./_common.ts";
 import type { PlacedOptions } from "./_common.ts";
 
@@ -32,51 +33,101 @@ export interface VnetDefaultMembers {
   [subnet: string]: AzureResource;
 }
 
+interface SubnetSettings {
+  readonly [key: string]: unknown;
+}
+
+/** The keys of a subnet that only the child resource has. */
+const CHILD_ONLY = { name: undefined, condition: undefined, comments: undefined, properties: undefined };
+
+function laidOver(base: SubnetSettings, overrides: SubnetSettings = {}): SubnetSettings {
+  const addressPrefix = overrides.addressPrefixes === undefined ? base.addressPrefix : undefined;
+  return mergeDefaults({ ...base, addressPrefix }, overrides);
+}
+
+function subnetName(given: TextValue | undefined, index: number): string {
+  if (given === undefined) return `subnet-${index + 1}`;
+  if (isText(given) && !given.startsWith("[")) return replaceMatches(given, "^.*/", "");
+  throw new TypeError("VnetDefault takes only plain text as a subnet's name, since its network lists it too");
+}
+
 /** A virtual network whose subnets share one security group and one route table. */
-export const VnetDefault = composite<VnetDefaultOptions, VnetDefaultMembers>("VnetDefault", (props) => {
-  const nsg = new NetworkSecurityGroup(
-    { ...placed(props), name: Interpolate`${props.name}-nsg`, securityRules: [] },
-    NETWORK_VERSION,
-  );
-  const routeTable = new RouteTable(
-    { ...placed(props), name: Interpolate`${props.name}-rt`, routes: [], disableBgpRoutePropagation: false },
-    NETWORK_VERSION,
-  );
-  const { addressPrefix: range } = props;
-  const network =
-    isText(range) && !range.startsWith("[") ? replaceMatches(range, "(\\.\\d+){2}/\\d+$", "") : "10.0";
-  // The inline subnets are tied too, or each deployment would leave them unguarded for a while.
-  const inline = each(
-    props.subnetPrefixes ?? [`${network}.1.0/24`, `${network}.2.0/24`],
-    (addressPrefix, index) => ({
-      name: `subnet-${index + 1}`,
-      properties: { addressPrefix, networkSecurityGroup: { id: nsg.id }, routeTable: { id: routeTable.id } },
-    }),
-  );
-  const virtualNetwork = new VirtualNetwork(
-    {
-      ...placed(props),
-      addressSpace: { addressPrefixes: [props.addressPrefix ?? "10.0.0.0/16"] },
-      subnets: inline,
-    },
-    NETWORK_VERSION,
-  );
-  // A network takes one change at a time, so each subnet waits for the one before it.
-  const subnets = each(inline, ({ name, properties }, index) => ({
-    key: `subnet${index + 1}`,
-    value: new Subnet(
-      { name: Interpolate`${virtualNetwork.name}/${name}`, ...properties },
+export const VnetDefault = composite<VnetDefaultOptions, VnetDefaultMembers>(
+  "VnetDefault",
+  (props, defaults) => {
+    const nsg = new NetworkSecurityGroup(
+      { ...placed(props), name: Interpolate`${props.name}-nsg`, securityRules: [] },
+      NETWORK_VERSION,
+    );
+    const routeTable = new RouteTable(
       {
-        ...NETWORK_VERSION,
-        DependsOn:
-          index === 0
-            ? undefined
-            : ResourceId("Microsoft.Network/virtualNetworks/subnets", virtualNetwork.name, `subnet-${index}`),
+        ...placed(props),
+        name: Interpolate`${props.name}-rt`,
+        routes: [],
+        disableBgpRoutePropagation: false,
       },
-    ),
-  }));
-  return { virtualNetwork, ...(objectOf(subnets) as { subnet1: Subnet; subnet2: Subnet }), nsg, routeTable };
-});
+      NETWORK_VERSION,
+    );
+    const { addressPrefix: range } = props;
+    const network =
+      isText(range) && !range.startsWith("[") ? replaceMatches(range, "(\\.\\d+){2}/\\d+$", "") : "10.0";
+    // Each deployment sets the network's inline subnets and then the children, so each takes the other's defaults too.
+    const plans = each(
+      props.subnetPrefixes ?? [`${network}.1.0/24`, `${network}.2.0/24`],
+      (addressPrefix, index) => {
+        const own = memberOf(defaults, `subnet${index + 1}`) ?? {};
+        const name = subnetName(own.name, index);
+        const listed: readonly { name?: unknown; properties?: SubnetSettings }[] =
+          defaults.virtualNetwork?.subnets ?? [];
+        const inNetwork = each(listed, (one) =>
+          isText(one.name) && one.name === name ? one.properties : undefined,
+        )[0];
+        const base = {
+          addressPrefix,
+          networkSecurityGroup: { id: nsg.id },
+          routeTable: { id: routeTable.id },
+        };
+        return {
+          name,
+          inline: laidOver(base, { ...own, ...CHILD_ONLY, ...own.properties }),
+          child: laidOver(base, inNetwork),
+        };
+      },
+    );
+    const virtualNetwork = new VirtualNetwork(
+      {
+        ...placed(props),
+        addressSpace: { addressPrefixes: [props.addressPrefix ?? "10.0.0.0/16"] },
+        subnets: each(plans, ({ name, inline }) => ({ name, properties: inline })),
+      },
+      NETWORK_VERSION,
+    );
+    // A network takes one change at a time, so each subnet waits for the one before it.
+    const subnets = each(plans, ({ name, child }, index) => ({
+      key: `subnet${index + 1}`,
+      value: new Subnet(
+        { name: Interpolate`${virtualNetwork.name}/${name}`, ...child },
+        {
+          ...NETWORK_VERSION,
+          DependsOn:
+            index === 0
+              ? undefined
+              : ResourceId(
+                  "Microsoft.Network/virtualNetworks/subnets",
+                  virtualNetwork.name,
+                  subnetName(memberOf(defaults, `subnet${index}`)?.name, index - 1),
+                ),
+        },
+      ),
+    }));
+    return {
+      virtualNetwork,
+      ...(objectOf(subnets) as { subnet1: Subnet; subnet2: Subnet }),
+      nsg,
+      routeTable,
+    };
+  },
+);
 
 export interface PrivateEndpointOptions extends PlacedOptions {
   /** The resource to reach */

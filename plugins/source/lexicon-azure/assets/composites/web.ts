@@ -30,9 +30,9 @@ export interface AppServiceMembers {
 }
 
 /** A Linux web app that takes only HTTPS, on a plan of its own. */
-export const AppService = composite<AppServiceOptions, AppServiceMembers>("AppService", (props) => {
+export const AppService = composite<AppServiceOptions, AppServiceMembers>("AppService", (props, defaults) => {
   const version = { apiVersion: "2022-09-01" };
-  const sku = props.sku ?? "B1";
+  const sku = defaults.plan?.sku?.name ?? props.sku ?? "B1";
   const plan = new AppServicePlan(
     {
       ...placed(props),

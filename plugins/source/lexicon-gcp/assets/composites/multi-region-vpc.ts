@@ -1,4 +1,4 @@
-import { each, isText, objectOf } from "@intentius/chant/compose";
+import { each, isText, memberOf, objectOf } from "@intentius/chant/compose";
 import { composite, ComputeNetwork, ComputeSubnetwork } from "@intentius/chant-lexicon-gcp";
 import type { ComputeFirewall, GcpResource } from "@intentius/chant-lexicon-gcp";
 import { metadata } from "./_common.ts";
@@ -69,7 +69,7 @@ function natMember(props: NamedOptions, place: VpcRegion) {
 /** One network across regions, each with subnets for nodes and pods, and Cloud NAT. */
 export const MultiRegionVpc = composite<MultiRegionVpcOptions, MultiRegionVpcMembers>(
   "MultiRegionVpc",
-  (props) => ({
+  (props, defaults) => ({
     network: new ComputeNetwork({
       metadata: metadata(props, "network"),
       autoCreateSubnetworks: false,
@@ -80,8 +80,14 @@ export const MultiRegionVpc = composite<MultiRegionVpcOptions, MultiRegionVpcMem
     ...objectOf(each(props.regions, (place) => routerMember(props, place))),
     ...objectOf(each(props.regions, (place) => natMember(props, place))),
     firewallInternal: internalFirewall(props, [
-      ...each(props.regions, (place) => place.nodeSubnetCidr),
-      ...each(props.regions, (place) => place.podSubnetCidr),
+      ...each(
+        props.regions,
+        (place) => memberOf(defaults, `subnet_${aliasOf(place)}_nodes`)?.ipCidrRange ?? place.nodeSubnetCidr,
+      ),
+      ...each(
+        props.regions,
+        (place) => memberOf(defaults, `subnet_${aliasOf(place)}_pods`)?.ipCidrRange ?? place.podSubnetCidr,
+      ),
     ]),
   }),
 );

@@ -1,4 +1,4 @@
-import { each, objectOf } from "@intentius/chant/compose";
+import { each, memberOf, objectOf } from "@intentius/chant/compose";
 import { composite, ComputeFirewall, ComputeNetwork, ComputeSubnetwork } from "@intentius/chant-lexicon-gcp";
 import type { ComputeRouter, ComputeRouterNAT } from "@intentius/chant-lexicon-gcp";
 import { metadata } from "./_common.ts";
@@ -78,10 +78,13 @@ function natMembers(props: VpcNetworkOptions) {
 }
 
 /** A network with its subnets and firewall rules, and optionally Cloud NAT. */
-export const VpcNetwork = composite<VpcNetworkOptions, VpcNetworkMembers>("VpcNetwork", (props) => {
+export const VpcNetwork = composite<VpcNetworkOptions, VpcNetworkMembers>("VpcNetwork", (props, defaults) => {
   const autoCreateSubnetworks = props.autoCreateSubnetworks ?? false;
   const ranges = [
-    ...each(props.subnets, (subnet) => subnet.ipCidrRange),
+    ...each(
+      props.subnets,
+      ({ name, ipCidrRange }) => memberOf(defaults, `subnet_${name}`)?.ipCidrRange ?? ipCidrRange,
+    ),
     ...(autoCreateSubnetworks ? [AUTOMATIC_RANGE] : []),
   ];
   return {

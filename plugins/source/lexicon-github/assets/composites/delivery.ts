@@ -81,6 +81,8 @@ export interface DeployEnvironmentOptions extends RunnerOptions {
   deployScript: string | readonly string[];
   cleanupScript?: string | readonly string[];
   url?: WorkflowText;
+  /** The jobs that must pass before it deploys */
+  needs?: readonly (string | Job)[];
   /** `deploy-<name>` by default */
   concurrencyGroup?: WorkflowText;
   /** On by default */
@@ -106,7 +108,10 @@ function scriptOf(commands: readonly string[], runner: RunnerOptions): string {
   return lines.join("\n");
 }
 
-/** Deploys to an environment. The clean-up runs in place of that when a pull request closes. */
+/**
+ * Deploys to an environment on each trigger of your own `Workflow`. If that has `pull_request` with the type `closed`,
+ * the clean-up runs then in its place.
+ */
 export const DeployEnvironment = composite<DeployEnvironmentOptions, { deployJob: Job; cleanupJob: Job }>(
   "DeployEnvironment",
   (props) => {
@@ -118,6 +123,7 @@ export const DeployEnvironment = composite<DeployEnvironmentOptions, { deployJob
     return {
       deployJob: makeJob(props, commands("Deploy", props.deployScript), {
         if: "github.event.action != 'closed'",
+        needs: props.needs,
         environment: { name, url },
         concurrency,
       }),

@@ -30,7 +30,8 @@ interface NodeManager {
   cache: string;
   lockfile: string;
   /** Gets the manager, which Node's image has only for npm, and points it at the cache. */
-  setUp: JobProps;
+  setUp: readonly string[];
+  variables?: JobProps["variables"];
 }
 
 const MANAGERS: { [name: string]: NodeManager } = {
@@ -38,27 +39,21 @@ const MANAGERS: { [name: string]: NodeManager } = {
     install: "npm ci",
     cache: ".npm/",
     lockfile: "package-lock.json",
-    setUp: { variables: { npm_config_cache: `${CI.ProjectDir}/.npm/` } },
+    setUp: [],
+    variables: { npm_config_cache: `${CI.ProjectDir}/.npm/` },
   },
   pnpm: {
     install: "pnpm install --frozen-lockfile",
     cache: ".pnpm-store/",
     lockfile: "pnpm-lock.yaml",
-    setUp: {
-      before_script: [
-        "npm install --global pnpm@10",
-        `pnpm config set store-dir "${CI.ProjectDir}/.pnpm-store"`,
-      ],
-    },
+    setUp: ["npm install --global pnpm@10", `pnpm config set store-dir "${CI.ProjectDir}/.pnpm-store"`],
   },
   bun: {
     install: "bun install --frozen-lockfile",
     cache: ".bun/install/cache",
     lockfile: "bun.lock",
-    setUp: {
-      variables: { BUN_INSTALL_CACHE_DIR: `${CI.ProjectDir}/.bun/install/cache` },
-      before_script: ["npm install --global bun"],
-    },
+    setUp: ["npm install --global bun"],
+    variables: { BUN_INSTALL_CACHE_DIR: `${CI.ProjectDir}/.bun/install/cache` },
   },
 };
 
@@ -68,11 +63,19 @@ function managerCalled(name: string): NodeManager {
   return manager;
 }
 
-/** Jobs that build and test a Node.js package, with its downloads cached. */
-export const NodePipeline = composite<NodePipelineOptions, NodePipelineMembers>("NodePipeline", (props) => {
+function makePipeline(
+  props: NodePipelineOptions,
+  defaults: { build?: JobProps; test?: JobProps },
+): NodePipelineMembers {
   const name = props.packageManager ?? "npm";
   const manager = managerCalled(name);
   const install = props.installCommand ?? manager.install;
+  // A job's before_script hides the default one, so the set-up goes there only ahead of one that the caller gives.
+  const running = (script: string, before: unknown): JobProps => ({
+    variables: manager.variables,
+    before_script: before === undefined ? undefined : manager.setUp,
+    script: [...(before === undefined ? manager.setUp : []), install, `${name} run ${script}`],
+  });
   return {
     defaults: new Default({
       image: new Image({ name: `node:${props.nodeVersion ?? "22"}-alpine` }),
@@ -80,8 +83,7 @@ export const NodePipeline = composite<NodePipelineOptions, NodePipelineMembers>(
     }),
     build: new Job({
       stage: "build",
-      ...manager.setUp,
-      script: [install, `${name} run ${props.buildScript ?? "build"}`],
+      ...running(props.buildScript ?? "build", defaults.build?.before_script),
       artifacts: new Artifacts({
         paths: props.buildArtifactPaths ?? ["dist/"],
         expire_in: props.artifactExpiry ?? "1 hour",
@@ -89,19 +91,26 @@ export const NodePipeline = composite<NodePipelineOptions, NodePipelineMembers>(
     }),
     test: new Job({
       stage: "test",
-      ...manager.setUp,
-      script: [install, `${name} run ${props.testScript ?? "test"}`],
+      ...running(props.testScript ?? "test", defaults.test?.before_script),
       artifacts: new Artifacts({ reports: { junit: "junit.xml" }, when: "always" }),
     }),
   };
-});
+}
+
+/** Jobs that build and test a Node.js package, with its downloads cached. */
+export const NodePipeline = composite<NodePipelineOptions, NodePipelineMembers>(
+  "NodePipeline",
+  (props, defaults) => makePipeline(props, defaults),
+);
 
 /** A `NodePipeline` that uses Bun. */
-export const BunPipeline = composite<NodePipelineOptions, NodePipelineMembers>("BunPipeline", (props) =>
-  NodePipeline({ ...props, packageManager: props.packageManager ?? "bun" }),
+export const BunPipeline = composite<NodePipelineOptions, NodePipelineMembers>(
+  "BunPipeline",
+  (props, defaults) => makePipeline({ ...props, packageManager: props.packageManager ?? "bun" }, defaults),
 );
 
 /** A `NodePipeline` that uses pnpm. */
-export const PnpmPipeline = composite<NodePipelineOptions, NodePipelineMembers>("PnpmPipeline", (props) =>
-  NodePipeline({ ...props, packageManager: props.packageManager ?? "pnpm" }),
+export const PnpmPipeline = composite<NodePipelineOptions, NodePipelineMembers>(
+  "PnpmPipeline",
+  (props, defaults) => makePipeline({ ...props, packageManager: props.packageManager ?? "pnpm" }, defaults),
 );

@@ -22,30 +22,40 @@ export interface PythonPipelineMembers {
 const ACTIVATE = "source .venv/bin/activate";
 const WITH_POETRY = ["pip install poetry", "poetry config virtualenvs.in-project true", "poetry install"];
 
-function jobRunning(command: string, artifacts: Artifacts | undefined): Job {
+function jobRunning(
+  command: string,
+  before_script: readonly string[] | undefined,
+  artifacts?: Artifacts,
+): Job {
   const variables = { PIP_CACHE_DIR: `${CI.ProjectDir}/.pip-cache` };
-  return new Job({ stage: "test", variables, script: [ACTIVATE, command], artifacts });
+  return new Job({ stage: "test", variables, before_script, script: [ACTIVATE, command], artifacts });
 }
 
 /** Jobs that test and lint a Python project, in a cached virtual environment. */
 export const PythonPipeline = composite<PythonPipelineOptions, PythonPipelineMembers>(
   "PythonPipeline",
-  (props) => {
+  (props, defaults) => {
     const requirements = props.requirementsFile ?? "requirements.txt";
     const withPip = ["python -m venv .venv", ACTIVATE, `pip install -r ${requirements}`];
     const key = { files: [props.usePoetry ? "poetry.lock" : requirements] };
+    const setUp = props.usePoetry ? WITH_POETRY : withPip;
+    // A job's before_script hides the default one, so one that the caller gives needs the set-up ahead of it.
+    const ahead = (before: unknown) => (before === undefined ? undefined : setUp);
     return {
       defaults: new Default({
         image: new Image({ name: `python:${props.pythonVersion ?? "3.12"}-slim` }),
         cache: [new Cache({ key, paths: [".pip-cache/", ".venv/"], policy: "pull-push" })],
-        before_script: props.usePoetry ? WITH_POETRY : withPip,
+        before_script: setUp,
       }),
       test: jobRunning(
         props.testCommand ?? "pytest --junitxml=report.xml --cov",
+        ahead(defaults.test?.before_script),
         new Artifacts({ reports: { junit: "report.xml" }, when: "always" }),
       ),
       lint:
-        props.lintCommand === null ? undefined : jobRunning(props.lintCommand ?? "ruff check .", undefined),
+        props.lintCommand === null
+          ? undefined
+          : jobRunning(props.lintCommand ?? "ruff check .", ahead(defaults.lint?.before_script)),
     };
   },
 );

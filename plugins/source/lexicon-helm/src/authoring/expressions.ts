@@ -5,6 +5,7 @@ import { LEXICON } from "../classes.ts";
 import { textOf } from "../nodes.ts";
 import type { HelmNode } from "../nodes.ts";
 import { dataOperand, operand, pipelineOf, requireText } from "./operands.ts";
+import { printfOperands } from "./printf.ts";
 
 const RELEASE = "Name Namespace Service Revision IsInstall IsUpgrade";
 const CHART = `Name Version AppVersion APIVersion KubeVersion Description Type Keywords Home Sources Icon Maintainers
@@ -82,8 +83,7 @@ export function expressionExports({ Intrinsic, intrinsic }: Authoring): Record<"
     makers: {
       include: (name: unknown, context: unknown = ".") =>
         call("include", dataOperand(name), grouped(pipelineOf(context))),
-      printf: (format: unknown, ...args: unknown[]) =>
-        call("printf", dataOperand(format), ...args.map(operand)),
+      printf: (format: unknown, ...args: unknown[]) => call("printf", ...printfOperands(format, args)),
       toYaml,
       quote: (value: unknown) => new Expression(`${operand(value)} | quote`),
       required: (message: unknown, value: unknown) => call("required", dataOperand(message), operand(value)),

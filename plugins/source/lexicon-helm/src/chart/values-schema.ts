@@ -4,7 +4,7 @@ import { entryOf } from "chant-host/lexicon-kit";
 import { isJsonObject } from "chant-host/plugin";
 import type { Json, JsonObject } from "chant-host/plugin";
 
-/** Each pattern is for the end of a value's dotted path. */
+/** Each pattern is for the end of a value's dotted path. Only these are integers, since a source's 1.0 is its 1. */
 const BOUNDS: readonly [RegExp, { minimum: number; maximum?: number }][] = [
   [/\.replicaCount$/, { minimum: 0 }],
   [/\.(?:port|containerPort)$/, { minimum: 1, maximum: 65535 }],
@@ -28,15 +28,16 @@ const ITEM = "[]";
 
 function typeOf(value: Json): string {
   if (Array.isArray(value)) return "array";
-  if (value === null) return "null";
-  return Number.isInteger(value) ? "integer" : typeof value;
+  return value === null ? "null" : typeof value;
 }
 
 function limitsOf(samples: readonly Json[], path: string): JsonObject {
   const [, bounds] = BOUNDS.find(([pattern]) => pattern.test(path)) ?? [];
   const isWithin = (value: Json): boolean =>
-    typeof value === "number" && value >= (bounds?.minimum ?? 0) && value <= (bounds?.maximum ?? Infinity);
-  if (bounds && samples.every(isWithin)) return bounds;
+    Number.isInteger(value) &&
+    Number(value) >= (bounds?.minimum ?? 0) &&
+    Number(value) <= (bounds?.maximum ?? Infinity);
+  if (bounds && samples.every(isWithin)) return { type: "integer", ...bounds };
   const [, choices] = ENUMS.find(([pattern]) => pattern.test(path)) ?? [];
   return choices && samples.every((value) => choices.includes(value)) ? { enum: choices } : {};
 }
@@ -51,7 +52,7 @@ function membersOf(samples: readonly JsonObject[], path: string, slots: Readonly
   return { properties: Object.fromEntries(properties) };
 }
 
-/** `samples` are the defaults at one path. Inside a list there is one for each item. */
+/** `samples` are the values at one path, the default first. Inside a list there is one for each item. */
 function schemaOf(samples: readonly Json[], path: string, slots: ReadonlySet<string>): JsonObject {
   const [type, ...others] = new Set(samples.map(typeOf));
   if (slots.has(path) || type === "null" || others.length > 0) return {};
@@ -72,8 +73,23 @@ function schemaOf(samples: readonly Json[], path: string, slots: ReadonlySet<str
   };
 }
 
-/** The values at `slots` may be anything. */
-export function valuesSchema(values: JsonObject, slots: readonly ValuePath[]): JsonObject {
+/** An override, less the keys that have no default, of which the schema says nothing. */
+function restricted(override: Json, values: Json): Json {
+  if (!isJsonObject(override) || !isJsonObject(values)) return override;
+  const entries = Object.entries(override).flatMap(([key, value]) => {
+    const usual = entryOf(values, key);
+    return usual === undefined || value == null ? [] : [[key, restricted(value, usual)]];
+  });
+  return Object.fromEntries(entries) as JsonObject;
+}
+
+/** The chart's own `overrides` pass it too. The values at `slots` may be anything. */
+export function valuesSchema(
+  values: JsonObject,
+  overrides: readonly JsonObject[],
+  slots: readonly ValuePath[],
+): JsonObject {
   const dotted = slots.map((path) => path.map((key) => `.${typeof key === "number" ? ITEM : key}`).join(""));
-  return { $schema: "http://json-schema.org/draft-07/schema#", ...schemaOf([values], "", new Set(dotted)) };
+  const samples = [values, ...overrides.map((override) => restricted(override, values))];
+  return { $schema: "http://json-schema.org/draft-07/schema#", ...schemaOf(samples, "", new Set(dotted)) };
 }

@@ -16,6 +16,12 @@ interface Slot {
   readonly description: string;
 }
 
+interface Override {
+  readonly entity: string;
+  readonly path: string;
+  readonly values: JsonObject;
+}
+
 function blankInto(slots: Slot[]): OnIntrinsic {
   return (node, renderer) => {
     if (node.name === "runtimeSlot") slots.push({ path: renderer.path, description: node.args[0] });
@@ -58,6 +64,20 @@ function slotLines(value: JsonObject, slots: readonly Slot[], depth: number): st
   return entries.join("");
 }
 
+function readOverride(override: Resource, { input }: ChartFiles): Override {
+  const { filename, values } = readProps(override, "ValuesOverride", input, blankInto([]));
+  return {
+    entity: override.name,
+    path: `${String(filename).replace(/\.yaml$/, "")}.yaml`,
+    values: objectOf(values),
+  };
+}
+
+function addOverride({ entity, path, values }: Override, files: ChartFiles): void {
+  files.add(path, yamlDocument(values), entity);
+  files.items.push({ id: path, type: "ValuesOverride", entity, value: { values } });
+}
+
 /** Gives the chart's default values. */
 export function addValues(resources: readonly Resource[], files: ChartFiles): JsonObject {
   const { input } = files;
@@ -78,10 +98,12 @@ export function addValues(resources: readonly Resource[], files: ChartFiles): Js
     });
   }
 
+  const overrides = ofClass(resources, "ValuesOverride").map((override) => readOverride(override, files));
   files.addFixed("values.yaml", yamlDocument(values));
   if (Object.keys(values).length > 0) {
     const schema = valuesSchema(
       values,
+      overrides.map((override) => override.values),
       slots.map(({ path }) => path),
     );
     files.addFixed("values.schema.json", `${JSON.stringify(schema, null, 2)}\n`);
@@ -89,14 +111,6 @@ export function addValues(resources: readonly Resource[], files: ChartFiles): Js
   if (slots.length > 0) files.addFixed("values-runtime-slots.yaml", slotLines(values, slots, 0));
   const entity = layers.at(-1)?.name;
   if (entity !== undefined) files.items.push({ id: "values.yaml", type: "Values", entity, value: values });
+  for (const override of overrides) addOverride(override, files);
   return values;
-}
-
-export function addOverrides(resources: readonly Resource[], files: ChartFiles): void {
-  for (const override of ofClass(resources, "ValuesOverride")) {
-    const { filename, values } = readProps(override, "ValuesOverride", files.input, blankInto([]));
-    const path = `${String(filename).replace(/\.yaml$/, "")}.yaml`;
-    files.add(path, yamlDocument(objectOf(values)), override.name);
-    files.items.push({ id: path, type: "ValuesOverride", entity: override.name, value: { values } });
-  }
 }

@@ -1,11 +1,11 @@
 import {
   ArgoApplication,
   ArgoApplicationSet,
+  composite,
   FluxGitRepository,
   FluxKustomization,
   Secret,
 } from "@intentius/chant-lexicon-k8s";
-import { Composite } from "@intentius/chant";
 import { each, isText, jsonOf } from "@intentius/chant/compose";
 import { metadataOf, unlessEmpty } from "./_objects.ts";
 import type { TextMap } from "./_objects.ts";
@@ -27,8 +27,9 @@ export type ArgoDestination = { server?: string; name?: string; namespace?: stri
 
 const OWN_CLUSTER = "https://kubernetes.default.svc";
 
-function instance<Members extends object>(name: string, members: Members): Members {
-  return Composite(() => members, name)(undefined);
+/** Has `options` checked, and their `defaults` laid over the members, as for any composite. */
+function instance<Members extends object>(name: string, options: object, members: Members): Members {
+  return composite<object, Members>(name, () => members)(options);
 }
 
 function specOf(
@@ -54,7 +55,7 @@ export function ArgoAppFor(
     metadata: metadataOf({ name: target, namespace, labels }, "application"),
     spec: specOf(options, destination),
   });
-  return instance("ArgoAppFor", { application });
+  return instance("ArgoAppFor", options, { application });
 }
 
 /** An `applicationSet` with one Application for each region. `describe` gives a region's `server`, `namespace` and `path`. */
@@ -90,7 +91,7 @@ export function ArgoAppSetForRegions(
       template: { metadata: { name: `${name}-{{region}}` }, spec },
     },
   });
-  return instance("ArgoAppSetForRegions", { applicationSet });
+  return instance("ArgoAppSetForRegions", options, { applicationSet });
 }
 
 /** The `secret` that tells Argo CD of another cluster. */
@@ -104,7 +105,7 @@ export function registerArgoCluster(options: {
   const { name, server, config = {}, argoNamespace: namespace = "argocd" } = options;
   const labels = { ...options.labels, "argocd.argoproj.io/secret-type": "cluster" };
   const stringData = { name, server, config: isText(config) ? config : jsonOf(config) };
-  return instance("registerArgoCluster", {
+  return instance("registerArgoCluster", options, {
     secret: new Secret({
       metadata: metadataOf({ name, namespace, labels }, "cluster"),
       type: "Opaque",
@@ -142,14 +143,19 @@ export function FluxGitSource(
       secretRef: secretRef === undefined ? undefined : { name: secretRef },
     },
   });
-  return instance("FluxGitSource", { gitRepository });
+  return instance("FluxGitSource", options, { gitRepository });
 }
 
 export interface FluxAppOptions extends FluxOptions {
   source:
     | string
     | { gitRepository: FluxGitRepository }
-    | { kind: "GitRepository" | "OCIRepository" | "Bucket"; name: string; namespace?: string };
+    | {
+        kind: "GitRepository" | "OCIRepository" | "Bucket";
+        name: string;
+        namespace?: string;
+        apiVersion?: string;
+      };
   path: string;
   targetNamespace?: string;
   prune?: boolean;
@@ -200,5 +206,5 @@ export function FluxAppFor(target: string, options: FluxAppOptions): { kustomiza
       serviceAccountName,
     },
   });
-  return instance("FluxAppFor", { kustomization });
+  return instance("FluxAppFor", options, { kustomization });
 }

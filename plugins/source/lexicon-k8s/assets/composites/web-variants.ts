@@ -85,6 +85,8 @@ export const SidecarApp = composite<SidecarAppOptions, WebMembers>("SidecarApp",
 export interface PeerOptions {
   podSelector?: TextMap;
   namespaceSelector?: TextMap;
+  /** In place of the selectors */
+  ipBlock?: NetworkPolicyPeer["ipBlock"];
 }
 
 export interface NetworkIsolatedAppOptions extends WebOptions {
@@ -94,8 +96,9 @@ export interface NetworkIsolatedAppOptions extends WebOptions {
   allowEgressTo?: readonly (PeerOptions & { ports?: readonly NetworkPolicyPort[] })[];
 }
 
-function peerOf({ podSelector, namespaceSelector }: PeerOptions): NetworkPolicyPeer | undefined {
-  if (!podSelector && !namespaceSelector) return undefined;
+function peerOf({ podSelector, namespaceSelector, ipBlock }: PeerOptions): NetworkPolicyPeer | undefined {
+  if (!podSelector && !namespaceSelector) return ipBlock && { ipBlock };
+  if (ipBlock) throw new TypeError("NetworkIsolatedApp takes an ipBlock or selectors in a peer, not both");
   return {
     podSelector: podSelector && { matchLabels: podSelector },
     namespaceSelector: namespaceSelector && { matchLabels: namespaceSelector },
@@ -117,6 +120,8 @@ export const NetworkIsolatedApp = composite<NetworkIsolatedAppOptions, NetworkIs
       to: unlessEmpty(each(rule, (peer) => peerOf(peer))),
       ports: unlessEmpty(each(rule.ports, (one) => ({ ...one, protocol: one.protocol ?? "TCP" }))),
     }));
+    if (each(egress, ({ to, ports }) => to ?? ports).length < egress.length)
+      throw new TypeError("an empty rule of allowEgressTo would allow everything: give it a peer or ports");
     const networkPolicy = new NetworkPolicy({
       metadata: metadataOf(props, "network-policy", "-policy"),
       spec: {

@@ -338,3 +338,15 @@ withHelm("HelmCRDLifecycle keeps the definitions as they are, and starts its Job
   });
   expect(needed.ClusterRoleBinding.roleRef.name).toBe(needed.ClusterRole.metadata.name);
 });
+
+testWith("helm")("a value that only defaults give reaches the pods", async () => {
+  const defaults = 'defaults: { values: { nodeSelector: { disk: "ssd" } } }';
+  for (const name of ["HelmWebApp", "HelmWorker", "HelmBatchJob"]) {
+    const { host, root } = createProject({
+      "main.ts": `import { ${name} } from "chant-host/helm";\nexport const it = ${name}({ name: "a", ${defaults} });`,
+    });
+    await host.run("build", { strict: true, output: "chart/Chart.yaml" });
+    const { Deployment, Job } = rendered(root, "chart");
+    expect((Deployment ?? Job).spec.template.spec.nodeSelector).toEqual({ disk: "ssd" });
+  }
+});

@@ -1,3 +1,4 @@
+import { mergeDefaults } from "@intentius/chant";
 import { Chart, include } from "@intentius/chant-lexicon-helm";
 import type { Values } from "@intentius/chant-lexicon-helm";
 
@@ -36,4 +37,9 @@ export function metadataOf(props: NamedChartOptions) {
 /** `made` if a prop was given, and otherwise nothing. */
 export function ifGiven<Made>(prop: unknown, made: Made) {
   return prop === undefined ? undefined : made;
+}
+
+/** For `ifGiven` to ask: a value that only `defaults` give must reach the templates too. */
+export function withValues<Options extends object>(props: Options, defaults: { values?: object }): Options {
+  return mergeDefaults(defaults.values ?? {}, props) as Options;
 }

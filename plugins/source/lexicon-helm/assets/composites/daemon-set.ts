@@ -2,7 +2,7 @@ import { each } from "@intentius/chant/compose";
 import { composite, Values, values } from "@intentius/chant-lexicon-helm";
 import { DaemonSet } from "@intentius/chant-lexicon-k8s";
 import type { ServiceAccount } from "@intentius/chant-lexicon-k8s";
-import { chartOf, ifGiven, metadataOf } from "./_chart.ts";
+import { chartOf, ifGiven, metadataOf, withValues } from "./_chart.ts";
 import type { ChartMembers } from "./_chart.ts";
 import {
   accountName,
@@ -30,36 +30,39 @@ export interface HelmDaemonSetMembers extends ChartMembers {
 }
 
 /** A chart for an agent on every node, Fluent Bit by default, which runs as no root on a read-only file system. */
-export const HelmDaemonSet = composite<HelmDaemonSetProps, HelmDaemonSetMembers>("HelmDaemonSet", (props) => {
-  const { serviceAccount = true, hostPaths } = props;
-  const pod = {
-    ...props,
-    podSecurityContext: props.podSecurityContext ?? NON_ROOT,
-    securityContext: props.securityContext ?? { readOnlyRootFilesystem: true },
-  };
-  const mounts = each(hostPaths, ({ name, mountPath, readOnly = true }) => ({ name, mountPath, readOnly }));
-  const volumes = each(hostPaths, ({ name, hostPath }) => ({ name, hostPath: { path: hostPath } }));
-  const template = podTemplate(
-    pod,
-    {
-      ports: ifGiven(props.port, [{ containerPort: values.port }]),
-      volumeMounts: ifGiven(hostPaths, mounts),
-    },
-    { serviceAccountName: accountName(props, serviceAccount), volumes: ifGiven(hostPaths, volumes) },
-  );
-  return {
-    chart: chartOf(props, "A node agent"),
-    values: new Values({
-      ...podValues(pod, "fluent/fluent-bit", "latest"),
-      resources: { ...SIZED, limits: { ...SIZED.limits, cpu: "200m" } },
-      port: props.port,
-      updateStrategy: { type: "RollingUpdate", rollingUpdate: { maxUnavailable: 1 } },
-      serviceAccount: accountValues(serviceAccount),
-    }),
-    daemonSet: new DaemonSet({
-      metadata: metadataOf(props),
-      spec: { selector: selectorOf(props), updateStrategy: values.updateStrategy, template },
-    }),
-    serviceAccount: accountOf(props, serviceAccount),
-  };
-});
+export const HelmDaemonSet = composite<HelmDaemonSetProps, HelmDaemonSetMembers>(
+  "HelmDaemonSet",
+  (props, defaults) => {
+    const { serviceAccount = true, hostPaths } = props;
+    const pod = {
+      ...props,
+      podSecurityContext: props.podSecurityContext ?? NON_ROOT,
+      securityContext: props.securityContext ?? { readOnlyRootFilesystem: true },
+    };
+    const mounts = each(hostPaths, ({ name, mountPath, readOnly = true }) => ({ name, mountPath, readOnly }));
+    const volumes = each(hostPaths, ({ name, hostPath }) => ({ name, hostPath: { path: hostPath } }));
+    const template = podTemplate(
+      withValues(pod, defaults),
+      {
+        ports: ifGiven(props.port, [{ containerPort: values.port }]),
+        volumeMounts: ifGiven(hostPaths, mounts),
+      },
+      { serviceAccountName: accountName(props, serviceAccount), volumes: ifGiven(hostPaths, volumes) },
+    );
+    return {
+      chart: chartOf(props, "A node agent"),
+      values: new Values({
+        ...podValues(pod, "fluent/fluent-bit", "latest"),
+        resources: { ...SIZED, limits: { ...SIZED.limits, cpu: "200m" } },
+        port: props.port,
+        updateStrategy: { type: "RollingUpdate", rollingUpdate: { maxUnavailable: 1 } },
+        serviceAccount: accountValues(serviceAccount),
+      }),
+      daemonSet: new DaemonSet({
+        metadata: metadataOf(props),
+        spec: { selector: selectorOf(props), updateStrategy: values.updateStrategy, template },
+      }),
+      serviceAccount: accountOf(props, serviceAccount),
+    };
+  },
+);

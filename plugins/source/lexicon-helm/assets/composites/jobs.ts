@@ -1,7 +1,7 @@
 import { composite, If, include, Release, Values, values } from "@intentius/chant-lexicon-helm";
 import { CronJob, Job, Role, RoleBinding } from "@intentius/chant-lexicon-k8s";
 import type { ServiceAccount } from "@intentius/chant-lexicon-k8s";
-import { chartOf, fullname, ifGiven, metadataOf } from "./_chart.ts";
+import { chartOf, fullname, ifGiven, metadataOf, withValues } from "./_chart.ts";
 import type { ChartMembers } from "./_chart.ts";
 import { accountName, accountOf, accountValues, podTemplate, podValues } from "./_pods.ts";
 import type { PodOptions } from "./_pods.ts";
@@ -46,39 +46,43 @@ export interface HelmCronJobMembers extends ChartMembers {
 }
 
 /** A chart for a CronJob, busybox by default, which runs the values `command` and `args`. */
-export const HelmCronJob = composite<HelmCronJobProps, HelmCronJobMembers>("HelmCronJob", (props) => {
-  const { serviceAccount = false } = props;
-  return {
-    chart: chartOf(props, "A scheduled job"),
-    values: new Values({
-      schedule: props.schedule ?? "0 * * * *",
-      ...jobValues(props, serviceAccount),
-      concurrencyPolicy: props.concurrencyPolicy,
-      successfulJobsHistoryLimit: props.successfulJobsHistoryLimit,
-      failedJobsHistoryLimit: props.failedJobsHistoryLimit,
-      backoffLimit: props.backoffLimit,
-    }),
-    cronJob: new CronJob({
-      metadata: metadataOf(props),
-      spec: {
-        schedule: values.schedule,
-        concurrencyPolicy: ifGiven(props.concurrencyPolicy, values.concurrencyPolicy),
-        successfulJobsHistoryLimit: ifGiven(
-          props.successfulJobsHistoryLimit,
-          values.successfulJobsHistoryLimit,
-        ),
-        failedJobsHistoryLimit: ifGiven(props.failedJobsHistoryLimit, values.failedJobsHistoryLimit),
-        jobTemplate: {
-          spec: {
-            backoffLimit: ifGiven(props.backoffLimit, values.backoffLimit),
-            template: jobTemplate(props, serviceAccount),
+export const HelmCronJob = composite<HelmCronJobProps, HelmCronJobMembers>(
+  "HelmCronJob",
+  (props, defaults) => {
+    const given = withValues(props, defaults);
+    const { serviceAccount = false } = props;
+    return {
+      chart: chartOf(props, "A scheduled job"),
+      values: new Values({
+        schedule: props.schedule ?? "0 * * * *",
+        ...jobValues(props, serviceAccount),
+        concurrencyPolicy: props.concurrencyPolicy,
+        successfulJobsHistoryLimit: props.successfulJobsHistoryLimit,
+        failedJobsHistoryLimit: props.failedJobsHistoryLimit,
+        backoffLimit: props.backoffLimit,
+      }),
+      cronJob: new CronJob({
+        metadata: metadataOf(props),
+        spec: {
+          schedule: values.schedule,
+          concurrencyPolicy: ifGiven(given.concurrencyPolicy, values.concurrencyPolicy),
+          successfulJobsHistoryLimit: ifGiven(
+            given.successfulJobsHistoryLimit,
+            values.successfulJobsHistoryLimit,
+          ),
+          failedJobsHistoryLimit: ifGiven(given.failedJobsHistoryLimit, values.failedJobsHistoryLimit),
+          jobTemplate: {
+            spec: {
+              backoffLimit: ifGiven(given.backoffLimit, values.backoffLimit),
+              template: jobTemplate(given, serviceAccount),
+            },
           },
         },
-      },
-    }),
-    serviceAccount: accountOf(props, serviceAccount),
-  };
-});
+      }),
+      serviceAccount: accountOf(props, serviceAccount),
+    };
+  },
+);
 
 export interface HelmBatchJobProps extends JobPodOptions {
   /** 6 by default */
@@ -116,28 +120,35 @@ function bindingOf(props: JobPodOptions) {
 }
 
 /** A chart for a Job, busybox by default, which runs the values `command` and `args` once. */
-export const HelmBatchJob = composite<HelmBatchJobProps, HelmBatchJobMembers>("HelmBatchJob", (props) => {
-  const { serviceAccount = true, rbac = false, ttlSecondsAfterFinished } = props;
-  const { backoffLimit = 6, completions = 1, parallelism = 1 } = props;
-  return {
-    chart: chartOf(props, "A batch job"),
-    values: new Values({
-      ...jobValues(props, serviceAccount),
-      job: { backoffLimit, completions, parallelism, ttlSecondsAfterFinished },
-      rbac: rbac ? { rules: [] } : undefined,
-    }),
-    job: new Job({
-      metadata: metadataOf(props),
-      spec: {
-        backoffLimit: values.job.backoffLimit,
-        completions: values.job.completions,
-        parallelism: values.job.parallelism,
-        ttlSecondsAfterFinished: ifGiven(ttlSecondsAfterFinished, values.job.ttlSecondsAfterFinished),
-        template: jobTemplate(props, serviceAccount),
-      },
-    }),
-    serviceAccount: accountOf(props, serviceAccount),
-    role: rbac ? new Role({ metadata: metadataOf(props), rules: values.rbac.rules }) : undefined,
-    roleBinding: rbac ? bindingOf(props) : undefined,
-  };
-});
+export const HelmBatchJob = composite<HelmBatchJobProps, HelmBatchJobMembers>(
+  "HelmBatchJob",
+  (props, defaults) => {
+    const given = withValues(props, defaults);
+    const { serviceAccount = true, rbac = false, ttlSecondsAfterFinished } = props;
+    const { backoffLimit = 6, completions = 1, parallelism = 1 } = props;
+    return {
+      chart: chartOf(props, "A batch job"),
+      values: new Values({
+        ...jobValues(props, serviceAccount),
+        job: { backoffLimit, completions, parallelism, ttlSecondsAfterFinished },
+        rbac: rbac ? { rules: [] } : undefined,
+      }),
+      job: new Job({
+        metadata: metadataOf(props),
+        spec: {
+          backoffLimit: values.job.backoffLimit,
+          completions: values.job.completions,
+          parallelism: values.job.parallelism,
+          ttlSecondsAfterFinished: ifGiven(
+            ttlSecondsAfterFinished ?? defaults.values?.job?.ttlSecondsAfterFinished,
+            values.job.ttlSecondsAfterFinished,
+          ),
+          template: jobTemplate(given, serviceAccount),
+        },
+      }),
+      serviceAccount: accountOf(props, serviceAccount),
+      role: rbac ? new Role({ metadata: metadataOf(props), rules: values.rbac.rules }) : undefined,
+      roleBinding: rbac ? bindingOf(props) : undefined,
+    };
+  },
+);

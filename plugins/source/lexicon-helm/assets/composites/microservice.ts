@@ -8,7 +8,7 @@ import type {
   Service,
   ServiceAccount,
 } from "@intentius/chant-lexicon-k8s";
-import { chartOf, fullname, metadataOf } from "./_chart.ts";
+import { chartOf, fullname, metadataOf, withValues } from "./_chart.ts";
 import type { ChartMembers } from "./_chart.ts";
 import { accountName, accountOf, accountValues, podTemplate, podValues, SIZED } from "./_pods.ts";
 import type { PodOptions, ProbeOptions } from "./_pods.ts";
@@ -59,7 +59,7 @@ function httpProbe(path: string, initialDelaySeconds: number, periodSeconds: num
 /** A chart for an HTTP service with probes, resource limits, a disruption budget and its settings in a ConfigMap. */
 export const HelmMicroservice = composite<HelmMicroserviceProps, HelmMicroserviceMembers>(
   "HelmMicroservice",
-  (props) => {
+  (props, defaults) => {
     const { replicas = 2, ingress = true, autoscaling = true, pdb = true, configMap = true } = props;
     const pod = {
       ...props,
@@ -68,7 +68,7 @@ export const HelmMicroservice = composite<HelmMicroserviceProps, HelmMicroservic
     };
     const envFrom = configMap ? [{ configMapRef: { name: fullname(props) } }] : undefined;
     const template = podTemplate(
-      pod,
+      withValues(pod, defaults),
       { ports: [HTTP_PORT], envFrom },
       { serviceAccountName: accountName(props, true) },
     );
@@ -89,7 +89,7 @@ export const HelmMicroservice = composite<HelmMicroserviceProps, HelmMicroservic
           : undefined,
         podDisruptionBudget: pdb ? BUDGET_VALUES : undefined,
       }),
-      deployment: deploymentOf(props, template, autoscaling),
+      deployment: deploymentOf(withValues(props, defaults), template, autoscaling),
       service: serviceOf(props, []),
       serviceAccount: accountOf(props, true) as ServiceAccount,
       configMap: configMap ? new ConfigMap({ metadata: metadataOf(props), data }) : undefined,

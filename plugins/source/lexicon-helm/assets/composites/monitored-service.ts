@@ -2,7 +2,7 @@ import type { Resource } from "@intentius/chant";
 import { createResource } from "@intentius/chant/runtime";
 import { composite, If, Values, values } from "@intentius/chant-lexicon-helm";
 import type { Deployment, Service, ServiceAccount } from "@intentius/chant-lexicon-k8s";
-import { chartOf, fullname, metadataOf } from "./_chart.ts";
+import { chartOf, fullname, metadataOf, withValues } from "./_chart.ts";
 import type { ChartMembers } from "./_chart.ts";
 import { accountName, accountOf, accountValues, podTemplate, podValues, selectorOf } from "./_pods.ts";
 import type { PodOptions } from "./_pods.ts";
@@ -42,7 +42,7 @@ export interface HelmMonitoredServiceMembers extends ChartMembers {
 /** A chart for an HTTP service whose metrics the Prometheus Operator scrapes. */
 export const HelmMonitoredService = composite<HelmMonitoredServiceProps, HelmMonitoredServiceMembers>(
   "HelmMonitoredService",
-  (props) => {
+  (props, defaults) => {
     const { serviceAccount = true, alertRules = false } = props;
     const { port = 8080, metricsPort = 9090, metricsPath = "/metrics", scrapeInterval = "30s" } = props;
     const { monitoring, alerting } = values;
@@ -53,7 +53,7 @@ export const HelmMonitoredService = composite<HelmMonitoredServiceProps, HelmMon
       If(isApart, { name: "metrics", containerPort: monitoring.metricsPort, protocol: "TCP" }),
     ];
     const template = podTemplate(
-      props,
+      withValues(props, defaults),
       { ports },
       { serviceAccountName: accountName(props, serviceAccount) },
     );
@@ -74,7 +74,7 @@ export const HelmMonitoredService = composite<HelmMonitoredServiceProps, HelmMon
         serviceAccount: accountValues(serviceAccount),
         alerting: alertRules ? { enabled: true, rules: [] } : undefined,
       }),
-      deployment: deploymentOf(props, template, false),
+      deployment: deploymentOf(withValues(props, defaults), template, false),
       service: serviceOf(props, [
         If(isApart, {
           name: "metrics",

@@ -1,7 +1,7 @@
 import { composite, If, Values, values } from "@intentius/chant-lexicon-helm";
 import { Service, StatefulSet } from "@intentius/chant-lexicon-k8s";
 import type { ServiceAccount } from "@intentius/chant-lexicon-k8s";
-import { chartOf, fullname, ifGiven, labelsOf, metadataOf } from "./_chart.ts";
+import { chartOf, fullname, ifGiven, labelsOf, metadataOf, withValues } from "./_chart.ts";
 import type { ChartMembers } from "./_chart.ts";
 import { accountName, accountOf, accountValues, podTemplate, podValues, selectorOf } from "./_pods.ts";
 import type { PodOptions, ProbeOptions } from "./_pods.ts";
@@ -29,7 +29,7 @@ export interface HelmStatefulServiceMembers extends ChartMembers {
 /** A chart for a StatefulSet, postgres:16 by default, with a volume at /data and a headless Service. */
 export const HelmStatefulService = composite<HelmStatefulServiceProps, HelmStatefulServiceMembers>(
   "HelmStatefulService",
-  (props) => {
+  (props, defaults) => {
     const { serviceAccount = false } = props;
     const container = {
       ports: [{ name: "tcp", containerPort: values.service.port }],
@@ -50,9 +50,14 @@ export const HelmStatefulService = composite<HelmStatefulServiceProps, HelmState
         spec: {
           serviceName: fullname(props),
           replicas: values.replicaCount,
-          updateStrategy: ifGiven(props.updateStrategy, values.updateStrategy),
+          updateStrategy: ifGiven(
+            props.updateStrategy ?? defaults.values?.updateStrategy,
+            values.updateStrategy,
+          ),
           selector: selectorOf(props),
-          template: podTemplate(props, container, { serviceAccountName: accountName(props, serviceAccount) }),
+          template: podTemplate(withValues(props, defaults), container, {
+            serviceAccountName: accountName(props, serviceAccount),
+          }),
           volumeClaimTemplates: [
             {
               metadata: { name: "data" },

@@ -6,7 +6,7 @@ import type {
   Service,
   ServiceAccount,
 } from "@intentius/chant-lexicon-k8s";
-import { chartOf, fullname } from "./_chart.ts";
+import { chartOf, fullname, withValues } from "./_chart.ts";
 import type { ChartMembers } from "./_chart.ts";
 import { accountOf, accountValues, podTemplate, podValues } from "./_pods.ts";
 import type { PodOptions, ProbeOptions } from "./_pods.ts";
@@ -45,8 +45,9 @@ export interface HelmWebAppMembers extends ChartMembers {
 }
 
 /** A chart for a web server, nginx by default, with an Ingress and an autoscaler that values turn on. */
-export const HelmWebApp = composite<HelmWebAppProps, HelmWebAppMembers>("HelmWebApp", (props) => {
+export const HelmWebApp = composite<HelmWebAppProps, HelmWebAppMembers>("HelmWebApp", (props, defaults) => {
   const { ingress = true, autoscaling = true, serviceAccount = true } = props;
+  const given = withValues(props, defaults);
   return {
     chart: chartOf(props, "A web application"),
     values: new Values({
@@ -58,7 +59,7 @@ export const HelmWebApp = composite<HelmWebAppProps, HelmWebAppMembers>("HelmWeb
       ingress: ingress ? ingressValues(`${props.name}.local`) : undefined,
       autoscaling: autoscaling ? autoscalingValues(1, 100) : undefined,
     }),
-    deployment: deploymentOf(props, podTemplate(props, { ports: [HTTP_PORT] }, {}), autoscaling),
+    deployment: deploymentOf(given, podTemplate(given, { ports: [HTTP_PORT] }, {}), autoscaling),
     service: serviceOf(props, []),
     serviceAccount: accountOf(props, serviceAccount),
     ingress: ingress ? ingressOf(props, fullname(props)) : undefined,

@@ -5,7 +5,7 @@ import type {
   PodDisruptionBudget,
   ServiceAccount,
 } from "@intentius/chant-lexicon-k8s";
-import { chartOf } from "./_chart.ts";
+import { chartOf, withValues } from "./_chart.ts";
 import type { ChartMembers } from "./_chart.ts";
 import { accountName, accountOf, accountValues, NON_ROOT, podTemplate, podValues, SIZED } from "./_pods.ts";
 import type { PodOptions, ProbeOptions } from "./_pods.ts";
@@ -29,7 +29,7 @@ export interface HelmWorkerMembers extends ChartMembers {
 }
 
 /** A chart for a queue's consumer, which runs as no root, and whose probes look for a process with "worker" in its command. */
-export const HelmWorker = composite<HelmWorkerProps, HelmWorkerMembers>("HelmWorker", (props) => {
+export const HelmWorker = composite<HelmWorkerProps, HelmWorkerMembers>("HelmWorker", (props, defaults) => {
   const { replicas = 2, autoscaling = false, pdb = true } = props;
   const exec = { command: ["pgrep", "-f", "worker"] };
   const pod = {
@@ -42,7 +42,11 @@ export const HelmWorker = composite<HelmWorkerProps, HelmWorkerMembers>("HelmWor
     { name: "QUEUE_CONCURRENCY", value: values.queue.concurrency },
     { name: "QUEUE_POLL_INTERVAL", value: values.queue.pollInterval },
   ];
-  const template = podTemplate(pod, { env }, { serviceAccountName: accountName(props, true) });
+  const template = podTemplate(
+    withValues(pod, defaults),
+    { env },
+    { serviceAccountName: accountName(props, true) },
+  );
   return {
     chart: chartOf(props, "A worker"),
     values: new Values({
@@ -55,7 +59,7 @@ export const HelmWorker = composite<HelmWorkerProps, HelmWorkerMembers>("HelmWor
       autoscaling: autoscaling ? autoscalingValues(replicas, 10) : undefined,
       podDisruptionBudget: pdb ? BUDGET_VALUES : undefined,
     }),
-    deployment: deploymentOf(props, template, autoscaling),
+    deployment: deploymentOf(withValues(props, defaults), template, autoscaling),
     serviceAccount: accountOf(props, true) as ServiceAccount,
     hpa: autoscaling ? autoscalerOf(props) : undefined,
     pdb: pdb ? budgetOf(props) : undefined,

@@ -10,7 +10,9 @@ import { RESOURCE_CLASSES, typeOf } from "./classes.ts";
 import { isCondition, mapExpressions, renameJobs } from "./expression-text.ts";
 import { GITHUB_DIALECT, jobCalled, jobId, renderJobs } from "./jobs.ts";
 import type { GithubRenderer, JobEntry } from "./jobs.ts";
+import { staleJobIds, staleWorkflowCalls } from "./renamed.ts";
 
+const FILE_NAME = /^[^/\\]+\.ya?ml$/;
 const SECTIONS = ["name", "run-name", "on", "permissions", "env", "concurrency", "defaults"];
 
 interface Exported {
@@ -78,23 +80,39 @@ function withJobIds(workflow: JsonObject, jobs: readonly JobEntry[]): JsonObject
   return objectOf(rewrite(new Cursor(workflow)));
 }
 
-function workflowItem({ node, renderer }: Exported, jobs: readonly JobEntry[]): BuiltItem {
+/** Its `file` stays as written. Without one, its export's name becomes kebab-case. */
+function fileOf({ node, renderer }: Exported): string {
+  const { file } = node.props;
+  if (typeof file === "string" && FILE_NAME.test(file)) return file;
+  const complaint = { code: "name-invalid", message: "this is no workflow's file name", remedy: "Write it as ci.yml." };
+  if (file !== undefined) renderer.complain(complaint, "file");
+  return `${kebabCase(renderer.entity)}.yml`;
+}
+
+function withoutExtension(file: string): string {
+  return file.replace(/\.ya?ml$/, "");
+}
+
+/** `files` are those of all the build's workflows. */
+function workflowItem({ node, renderer }: Exported, jobs: readonly JobEntry[], file: string, files: readonly string[]): BuiltItem {
   if (jobs.length === 0) {
     const remedy = "Export a Job, or list some under `jobs`.";
     renderer.complain({ code: "property-missing", message: "this workflow has no jobs", remedy });
   }
   const { entity } = renderer;
   const own = objectOf(
-    renderer.render({ ...node.props, jobs: undefined }, { record: RESOURCE_CLASSES.Workflow }),
+    renderer.render({ ...node.props, file: undefined, jobs: undefined }, { record: RESOURCE_CLASSES.Workflow }),
   );
   const value = withJobIds({ ...own, jobs: renderJobs(jobs) }, jobs);
   const sourceOf = (path: ValuePath): JobEntry["source"] => {
     const { source } = jobs.find(({ id }) => path[0] === "jobs" && id === path[1]) ?? {};
     return source ? { entity: source.entity, path: [...source.path, ...path.slice(2)] } : { entity, path };
   };
-  for (const [{ path }, complaint] of expressionFaults(new Cursor(value)))
+  const workflow = new Cursor(value);
+  const faults = [...expressionFaults(workflow), ...staleJobIds(workflow), ...staleWorkflowCalls(workflow, files)];
+  for (const [{ path }, complaint] of faults)
     renderer.listener.report({ ...complaint, ...sourceOf(path) });
-  return { id: kebabCase(entity), type: "Workflow", entity, value, sourceOf };
+  return { id: withoutExtension(file), type: "Workflow", entity, value, sourceOf };
 }
 
 /** The section names are written bare, `on` too, since GitHub reads YAML 1.2. */
@@ -110,7 +128,7 @@ function workflowText({ value }: BuiltItem): string {
 /** The workflow that the output file is named after, so that adding another changes nothing. Else the first. */
 function mainOf(items: readonly BuiltItem[], { fileName, report }: LexiconInput): BuiltItem | undefined {
   const [first, second] = items;
-  const named = items.find(({ id }) => id === fileName?.replace(/\.ya?ml$/, ""));
+  const named = items.find(({ id }) => id === withoutExtension(fileName ?? ""));
   if (first && second && fileName !== undefined && !named) {
     report({
       entity: first.entity,
@@ -180,17 +198,18 @@ export function serialiseWorkflows(
     else open[0].jobs.push(freeJob(job));
   }
 
+  const names = workflows.map(({ own }) => fileOf(own));
   const owners = new Map<string, string>();
-  const items = workflows.map(({ own, jobs }) => {
-    const item = adapt(workflowItem(own, jobs));
+  const built = workflows.map(({ own, jobs }, index) => {
+    const file = names[index] as string;
+    const item = adapt(workflowItem(own, jobs, file, names));
     const owner = owners.get(item.id);
-    if (owner !== undefined) own.renderer.complain(nameClash("file", `${item.id}.yml`, owner));
+    if (owner !== undefined) own.renderer.complain(nameClash("file", file, owner));
     owners.set(item.id, item.entity);
-    return item;
+    return { file, item };
   });
+  const items = built.map(({ item }) => item);
   const main = mainOf(items, input);
-  const files = items
-    .filter((item) => item !== main)
-    .map((item) => [`${item.id}.yml`, workflowText(item)] as const);
+  const files = built.filter(({ item }) => item !== main).map(({ file, item }) => [file, workflowText(item)] as const);
   return { text: main ? workflowText(main) : "", files: Object.fromEntries(files), items };
 }

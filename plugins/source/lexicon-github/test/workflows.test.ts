@@ -133,3 +133,36 @@ test("the output file gets the workflow of its name, whichever comes first", asy
 test("a null in a matrix is a value", async () => {
   expect((await jobOf("strategy: { matrix: { flag: [null, 1] } }")).strategy.matrix.flag).toEqual([null, 1]);
 });
+
+test("the inputs of the Pages actions are snake_case", async () => {
+  const { steps } = await jobOf('steps: [{ uses: "actions/deploy-pages@v4", with: { artifactName: "site" } }]');
+  expect(steps[0].with).toEqual({ artifact_name: "site" });
+});
+
+test("a test that is written as text is refused, and other text is quoted", async () => {
+  await expect(jobOf(`if: branch("main").and("github.event_name == 'push'")`)).rejects.toThrow("always true");
+  expect((await jobOf('name: branch("main").and("live").or("preview")')).name).toContain("&& 'live' || 'preview'");
+});
+
+test("a job's old name is refused where all of needs is looked into", async () => {
+  const gate = (id, name) => `export const ci = new Workflow({ on: "push", jobs: {
+    unitTests: { ${id} runsOn: "linux" },
+    gate: { runsOn: "linux", needs: ["unitTests"], env: { ALL: "\${{ toJSON(needs) }}" }, steps: [{ run: "jq .${name}" }] } } });`;
+  expect(await problems(gate("", "unitTests"))).toEqual([expect.stringMatching(/^reference-invalid/)]);
+  expect(load((await build(gate('id: "unitTests",', "unitTests"))).output).jobs).toHaveProperty("unitTests");
+  expect(load((await build(gate("", "unit-tests"))).output).jobs).toHaveProperty("unit-tests");
+});
+
+test("a called workflow keeps its file's name, or the call is refused", async () => {
+  const calling = (file) => `
+    export const app = new Workflow({ on: "push", jobs: { a: { uses: "./.github/workflows/build_image.yaml" } } });
+    export const buildImage = new Workflow({ ${file} on: "workflow_call", jobs: { a: { runsOn: "linux" } } });`;
+  expect(Object.keys((await build(calling('file: "build_image.yaml",'))).files)).toEqual(["build_image.yaml"]);
+  expect(await problems(calling(""))).toEqual([expect.stringMatching(/^reference-invalid/)]);
+  expect(await problems(calling('file: "../a.yml",'))).toContainEqual(expect.stringMatching(/^name-invalid/));
+});
+
+test("a whole event in a script is an outsider's text", async () => {
+  const { warnings } = await build(jobWith('steps: [{ run: "echo \'${{ toJSON(github.event) }}\'" }]'));
+  expect(warnings).toMatchObject([{ ruleId: "GHA036" }]);
+});

@@ -1,7 +1,6 @@
 /** What sources import from the k8s lexicon. */
 import type { ModuleFactory, Props, ResourceClass } from "chant-host/contracts/fold";
 import { entryOf, shippedComposites, tableReader } from "chant-host/lexicon-kit";
-import { mergingByName } from "../../shared/kubernetes/defaults.ts";
 import { ATTRIBUTES, defaultsMakers, deployTimeRules } from "../../shared/kubernetes/objects.ts";
 import type { CustomDefinition, KindsTable } from "./tables.ts";
 
@@ -35,8 +34,7 @@ const createModule: ModuleFactory = (authoring, { directory }) => {
     };
   }
 
-  const makers = { ...authoring, mergeDefaults: mergingByName(authoring.mergeDefaults) };
-  const { composite, sources } = shippedComposites(makers, String(directory));
+  const { composite, sources } = shippedComposites(authoring, String(directory));
   return {
     sources,
     callbacks: ["composite"],

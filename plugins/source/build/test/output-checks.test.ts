@@ -24,6 +24,10 @@ const RULES = [
   ["WAW018", "aws.Bucket({ PublicAccessBlockConfiguration: { BlockPublicPolicy: @ } })", "false", "true"],
   ["WAW019", ingress("FromPort: @, ToPort: 80"), "20", "23"],
   ["WAW020", policy('Effect: "@", Action: ["*"]'), "Allow", "Deny"],
+  ...[
+    `'{ "Statement": [{ "Effect": "Allow", "Action": "@", "Resource": "*" }] }'`,
+    'aws.JsonText({ Statement: [{ Effect: "Allow", Action: "@", Resource: aws.AWS.StackId }] })',
+  ].map((text) => ["WAW020", `aws.ManagedPolicy({ PolicyDocument: ${text} })`, "*", "s3:*"]),
   [
     "WAW021",
     database("@"),

@@ -1,6 +1,6 @@
 /** What can be reached from outside, and who may do what. */
 import type { Cursor, OutputRule } from "chant-host/lexicon-kit";
-import { isOff, isProduction, onProperties, possibleItems } from "./rule.ts";
+import { isOff, isProduction, onProperties, parsedText, possibleItems } from "./rule.ts";
 
 const SENSITIVE_PORTS = [22, 3389, 3306, 5432];
 const POLICY_HOLDERS =
@@ -13,6 +13,14 @@ function openPorts(rule: Cursor): number[] {
   if (!isOpen || !["-1", "tcp", "6"].includes(protocol)) return [];
   const [from, to] = ["FromPort", "ToPort"].map((key) => Number.parseInt(rule.at(key).text));
   return SENSITIVE_PORTS.filter((port) => protocol === "-1" || (Number(from) <= port && port <= Number(to)));
+}
+
+function wildcardsIn(document: Cursor): Cursor[] {
+  return possibleItems(document.at("Statement"))
+    .filter((statement) => statement.at("Effect").text === "Allow")
+    .flatMap(
+      (statement) => possibleItems(statement.at("Action")).find(({ text }) => /^\*(:\*)?$/.test(text)) ?? [],
+    );
 }
 
 export const EXPOSURE: Record<string, OutputRule> = {
@@ -28,15 +36,11 @@ export const EXPOSURE: Record<string, OutputRule> = {
     }
   }),
   WAW020: onProperties(POLICY_HOLDERS, function* (properties) {
-    const statements = [properties, ...possibleItems(properties.at("Policies"))].flatMap((policy) =>
-      possibleItems(policy.at("PolicyDocument", "Statement")),
-    );
-    for (const statement of statements.filter((one) => one.at("Effect").text === "Allow")) {
-      const everything = statement
-        .at("Action")
-        .items()
-        .find(({ text }) => text === "*" || text === "*:*");
-      if (everything) yield [everything, "this allows every action of every service"];
+    const policies = [properties, ...possibleItems(properties.at("Policies"))];
+    for (const written of policies.flatMap((policy) => possibleItems(policy.at("PolicyDocument")))) {
+      const parsed = parsedText(written);
+      for (const everything of wildcardsIn(parsed ?? written))
+        yield [parsed ? written : everything, "this allows every action of every service"];
     }
   }),
   WAW038: onProperties("RDS::DBInstance RDS::DBCluster Redshift::Cluster", function* (properties) {

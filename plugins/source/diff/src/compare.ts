@@ -3,7 +3,7 @@ import type { Screen } from "chant-host/contracts/secrets";
 import { differences } from "../../shared/differences.ts";
 import type { Difference } from "../../shared/differences.ts";
 import type { Change, PropertyChange } from "../contract.ts";
-import { shownValue } from "./masking.ts";
+import { shownChange } from "./masking.ts";
 import { pair } from "./pairing.ts";
 
 interface Compared {
@@ -23,15 +23,9 @@ function compared([before, after]: readonly [BuiltItem, BuiltItem]): Compared {
   return { before, after, found: differences(before.value, after.value) };
 }
 
-async function propertiesOf(screen: Screen, { before, after, found }: Compared): Promise<PropertyChange[]> {
+async function propertiesOf(screen: Screen, one: Compared): Promise<PropertyChange[]> {
   const properties: PropertyChange[] = [];
-  for (const { path, ...sides } of found) {
-    properties.push({
-      path,
-      ...(sides.before !== undefined && { before: await shownValue(screen, before, path) }),
-      ...(sides.after !== undefined && { after: await shownValue(screen, after, path) }),
-    });
-  }
+  for (const difference of one.found) properties.push(await shownChange(screen, one, difference));
   return properties;
 }
 

@@ -119,3 +119,62 @@ test.each([
   const [before, after] = ["one", "two"].map((word) => `export const ${value.replace("WORD", word)};`);
   expect(await changed(before, after).text()).toContain(shown);
 });
+
+const step = (run, permissions = "{}") =>
+  `export const ci = new gh.Workflow({ on: "push", permissions: ${permissions}, jobs: { a: { runsOn: "x", steps: [{ run: ${JSON.stringify(run)} }] } } });`;
+
+test("what stands beside a secret is shown, and so is a permission", async () => {
+  const { text } = changed(
+    step("export PGPASSWORD=Walnut1\nnpm test", '{ idToken: "none" }'),
+    step("export PGPASSWORD=Walnut1\nnpm publish", '{ idToken: "write" }'),
+  );
+  const shown = await text();
+  expect(shown).toContain('+     permissions.id-token: "write"');
+  expect(shown).toContain("from line 2:\n-       npm test\n+       npm publish\n");
+});
+
+const KEY_LINES = `${"MIIEvQIBADANBgkqhkiG9w0BAQEFAASCWalnut".repeat(2)}\n`.repeat(3);
+
+test.each([
+  ["run", "PGPASSWORD=WORD psql -f a.sql", "PGPASSWORD=# psql -f a.sql"],
+  ["run", 'login --password "a WORD\nWORD" --user b', "login --password # --user b"],
+  ["run", 'echo "DB_PASSWORD=a WORD" > .env', 'echo "DB_PASSWORD=#" > .env'],
+  ["run", "cat <<E\npassword=a WORD\nE", "cat <<E\npassword=#\nE"],
+  ["run", "psql postgres://shop:WORDZq8Lx02Vb@db.internal/a -l", "psql postgres://shop:#@db.internal/a -l"],
+  ["run", `a\n-----BEGIN PRIVATE ${"KEY"}-----\n${KEY_LINES}WORD\n-----END PRIVATE KEY-----\nb`, "a\n#\nb"],
+  ["run", "export TOKEN='WORD'\nlogin WORD", "export TOKEN=#\nlogin #"],
+  ["conf", "password: a WORD\nid-token: write", "password: #\nid-token: write"],
+  ["conf", '{"password":"a WORD","port":1}', '{"password":#,"port":1}'],
+  ["conf", "user=a\npassword=a b;WORD\nport=1", "user=a\npassword=#\nport=1"],
+  ["conf", "Server=db;Password=a WORD;Timeout=3", "Server=db;Password=#;Timeout=3"],
+  ["conf", "https://a.test/?token=WORD&page=2", "https://a.test/?token=#&page=2"],
+])("only the secret is masked in %s: %j", async (key, value, masked) => {
+  const [before, after] = ["Walnut1", "Walnut2"].map(
+    (word) =>
+      `export const a = new k8s.ConfigMap({ data: { ${key}: ${JSON.stringify(value.replaceAll(/\bWORD/g, word))} } });`,
+  );
+  const { changes } = JSON.parse(await changed(before, after).text("--format", "json"));
+  expect(changes[0].properties).toMatchObject([
+    { before: masked.replaceAll("#", "(hidden)"), after: masked.replaceAll("#", "(hidden, changed)") },
+  ]);
+});
+
+test("a replacement is followed through an attribute that may change, and not through one that can't", async () => {
+  const source = (word, type) => `
+    export const template = new aws.LaunchTemplate({ LaunchTemplateData: { KeyName: "${word}" } });
+    export const server = new aws.Instance({ LaunchTemplate: { LaunchTemplateId: template, Version: template.LatestVersionNumber } });
+    export const pinned = new aws.Instance({ LaunchTemplate: { LaunchTemplateId: template.LaunchTemplateId, Version: "1" } });
+    export const first = new aws.SsmParameter({ Type: "String", Value: "${word}" });
+    export const second = new aws.SsmParameter({ Type: "String", Value: first.Value });
+    export const group = new aws.SecurityGroup({ GroupDescription: second.Value });
+    export const typed = new aws.SecurityGroup({ GroupDescription: first.Type });
+    const KeySchema = [{ AttributeName: "id", KeyType: "HASH" }];
+    export const table = new aws.Table({ KeySchema, AttributeDefinitions: [{ AttributeName: "id", AttributeType: "${type}" }] });
+    export const indexed = new aws.Table({ KeySchema, AttributeDefinitions: [{ AttributeName: "${word}", AttributeType: "${type}" }, { AttributeName: "id", AttributeType: "S" }] });`;
+  const shown = await changed(source("one", "S"), source("two", "N")).text();
+  expect(shown.match(/^!.*/gm).sort()).toEqual([
+    '! AWS::DynamoDB::Table table (replaced: the AttributeType of "id" changes)',
+    "! AWS::EC2::Instance server (may be replaced: LaunchTemplate refers to template.LatestVersionNumber, which may change)",
+    "! AWS::EC2::SecurityGroup group (may be replaced: GroupDescription refers to second.Value, which may change)",
+  ]);
+});

@@ -105,16 +105,38 @@ export const SEALED_METHODS: ReadonlySet<string> = new Set([
   ...READERS,
 ]);
 
+/** What a search for a line's indentation looks like, such as `/^\s+/` or `/^[ \t]{2}/`. */
+const INDENTATION = /^\^\(?(?: |\\[st]|\[(?: |\\t)+\])(?:[*+]|\{[\d,]+\})?\)?$/;
+const LINE_BREAK = /\n|\\n/;
+/** The lines that were split from a script and hold an expression. The space around one is layout too. */
+const scriptLines = new Set<unknown>();
+
+/** Whether a call takes only what the author wrote before or after the expressions of a text. */
+function isOnMargin(text: string, name: string, [first, second]: readonly unknown[]): boolean {
+  if (name === "slice" || name === "substring") {
+    const margin = Math.min(...expressionsIn(text).map((expression) => text.indexOf(expression)));
+    return second === undefined && typeof first === "number" && first >= 0 && first <= margin;
+  }
+  if (!scriptLines.has(text)) return false;
+  if (name.startsWith("trim")) return true;
+  return (
+    first instanceof RegExp &&
+    (INDENTATION.test(first.source) || (name === "search" && first.source === "\\S"))
+  );
+}
+
 function callOnText(text: string, name: string, args: readonly unknown[]): unknown {
   const call = (): unknown => Reflect.apply(Reflect.get(Object(text) as object, name) as Native, text, args);
   if (!SEALED_METHODS.has(name)) return call();
   (REPLACEMENTS.has(name) ? args.slice(0, 1) : args).forEach(read);
   const expressions = expressionsIn(text);
-  if (expressions.length === 0 || name === "repeat") return call();
+  if (expressions.length === 0 || name === "repeat" || isOnMargin(text, name, args)) return call();
   const result = LAYOUT.has(name) && text.includes("\n") ? [call()] : [];
   const survives = (expression: string): boolean =>
     result.flat().some((part) => String(part).includes(expression));
   if (!expressions.every(survives)) throw misuse(text, "read");
+  if (name === "split" && LINE_BREAK.test(String(args[0])))
+    for (const line of result.flat()) if (isDeferred(line)) scriptLines.add(line);
   return result[0];
 }
 

@@ -12,7 +12,9 @@ export interface SealedPart {
 const READERS = new Set(
   `Number BigInt parseInt parseFloat isNaN isFinite btoa atob encodeURI encodeURIComponent decodeURI decodeURIComponent
    Object.is Object.keys Object.hasOwn Number.parseInt Number.parseFloat Buffer.from Buffer.byteLength JSON.parse
-   Array.from URL basename dirname extname path.basename path.dirname path.extname`.split(/\s+/),
+   Array.from URL url.URL URL.parse URL.canParse basename dirname extname path.basename path.dirname path.extname`.split(
+    /\s+/,
+  ),
 );
 
 /** In `v && typeof v === "object"` and `!v || typeof v !== "object"`, the first test is only for null. */

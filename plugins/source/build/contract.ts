@@ -158,6 +158,11 @@ export interface InspectOptions extends BuildOptions {
   readonly rootOnly?: boolean;
   /** Reads the files of this commit, in the sandbox. Given parameters that it doesn't declare are passed over. */
   readonly revision?: string;
+  /**
+   * Runs files in the sandbox with these variables alone, and otherwise as a build would, so that any two trees are
+   * built alike. A read of another variable that is set fails.
+   */
+  readonly passEnv?: readonly string[];
   /** Gets what running files print. */
   readonly onOutput?: (line: string) => void;
 }

@@ -9,6 +9,8 @@ export interface DiffInput extends Omit<BuildOptions, "format" | "output" | "str
   readonly path?: string;
   readonly format?: "text" | "json" | "markdown";
   readonly rootOnly?: boolean;
+  /** The environment variables that the sources of both sides get. */
+  readonly passEnv?: readonly string[];
 }
 
 /** A side that lacks the property has no key. */

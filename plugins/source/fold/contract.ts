@@ -242,7 +242,15 @@ export function policyFiles({ dir, settings }: ProjectConfig): string[] {
 /** `never` runs nothing, and leaves an unknown node where a value doesn't fold. Code only ever runs in a child. */
 export type RunPolicy = "never" | "sandbox" | "trusted";
 
-export interface ConfigQuery {
+export interface SandboxQuery {
+  /**
+   * Brings `sandbox` as near to `trusted` as is safe: sources start in the current directory, read the whole tree,
+   * and have these of the host's variables. A read of another that is set fails with `variable-withheld`.
+   */
+  readonly likeTrusted?: { readonly variables: readonly string[] };
+}
+
+export interface ConfigQuery extends SandboxQuery {
   /** Looks in the directories above too, up to one with `.git` or `package.json`. */
   readonly climb?: boolean;
   /** For a config that doesn't fold. The default is `sandbox`. Under `never`, keys that don't fold are left out. */
@@ -256,7 +264,7 @@ export interface DiscoveryQuery {
   readonly skipHidden?: boolean;
 }
 
-export interface ProjectQuery extends DiscoveryQuery {
+export interface ProjectQuery extends DiscoveryQuery, SandboxQuery {
   readonly run: RunPolicy;
   /** These sources, in place of all that are below the directory. */
   readonly files?: readonly string[];
@@ -362,7 +370,7 @@ export interface Imports {
   readonly problems: readonly { readonly message: string; readonly location: Location }[];
 }
 
-export interface ModuleQuery {
+export interface ModuleQuery extends SandboxQuery {
   /** For a module that doesn't fold. The default is `sandbox`. */
   readonly run?: RunPolicy;
 }

@@ -41,13 +41,14 @@ async function diff(
 ): Promise<CommandResult<DiffDocument>> {
   const { builds, screen } = injected;
   const { plugin, terminal } = call;
-  const { revision = "HEAD", path = ".", format = "text", ...options } = call.input;
+  const { revision = "HEAD", path = ".", format = "text", passEnv = [], ...options } = call.input;
   const directory = resolve(plugin.cwd, path);
   const sides = await sidesOf(injected, directory, revision);
   const inspect = (commit: string | null): Promise<Inspection> =>
     builds
       .inspect(directory, {
         ...options,
+        passEnv,
         revision: commit ?? undefined,
         onOutput: (line) => terminal.note(line),
       })

@@ -3,7 +3,7 @@ import { foldHook } from "chant-host/plugin";
 import type { FoldDecision, FoldedEntity, FoldSession, Plugin } from "chant-host/plugin";
 import { isWithin } from "chant-host/plugin-kit";
 import { modulePoint } from "../contract.ts";
-import type { RunPolicy } from "../contract.ts";
+import type { RunPolicy, SandboxQuery } from "../contract.ts";
 import type { BuildInputs } from "./authoring/api.ts";
 import { Context } from "./evaluate/context.ts";
 import { Tracer } from "./evaluate/tracer.ts";
@@ -13,7 +13,7 @@ import { Libraries } from "./resolve/libraries.ts";
 import { Resolver } from "./resolve/resolver.ts";
 import type { Runner } from "./run/runner.ts";
 
-export interface SessionOptions extends BuildInputs {
+export interface SessionOptions extends BuildInputs, SandboxQuery {
   readonly run: RunPolicy;
   /** What sandboxed sources may read. */
   readonly projectDir: string;

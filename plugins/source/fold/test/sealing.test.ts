@@ -1,9 +1,11 @@
+import querystring from "node:querystring";
 import { expect, test } from "@jest/globals";
 import { nodeOf } from "chant-host/contracts/fold";
 import fc from "fast-check";
 import { openProject } from "./project.ts";
 
-const HEADER = `import { Condition, Equals, Parameter, Queue, Ref } from "chant-host/aws";
+const HEADER = `import querystring from "node:querystring";
+import { Condition, Equals, Parameter, Queue, Ref } from "chant-host/aws";
 import { github } from "chant-host/github";
 import { Service } from "chant-host/k8s";
 export const stage = new Parameter("String"), isDev = new Condition(Equals(stage, "dev")), queue = new Queue({});
@@ -32,6 +34,21 @@ const onText = `at(0) charAt(0) charCodeAt(0) codePointAt(0) concat(B) endsWith(
   toLowerCase() toString() toUpperCase() trim() trimEnd() trimStart() match(/d/) search(B) localeCompare(B) length`;
 const onLists = `at(B) concat(B) flat() includes(B) indexOf(B) join("-") lastIndexOf(B) slice(B) toReversed() toSorted() toString()
   some((x)=>x) every(Boolean) find((x)=>x===B) findIndex((x)=>x) filter((x)=>x!==B) map(String)`;
+const encoders = [
+  "escape(A)",
+  "[A].map(encodeURIComponent)",
+  "String(new URLSearchParams({ a: A }))",
+  'new URLSearchParams([["a", A]]).get("a")',
+  '((u) => (u.searchParams.set("a", A), u.href))(new URL("https://a.test/"))',
+  '((q) => (q.append("a", A), `${q}`))(new URLSearchParams())',
+  "querystring.stringify({ a: [A] })",
+  "querystring.escape(A)",
+];
+const URL_PARTS = "href protocol username password host hostname port pathname search hash".split(" ");
+const onLines =
+  String.raw`trim() slice(2) slice(4) slice(-1) substring(2,4) replace(/^\s+/,"") match(/^\s*/)[0] search(/\S/) search(/c/)`.split(
+    " ",
+  );
 const FORMS = [
   ...binary,
   ...onText.split(/\s+/).flatMap((member) => [`A.${member}`, `\`x\${A}\`.${member}`]),
@@ -79,6 +96,11 @@ const FORMS = [
     "((x) => (x += B))(A)",
     "((x) => ++x)(A)",
   ],
+  ...["A", "`x${A}`"].flatMap((part) => [
+    ...encoders.map((encoder) => encoder.replace("A", part)),
+    ...URL_PARTS.map((name) => `((u) => ((u.${name} = ${part}), u.href))(new URL("https://a.test/"))`),
+  ]),
+  ...onLines.map((call) => `\`  a\\n  b\${A}c\`.split("\\n").map((line) => line.${call})`),
 ];
 
 const fill = (form, a, b) => form.replaceAll(/\b[AB]\b/g, (slot) => `(${slot === "A" ? a : b})`);
@@ -102,8 +124,9 @@ function meant(source, deployment) {
   try {
     return {
       value: new Function(
+        "querystring",
         `return ${source.replace(names, (name) => JSON.stringify(VALUES[name][deployment]))}`,
-      )(),
+      )(querystring),
     };
   } catch {
     return null;
@@ -168,4 +191,27 @@ test("and whatever runs is right too, or throws", async () => {
   );
   expect(wrongAmong(results).slice(0, 30)).toEqual([]);
   expect(results.length).toBeGreaterThan(300);
+});
+
+test("an expression that any other code has percent-encoded stops the build at its resource", async () => {
+  const encode = "(text) => text.replace(/[^\\w.]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)";
+  const source = `${HEADER}import encode from "./encode.cjs";\nexport const a = new Queue({ url: [encode(String(github.sha))] });`;
+  const { evaluate } = await openProject({ "a.ts": source, "encode.cjs": `module.exports = ${encode};` });
+  await expect(evaluate()).rejects.toMatchObject({
+    code: "deploy-time-value",
+    message: expect.stringContaining("${{ github.sha }} was percent-encoded"),
+    location: { line: 8 },
+  });
+});
+
+test.each([
+  "trim()",
+  "slice(line.search(/\\S/))",
+  'replace(/^ {2}/, "")',
+  "slice(line.match(/^[ \\t]*/)[0].length)",
+])("a script that holds an expression can be dedented with %s", async (call) => {
+  const script = `\`  npm ci\\n  echo \${github.sha}\`.split("\\n").map((line) => line.${call}).join("\\n")`;
+  const source = `${HEADER}export const a = new Queue({ script: ${script} });`;
+  const { entities } = await (await openProject({ "a.ts": source })).evaluate();
+  expect(entities.find(({ name }) => name === "a").node.props.script).toBe("npm ci\necho ${{ github.sha }}");
 });

@@ -1,10 +1,13 @@
-import type { Fold, Project, ProjectConfig } from "chant-host/contracts/fold";
+import type { Fold, Project, ProjectConfig, ProjectQuery } from "chant-host/contracts/fold";
 import { ChantError } from "chant-host/plugin";
 import type { FoldDecision, JsonObject, Plugin, Tree } from "chant-host/plugin";
 import { relocating } from "chant-host/plugin-kit";
-import type { BuildInput } from "../../contract.ts";
+import type { BuildInput, InspectOptions } from "../../contract.ts";
 import { OPTION_INVALID } from "./parameters.ts";
 import type { Place } from "./place.ts";
+import { refuseUnsharedVariables } from "./revision-variables.ts";
+
+type Options = BuildInput & Pick<InspectOptions, "passEnv">;
 
 /** A project, and what reads it. */
 export interface Sources {
@@ -13,7 +16,7 @@ export interface Sources {
 }
 
 export interface BuildRequest extends Sources {
-  readonly options: BuildInput;
+  readonly options: Options;
   readonly params: JsonObject;
   /** Gets what running files print. */
   readonly onOutput: (line: string) => void;
@@ -35,12 +38,14 @@ export async function whyConfigRuns(
   return decision.outcome === "run" ? decision : null;
 }
 
-async function readConfig(
-  fold: Fold,
-  { tree, dir }: Place,
-  { strict, sandbox }: BuildInput,
-): Promise<ProjectConfig> {
-  if (!strict) return fold.config(tree, dir, { climb: true, run: sandbox ? "sandbox" : "trusted" });
+/** `--sandbox` alone builds as `build --sandbox` does, which has no variables to miss. */
+function howToRun({ sandbox, passEnv }: Options): Pick<ProjectQuery, "run" | "likeTrusted"> {
+  if (!passEnv || (sandbox && passEnv.length === 0)) return { run: sandbox ? "sandbox" : "trusted" };
+  return { run: "sandbox", likeTrusted: { variables: passEnv } };
+}
+
+async function readConfig(fold: Fold, { tree, dir }: Place, options: Options): Promise<ProjectConfig> {
+  if (!options.strict) return fold.config(tree, dir, { climb: true, ...howToRun(options) });
   const config = await fold.config(tree, dir, { climb: true, run: "never" });
   const runs = await whyConfigRuns(fold, tree, config);
   if (!runs) return config;
@@ -54,7 +59,7 @@ async function readConfig(
 export async function declaredAmong(
   fold: Fold,
   place: Place,
-  options: BuildInput,
+  options: Options,
   given: JsonObject,
 ): Promise<JsonObject> {
   if (Object.keys(given).length === 0) return given;
@@ -78,9 +83,10 @@ export async function evaluateProject(plugin: Plugin, request: BuildRequest): Pr
   const { fold, place, options, params, onOutput } = request;
   const config = await relocating(place, readConfig(fold, place, options));
   checkEnvironment(config, options.env);
+  if (place.tree.commit !== null) await refuseUnsharedVariables(plugin, config, request);
 
   const evaluation = fold.evaluate(place.tree, place.dir, {
-    run: options.sandbox ? "sandbox" : "trusted",
+    ...howToRun(options),
     fold: options.fold ?? config.settings.build?.fold,
     strict: options.strict,
     exclude: place.exclude,

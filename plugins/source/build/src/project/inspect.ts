@@ -26,7 +26,7 @@ export async function inspect(
   given: InspectOptions,
 ): Promise<Inspection> {
   const place = await placeOf(plugin, directory, given);
-  const options = { ...given, sandbox: given.sandbox || given.revision !== undefined };
+  const options = { ...given, passEnv: given.passEnv ?? (given.revision === undefined ? undefined : []) };
   let params = await givenParameters(plugin, options);
   if (given.revision !== undefined) params = await declaredAmong(fold, place, options, params);
   const request = { fold, place, options, params, onOutput: given.onOutput ?? (() => undefined) };

@@ -1,6 +1,6 @@
 import { ChantError } from "chant-host/plugin";
 import type { Json, Plugin, Tree } from "chant-host/plugin";
-import type { Driver, ExportCall, ModuleData, ModuleQuery, RunPolicy } from "../../contract.ts";
+import type { Driver, ExportCall, ModuleData, ModuleQuery } from "../../contract.ts";
 import type { CallOutcome, CallRequest } from "../run/protocol.ts";
 import { openFiles } from "../resolve/files.ts";
 import { Session } from "../session.ts";
@@ -9,25 +9,30 @@ import { Tracing } from "./tracing.ts";
 
 const MAX_CALL_ROUNDS = 64;
 
-async function openSession(plugin: Plugin, tree: Tree, run: RunPolicy, projectDir = "."): Promise<Session> {
-  return Session.open(plugin, await openFiles(plugin, tree), { run, params: {}, projectDir });
+async function openSession(
+  plugin: Plugin,
+  tree: Tree,
+  { run = "sandbox", likeTrusted }: ModuleQuery,
+  projectDir = ".",
+): Promise<Session> {
+  return Session.open(plugin, await openFiles(plugin, tree), { run, likeTrusted, params: {}, projectDir });
 }
 
 export async function readModule(
   plugin: Plugin,
   tree: Tree,
   path: string,
-  { run = "sandbox" }: ModuleQuery,
+  query: ModuleQuery,
   projectDir?: string,
 ): Promise<ModuleData> {
-  const session = await openSession(plugin, tree, run, projectDir);
+  const session = await openSession(plugin, tree, query, projectDir);
   const file = session.files.normalise(".", path);
   const graph = session.graph();
   const module = await graph.loadOne(file);
   if (module.error) throw module.error;
 
   let exports = Object.fromEntries(foldedExports(module));
-  if (module.refusal && run !== "never") {
+  if (module.refusal && query.run !== "never") {
     requireSound(graph);
     [exports = {}] = await runModules(await session.runner(), graph, [module]);
   }
@@ -62,7 +67,7 @@ export async function callExport(
   name: string,
   calls: readonly ExportCall[],
 ): Promise<unknown[]> {
-  const session = await openSession(plugin, tree, "sandbox");
+  const session = await openSession(plugin, tree, {});
   const file = session.files.normalise(".", path);
   const runner = await session.runner();
   const results: unknown[] = calls.map(() => undefined);

@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
 import { posix } from "node:path";
+import { ChantError, isJsonObject } from "chant-host/plugin";
+import type { JsonObject } from "chant-host/plugin";
 import type { ResolverFactory } from "oxc-resolver";
 import type { Files } from "./files.ts";
 
@@ -11,6 +14,34 @@ export interface PackageFile {
 }
 
 const DEPENDS_ON_CHANT = /"(?:@intentius\/chant(?:-lexicon-[^"]+)?|chant-host)"\s*:/;
+
+/** The parts of a package.json that decide where a specifier leads. */
+function routesOf(text: string | undefined, specifier: string): string {
+  let manifest: JsonObject;
+  try {
+    manifest = Object(JSON.parse(text ?? "{}")) as JsonObject;
+  } catch {
+    return "";
+  }
+  const isOwn = specifier.startsWith("#");
+  const wanted = isOwn ? specifier : specifier.replace(/^(@[^/]+\/)?[^/]+/, ".");
+  const routes = manifest[isOwn ? "imports" : "exports"] ?? manifest.main;
+  if (!isJsonObject(routes)) return JSON.stringify([routes]);
+  return JSON.stringify(Object.entries(routes).filter(([key]) => key === wanted || !/^[.#][^*]*$/.test(key)));
+}
+
+/** A package of the repository is found by the working tree's package.json, even for a revision. */
+function requireSameRoutes(file: string, specifier: string, then: string | undefined, now: string): void {
+  if (routesOf(then, specifier) === routesOf(now, specifier)) return;
+  throw new ChantError(
+    "import-unresolved",
+    `"${specifier}" led to another file than it does in the working tree`,
+    {
+      location: { file, line: 1, column: 1 },
+      remedy: "Build that revision in a checkout of its own, with its packages installed.",
+    },
+  );
+}
 
 /** Finds installed packages by `exports` or `main`, as Node does. */
 export class Packages {
@@ -30,9 +61,12 @@ export class Packages {
     if (found.path === undefined) return null;
     const path = this.#files.normalise(".", found.path);
     const manifest = this.#files.normalise(".", found.packageJsonPath ?? found.path);
+    const text = (await this.#files.read(manifest))?.text;
+    if (found.packageJsonPath && this.#files.treeOf(manifest).commit !== null && !manifest.startsWith("../"))
+      requireSameRoutes(manifest, specifier, text, readFileSync(found.packageJsonPath, "utf8"));
 
     // Node can neither read TypeScript nor find our API, so such packages come through us.
-    const usesChant = DEPENDS_ON_CHANT.test((await this.#files.read(manifest))?.text ?? "");
+    const usesChant = DEPENDS_ON_CHANT.test(text ?? "");
     const isSource = /\.([cm]?ts|tsx|json)$/.test(path) || (usesChant && found.moduleType !== "commonjs");
     return { path, dir: posix.dirname(manifest), isSource };
   }

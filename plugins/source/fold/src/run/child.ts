@@ -9,14 +9,17 @@ import { throwOnMissingMembers } from "../authoring/closed.ts";
 import { SourceFault } from "../authoring/fault.ts";
 import { mentioned, objectsWithin } from "../authoring/reach.ts";
 import { SymbolicValue, watchBirths } from "../authoring/values.ts";
+import { refuseEncoded, sealEncoders } from "./child-encoders.ts";
 import { installSeals } from "./child-seals.ts";
+import { watchVariables } from "./child-variables.ts";
 import { Linker } from "./linker.ts";
 import { ANSWER_MARK } from "./protocol.ts";
-import type { Answer, CallOutcome, CallRequest, Job, Outcome } from "./protocol.ts";
+import type { Answer, CallOutcome, CallRequest, Job, Outcome, VariableRead } from "./protocol.ts";
 import { encode } from "./wire.ts";
 
 const write = process.stdout.write.bind(process.stdout);
 const births = new Map<Entity["node"], Error>();
+const reads: VariableRead[] = [];
 let entry = "";
 let answered = false;
 
@@ -26,11 +29,15 @@ function failure(thrown: unknown): Answer {
   return { failure: { entry, message: messageOf(thrown), stack, fault } };
 }
 
+function printed(content: Answer): string {
+  return `${ANSWER_MARK}${JSON.stringify({ ...content, reads })}\n`;
+}
+
 function answer(content: Answer): void {
   if (answered) return;
   answered = true;
   // Timers that the sources left behind must not keep the build waiting.
-  write(`${ANSWER_MARK}${JSON.stringify(content)}\n`, () => process.exit(0));
+  write(printed(content), () => process.exit(0));
 }
 
 async function callOnce(callee: unknown, { args, helpers, answers }: CallRequest): Promise<CallOutcome> {
@@ -54,6 +61,7 @@ async function callOnce(callee: unknown, { args, helpers, answers }: CallRequest
 }
 
 async function perform(job: Job): Promise<unknown[]> {
+  if (job.variables) watchVariables(job.variables, reads);
   const linker = new Linker(job);
   const exports: Props[] = [];
   for (entry of job.entries) exports.push(await linker.run(entry));
@@ -76,6 +84,7 @@ async function perform(job: Job): Promise<unknown[]> {
 }
 
 function outcomeOf(results: unknown[]): Outcome {
+  refuseEncoded(births);
   const reached = new Set(objectsWithin(results, mentioned));
   const isAnyLost = [...births.keys()].some((node) => !reached.has(node));
   return { results, births: isAnyLost ? [...births].map(([node, { stack = "" }]) => ({ node, stack })) : [] };
@@ -83,13 +92,14 @@ function outcomeOf(results: unknown[]): Outcome {
 
 throwOnMissingMembers(SymbolicValue.prototype);
 installSeals();
+sealEncoders();
 // A fault is placed at the first frame of the project, which may lie below many of a composite.
 Error.stackTraceLimit = 50;
 watchBirths((node) => births.set(node, new Error()));
 process.on("uncaughtException", (thrown) => answer(failure(thrown)));
 process.on("exit", () => {
   const cause = new Error("it ended the process, or awaited something that never settles");
-  if (!answered) writeSync(1, `${ANSWER_MARK}${JSON.stringify(failure(cause))}\n`);
+  if (!answered) writeSync(1, printed(failure(cause)));
 });
 
 text(process.stdin)

@@ -47,6 +47,8 @@ export interface Job {
   readonly libraries: readonly (readonly [string, LibraryRequest])[];
   readonly inputs: BuildInputs;
   readonly entries: readonly string[];
+  /** Variables to set. With it, the answer tells which others were read. */
+  readonly variables?: Readonly<Record<string, string>>;
   /** Calls an export of the first entry, in place of giving the exports. */
   readonly call?: { readonly name: string; readonly calls: readonly CallRequest[] };
   /** Is given the exports, and its result stands in their place. */
@@ -70,4 +72,12 @@ export interface Outcome {
   readonly births: readonly { readonly node: Entity["node"]; readonly stack: string }[];
 }
 
-export type Answer = { readonly wire: Json[] } | { readonly failure: Failure };
+export interface VariableRead {
+  /** Null where the whole environment is listed. */
+  readonly name: string | null;
+  readonly stack: string;
+}
+
+export type Answer = ({ readonly wire: Json[] } | { readonly failure: Failure }) & {
+  readonly reads?: readonly VariableRead[];
+};

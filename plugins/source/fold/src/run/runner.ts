@@ -1,15 +1,19 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ChantError } from "chant-host/plugin";
 import type { ProcessResult } from "chant-host/plugin";
 import type { Birth } from "../evaluate/scope.ts";
 import type { Session } from "../session.ts";
 import { errorOf } from "./failures.ts";
+import { canReadFiles, placed } from "./placing.ts";
+import type { Placing } from "./placing.ts";
 import { ProgramBuilder } from "./program.ts";
 import { ANSWER_MARK } from "./protocol.ts";
 import type { Answer, Job, Outcome } from "./protocol.ts";
+import { RevisionCopy } from "./revision-copy.ts";
 import { confine } from "./sandbox.ts";
 import type { CommandLine } from "./sandbox.ts";
+import { judgeReads, variablesFor } from "./variables.ts";
 import { decode } from "./wire.ts";
 
 const SANDBOX_SECONDS = 60;
@@ -42,38 +46,23 @@ export class Runner {
 
   /** Gives each entry's exports, each call's outcome, or the driver's result. */
   async run(entries: readonly string[], task: Pick<Job, "call" | "driver"> = {}): Promise<unknown[]> {
-    const { plugin, files, libraries, options } = this.#session;
+    const { plugin, files, libraries } = this.#session;
     const { program } = this;
     await program.add(entries);
-    const { inputs } = libraries;
     const job: Job = {
       files: [...program.files],
       libraries: [...program.libraries],
-      inputs,
+      inputs: libraries.inputs,
       entries,
+      variables: variablesFor(this.#session),
       ...task,
     };
-
-    const sandboxed = options.run !== "trusted";
-    const [command, ...args] = await this.#commandLine(sandboxed, task.driver);
-    const project = files.absolute(options.projectDir);
-    const { processes } = plugin;
-    const result = await processes.run(command, args, {
-      input: JSON.stringify(job),
-      cwd: sandboxed && files.tree.commit === null ? project : plugin.cwd,
-      inheritEnv: !sandboxed,
-      // The path is only for finding bubblewrap, which doesn't pass it on.
-      env: {
-        PATH: command === "bwrap" || !sandboxed ? plugin.env.PATH : undefined,
-        CHANT_ENV: inputs.environment,
-      },
-      timeoutMs: sandboxed ? SANDBOX_SECONDS * 1000 : undefined,
-      maxOutputBytes: MAX_ANSWER_BYTES,
-      signal: options.signal,
-    });
+    const { commit } = files.tree;
+    const result = await (commit === null ? this.#start(job, (path) => path) : this.#startAt(commit, job));
 
     const answer = this.#answerIn(result);
     if (!answer) throw stopped(entries[0] as string, result);
+    await judgeReads(this.#session, program, answer.reads ?? []);
     if ("failure" in answer) throw await errorOf(answer.failure, program, plugin.json);
     const { results, births } = decode(answer.wire) as Outcome;
     this.#births = births;
@@ -100,34 +89,92 @@ export class Runner {
     return JSON.parse(stdout.slice(start, stdout.indexOf("\n", start))) as Answer;
   }
 
-  async #commandLine(sandboxed: boolean, driver: Job["driver"]): Promise<CommandLine> {
+  /** Runs a job among its revision's files, with nothing of the working tree but the installed packages. */
+  async #startAt(commit: string, job: Job): Promise<ProcessResult> {
+    const { plugin, files, options } = this.#session;
+    const copy = new RevisionCopy(plugin.git.open(files.tree.root));
+    const place: Placing = (path) => {
+      const file = files.normalise(".", path);
+      const isInstalled = [file, `${file}/`].some((one) => files.treeOf(one).commit === null);
+      return isInstalled ? path : copy.pathOf(path);
+    };
+    try {
+      if (canReadFiles(job)) {
+        await copy.checkOut(commit);
+        for (const directory of this.#installs(this.#importers())) copy.linkPackages(directory);
+      }
+      for (const directory of [files.absolute(options.projectDir), this.#startingDirectory()])
+        mkdirSync(place(directory), { recursive: true });
+      const result = await this.#start(placed(job, place), place);
+      return {
+        ...result,
+        stdout: copy.restorePaths(result.stdout),
+        stderr: copy.restorePaths(result.stderr),
+      };
+    } finally {
+      copy.remove();
+    }
+  }
+
+  async #start(job: Job, place: Placing): Promise<ProcessResult> {
     const { plugin, options } = this.#session;
-    const child = await plugin.moduleFile("./src/run/child.ts");
-    const command: CommandLine = [process.execPath, ...NODE_FLAGS, child];
-    return sandboxed
-      ? confine(plugin, command, this.#readable().concat(driver ? dirname(driver.entry) : []), (line) =>
-          options.onOutput?.(line),
-        )
-      : command;
+    const sandboxed = options.run !== "trusted";
+    const node: CommandLine = [
+      process.execPath,
+      ...NODE_FLAGS,
+      await plugin.moduleFile("./src/run/child.ts"),
+    ];
+    const [command, ...args] = sandboxed
+      ? await confine(plugin, node, this.#readable(job, place), (line) => options.onOutput?.(line))
+      : node;
+    return plugin.processes.run(command, args, {
+      input: JSON.stringify(job),
+      cwd: place(this.#startingDirectory()),
+      inheritEnv: !sandboxed,
+      // The path is only for finding bubblewrap, which doesn't pass it on.
+      env: {
+        PATH: command === "bwrap" || !sandboxed ? plugin.env.PATH : undefined,
+        CHANT_ENV: job.inputs.environment,
+      },
+      timeoutMs: sandboxed ? SANDBOX_SECONDS * 1000 : undefined,
+      maxOutputBytes: MAX_ANSWER_BYTES,
+      signal: options.signal,
+    });
+  }
+
+  #startingDirectory(): string {
+    const { plugin, files, options } = this.#session;
+    return options.run === "trusted" || options.likeTrusted ? plugin.cwd : files.absolute(options.projectDir);
+  }
+
+  /** The directories of the project and of the packages that it imports. */
+  #importers(): string[] {
+    const { files, resolver, options } = this.#session;
+    const others = options.likeTrusted ? [".", ...[...this.program.files.keys()].map(dirname)] : [];
+    const own = new Set([options.projectDir, ...resolver.packageDirs, ...others]);
+    return [...own].map((path) => files.absolute(path));
+  }
+
+  /** The node_modules at and above some directories. */
+  #installs(directories: readonly string[]): string[] {
+    const { files } = this.#session;
+    const above = new Set(directories.flatMap((directory) => [...files.upwards(directory)]));
+    return [...above].map((path) => files.absolute(join(path, "node_modules"))).filter(holdsPackages);
   }
 
   /** The project, the packages it can import, and our own code. */
-  #readable(): string[] {
-    const { plugin, files, resolver, options } = this.#session;
-    const sources = [...this.program.libraries.values()].flatMap((library) => library.sources);
-    const importers = [
-      options.projectDir,
-      ...resolver.packageDirs,
-      ...sources.map(({ entry }) => dirname(entry)),
-    ];
-    const installs = importers.flatMap((dir) =>
-      [...files.upwards(dir)].map((above) => join(above, "node_modules")),
-    );
+  #readable({ libraries, driver }: Job, place: Placing): string[] {
+    const { plugin } = this.#session;
+    const sources = libraries.flatMap(([, library]) => library.sources);
+    const lexicons = sources.map(({ entry }) => dirname(entry));
+    const importers = this.#importers();
     return [
-      ...importers.map((path) => files.absolute(path)),
-      ...installs.map((path) => files.absolute(path)).filter(holdsPackages),
+      ...importers.map(place),
+      ...lexicons,
+      ...this.#installs([...importers, ...lexicons]),
       ...["dist", "plugins", "package.json"].map((path) => join(plugin.host.directory, path)),
       ...sources.flatMap(({ reads = [] }) => reads),
+      ...(driver ? [dirname(driver.entry)] : []),
     ];
   }
 }

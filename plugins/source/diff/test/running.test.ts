@@ -1,0 +1,118 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { createTestWorkspace } from "chant-host/testing";
+
+const queue = (
+  name,
+  imports = "",
+) => `import { Queue } from "chant-host/aws"; import fs from "node:fs"; ${imports}
+export const jobs = new Queue({ QueueName: ${name} });`;
+
+const committed = (files) =>
+  createTestWorkspace({ declaration: null, git: true, files: { ".gitignore": "node_modules\n", ...files } });
+
+const diff = (project, args = [], env = {}) => project.chant(["diff", "--path", "infra", ...args], { env });
+
+test("a revision's sources read that revision's files", async () => {
+  const reads = [
+    'fs.readFileSync("data/name.txt")',
+    'fs.readFileSync(new URL("../data/name.txt", import.meta.url))',
+    "fs.readFileSync(`${import.meta.dirname}/../data/name.txt`)",
+    'fs.readdirSync("data").length',
+    "local",
+    "linked",
+    "installed",
+  ];
+  const project = committed({
+    "infra/a.ts": queue(
+      `[${reads.join()}].join("-")`,
+      'import local from "./local.cjs"; import linked from "@shop/linked"; import installed from "installed";',
+    ),
+    "infra/local.cjs": 'module.exports = "a" + require("installed") + require("@shop/linked");',
+    "data/name.txt": "a",
+    "linked/package.json": { name: "@shop/linked" },
+    "linked/index.js": 'module.exports = "a";',
+    "node_modules/installed/package.json": { name: "installed" },
+    "node_modules/installed/index.js": 'module.exports = "i";',
+  });
+  mkdirSync(join(project.root, "node_modules/@shop"));
+  symlinkSync("../../linked", join(project.root, "node_modules/@shop/linked"));
+  project.write({
+    "infra/local.cjs": 'module.exports = "b";',
+    "data/name.txt": "b",
+    "data/more.txt": "",
+    "linked/index.js": 'module.exports = "b";',
+  });
+  const { stdout, stderr } = await diff(project);
+  expect(stderr + stdout).toContain(
+    'QueueName: "a-a-a-1-aia-a-i"\n+     Properties.QueueName: "b-b-b-2-b-b-i"',
+  );
+});
+
+test("a source's own path is the same on both sides", async () => {
+  const project = committed({
+    "infra/a.ts": queue('"a", Tags: [{ Key: "at", Value: import.meta.dirname + process.cwd() }]'),
+  });
+  expect((await diff(project)).stdout).toBe("The built output is the same.\n");
+});
+
+test("neither a path nor a link leads a revision into the working tree", async () => {
+  const project = committed({ "name.txt": "a" });
+  const file = join(project.root, "name.txt");
+  symlinkSync(file, join(project.root, "link.txt"));
+  for (const path of [file, "link.txt"]) {
+    project.write({ "infra/a.ts": queue(`fs.readFileSync(${JSON.stringify(path)}, "utf8")`) });
+    project.commit("Read a file");
+    expect(await diff(project)).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/at [\da-f]{12}, /),
+    });
+  }
+});
+
+test.each(['process.env.Q ?? "jobs"', '({ ...process.env }).Q ?? "jobs"', 'env.Q ?? "jobs"'])(
+  "%s stops a diff that would miss the variable, and is given it on both sides when asked",
+  async (name) => {
+    const project = committed({ "infra/a.ts": queue(name, 'import { env } from "node:process";') });
+    const env = { Q: "prod" };
+    expect((await diff(project, ["--pass-env", "Q"], env)).stdout).toBe("The built output is the same.\n");
+    project.write({ "infra/a.ts": queue('"jobs"') });
+    expect((await diff(project, [], env)).stderr).toMatch(/variable-withheld.*a\.ts:2:/);
+    expect((await diff(project, ["--pass-env", "Q"], env)).stdout).toContain("(replaced: QueueName changes)");
+  },
+);
+
+test("a variable that is not set is noted", async () => {
+  const { stderr, exitCode } = await diff(committed({ "infra/a.ts": queue('process.env.Q ?? "jobs"') }));
+  expect([exitCode, stderr]).toEqual([0, expect.stringContaining("reads Q, which is not set")]);
+});
+
+test("a revision's parameter gets only a variable that the working tree's config names too", async () => {
+  const config = (env) =>
+    `export default { buildParams: { name: { type: "string", default: "a", env: "${env}" } } };`;
+  const project = committed({
+    "chant.config.ts": config("TOKEN"),
+    "infra/a.ts": queue("params.name", 'import { params } from "chant-host/params";'),
+  });
+  const env = { TOKEN: "Walnut" };
+  expect((await diff(project, [], env)).stdout).toBe("The built output is the same.\n");
+  project.write({ "chant.config.ts": config("NAME") });
+  expect(await diff(project, [], env)).toMatchObject({
+    stdout: "",
+    stderr: expect.stringContaining("--pass-env TOKEN"),
+  });
+});
+
+test("a revision is not sent to the file that the working tree's package.json names", async () => {
+  const project = committed({
+    "package.json": { imports: { "#name": "./a.ts" } },
+    "a.ts": 'export default "a";',
+    "b.ts": 'export default "b";',
+    "infra/a.ts": queue("name", 'import name from "#name";'),
+  });
+  project.write({ "package.json": { imports: { "#name": "./a.ts", "#more": "./b.ts" } } });
+  expect((await diff(project)).stdout).toBe("The built output is the same.\n");
+  project.write({ "package.json": { imports: { "#name": "./b.ts" } } });
+  expect((await diff(project)).stderr).toContain('"#name" led to another file');
+});

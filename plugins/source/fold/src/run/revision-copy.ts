@@ -1,0 +1,75 @@
+/** Sources that run read the disk, so those of a revision run in a copy of that revision. */
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Repository } from "chant-host/plugin";
+import { isWithin } from "chant-host/plugin-kit";
+import { withScratchIndex } from "chant-host/plugin-kit/git";
+
+/** The copy lies at the checkout's own absolute path below a scratch directory, so its names and depth are the same. */
+export class RevisionCopy {
+  readonly #scratch = realpathSync(mkdtempSync(join(tmpdir(), "chant-revision-")));
+  readonly #repository: Repository;
+
+  constructor(repository: Repository) {
+    this.#repository = repository;
+  }
+
+  /** Where an absolute path of the working tree lies in the copy. */
+  pathOf(path: string): string {
+    return join(this.#scratch, path);
+  }
+
+  /** Makes the paths in a text those that a checkout of the revision would have given. */
+  restorePaths(text: string): string {
+    return text.replaceAll(this.#scratch, "").replaceAll(pathToFileURL(this.#scratch).pathname, "");
+  }
+
+  async checkOut(commit: string): Promise<void> {
+    const root = this.pathOf(this.#repository.root);
+    mkdirSync(root, { recursive: true });
+    await withScratchIndex(this.#repository, async (index) => {
+      await index.run(["read-tree", "--no-sparse-checkout", commit]);
+      await index.run(["checkout-index", "--all", `--prefix=${root}/`]);
+    });
+    this.#removeLinksOut(root);
+  }
+
+  /** Shows what a node_modules holds. A package that is linked from the repository is the revision's own. */
+  linkPackages(directory: string): void {
+    mkdirSync(this.pathOf(directory), { recursive: true });
+    for (const name of readdirSync(directory)) {
+      const path = join(directory, name);
+      if (!existsSync(path)) continue;
+      const real = realpathSync(path);
+      const isOwn = isWithin(real, this.#repository.root) && !real.includes("/node_modules/");
+      if (name.startsWith("@")) this.linkPackages(path);
+      else if (!existsSync(this.pathOf(path)))
+        symlinkSync(isOwn ? this.pathOf(real) : real, this.pathOf(path));
+    }
+  }
+
+  remove(): void {
+    rmSync(this.#scratch, { recursive: true, force: true });
+  }
+
+  /** A committed link could lead back into the working tree. */
+  #removeLinksOut(directory: string): void {
+    for (const entry of readdirSync(directory, { withFileTypes: true })) {
+      const path = join(directory, entry.name);
+      if (entry.isDirectory()) this.#removeLinksOut(path);
+      if (entry.isSymbolicLink() && !(existsSync(path) && isWithin(realpathSync(path), this.#scratch)))
+        unlinkSync(path);
+    }
+  }
+}

@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { appendFileSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { createTestWorkspace } from "chant-host/testing";
@@ -115,4 +115,15 @@ test("a revision is not sent to the file that the working tree's package.json na
   expect((await diff(project)).stdout).toBe("The built output is the same.\n");
   project.write({ "package.json": { imports: { "#name": "./b.ts" } } });
   expect((await diff(project)).stderr).toContain('"#name" led to another file');
+});
+
+test("no filter of git decodes a file for a revision", async () => {
+  const project = committed({
+    ".gitattributes": "name.txt filter=vault",
+    "name.txt": "locked",
+    "infra/a.ts": queue('fs.readFileSync("name.txt", "utf8")'),
+  });
+  const filter = '[filter "vault"]\nsmudge = sed s/locked/open/\nclean = cat\nrequired = true\n';
+  appendFileSync(join(project.root, ".git/config"), filter);
+  expect((await diff(project)).stdout).toBe("The built output is the same.\n");
 });

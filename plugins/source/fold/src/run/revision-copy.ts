@@ -40,7 +40,7 @@ export class RevisionCopy {
     mkdirSync(root, { recursive: true });
     await withScratchIndex(this.#repository, async (index) => {
       await index.run(["read-tree", "--no-sparse-checkout", commit]);
-      await index.run(["checkout-index", "--all", `--prefix=${root}/`]);
+      await index.run([...(await this.#withoutFilters()), "checkout-index", "--all", `--prefix=${root}/`]);
     });
     this.#removeLinksOut(root);
   }
@@ -61,6 +61,12 @@ export class RevisionCopy {
 
   remove(): void {
     rmSync(this.#scratch, { recursive: true, force: true });
+  }
+
+  /** A revision could choose a filter that decrypts the user's secrets for it, or that fetches from a host it names. */
+  async #withoutFilters(): Promise<string[]> {
+    const keys = (await this.#repository.run(["config", "--list", "--name-only", "-z"])).split("\0");
+    return keys.filter((key) => key.startsWith("filter.")).flatMap((key) => ["-c", `${key}=`]);
   }
 
   /** A committed link could lead back into the working tree. */

@@ -27,7 +27,7 @@ export interface Need {
   readonly target: string;
   /** Only its tests or tools need it. */
   readonly development?: boolean;
-  /** Only a test imports it, so it can't reach the package's own dependants, as a tool or bundled code could. */
+  /** Only its own tests or the like use it, so it can't reach the package's dependants, as a tool or bundled code could. */
   readonly testOnly?: boolean;
   /** For an input: all of it is read, even if it is a directory above the package. */
   readonly isWhole?: boolean;
@@ -53,10 +53,17 @@ export interface Package {
   readonly imports?: readonly Need[];
   /** Files and directories that it reads. Only a change to those reaches it. */
   readonly inputs?: readonly (string | Need)[];
+  /** Other packages' manifests, from the tree's root, that bear on how it is built. As lockfiles, they make no edge. */
+  readonly settings?: readonly string[];
   /** Paths that it may need. The default is each `../` path that its manifest spells out. */
   readonly mentions?: readonly Need[];
   /** The packages of its workspace, as globs from its directory. A first `!` excludes. */
-  readonly gathers?: { readonly label: string; readonly globs: readonly string[] };
+  readonly gathers?: {
+    readonly label: string;
+    readonly globs: readonly string[];
+    /** A wildcard takes no directory whose name starts with a dot, unless the glob has such a name. */
+    readonly skipsHidden?: boolean;
+  };
   /** It has no code of its own, as the root of a workspace may not. */
   readonly codeless?: boolean;
   /** Why it may need more than this says. It then counts as affected by any change. */
@@ -163,7 +170,7 @@ export interface Problem {
 export interface MemberEdge {
   readonly from: Member;
   readonly to: Member;
-  /** The first step, which `from` states. */
+  /** The first step, which `from` states. It is for development if any step is. */
   readonly edge: Edge;
 }
 

@@ -1,4 +1,4 @@
-import { isWithin } from "chant-host/plugin-kit";
+import { groupBy, isWithin } from "chant-host/plugin-kit";
 import type { DependencyGraph, Input, PackageNode, Touch, Touches } from "../../contract.ts";
 import { below } from "../files/paths.ts";
 import type { Parts } from "../graph/parts.ts";
@@ -37,6 +37,16 @@ function settlesWhoReads({ ecosystems }: Parts, { ecosystem }: Input, path: stri
   );
 }
 
+/** The packages that name a path among their settings. Many share one list, which is searched once. */
+function usersOfSettings({ nodes }: Parts): (path: string) => PackageNode[] {
+  const users = nodes.all.flatMap((node) =>
+    node.descriptions.flatMap(({ package: { settings } }) => (settings ? [{ node, settings }] : [])),
+  );
+  const lists = [...groupBy(users, ({ settings }) => settings)];
+  return (path) =>
+    lists.flatMap(([list, group]) => (list.includes(path) ? group.map(({ node }) => node) : []));
+}
+
 export async function touchedBy(
   parts: Parts,
   graph: DependencyGraph,
@@ -46,6 +56,7 @@ export async function touchedBy(
   const { workspace, nodes, nesting, inputs } = parts;
   const lockfiles = new Lockfiles(parts, base);
   const isRootsOwn = ownFilesOfRoot(parts);
+  const configuredBy = usersOfSettings(parts);
   const touches: Touch[] = await formerNames(parts, paths, base);
   const unexplained: string[] = [];
 
@@ -63,6 +74,8 @@ export async function touchedBy(
 
     for (const node of holders) touches.push({ type: "files", node, path });
     for (const node of locked ?? []) if (!holders.has(node)) touches.push({ type: "lockfile", node, path });
+    for (const node of configuredBy(path))
+      if (!holders.has(node)) touches.push({ type: "lockfile", node, path });
     for (const { type, from, ecosystem } of readers) {
       const reached = ecosystem === null && from.member ? nodes.of(from.member) : [from];
       for (const node of reached) touches.push({ type, node, path });

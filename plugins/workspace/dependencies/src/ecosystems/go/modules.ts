@@ -1,15 +1,14 @@
 import type { Tree } from "chant-host/plugin";
-import { oncePer } from "chant-host/plugin-kit";
+import { groupBy, oncePer } from "chant-host/plugin-kit";
 import type { Need, Package, PackageManifest, Reading } from "../../../contract.ts";
 import { parentOf, resolveFrom } from "../../files/paths.ts";
-import { NOTHING, readEachLater, unreadable } from "../../formats/readings.ts";
+import { nearestAbove, NOTHING, readEachLater, unreadable } from "../../formats/readings.ts";
 import { parseGoFile } from "./directives.ts";
 import type { GoFile } from "./directives.ts";
 import { GoWorkspace } from "./workspace.ts";
 
-function describeModule(file: GoFile, work: GoFile | undefined): Package {
+function describeModule(file: GoFile, inherited: GoFile["replacements"] = []): Package {
   const { module, requires } = file;
-  const inherited = work?.replacements.filter(([replaced]) => requires.has(replaced)) ?? [];
   const replacements = [...file.replacements, ...inherited].map(([replaced, target]): Need => ({
     target,
     at: [replaced],
@@ -25,21 +24,35 @@ function describeModule(file: GoFile, work: GoFile | undefined): Package {
   };
 }
 
+async function describeIn(workspace: GoWorkspace, tree: Tree, dir: string, file: GoFile): Promise<Package> {
+  const unasked = (await workspace.importedBy(tree, dir)).filter(({ target }) => !file.requires.has(target));
+  const used = new Set([...file.requires.keys(), ...unasked.map(({ target }) => target)]);
+  const inherited = workspace.replacements.filter(([replaced]) => used.has(replaced));
+  const described = describeModule(file, inherited);
+  const settings = [...used].every((name) => workspace.modules.has(name)) ? undefined : workspace.settings;
+  return { ...described, needsNames: [...described.needsNames, ...unasked], settings };
+}
+
 export default function readModules(
   manifests: readonly PackageManifest[],
   tree: Tree,
   files: readonly string[],
 ): Promise<Reading[]> {
   const modules = new Map<string, GoFile>();
-  const workOf = new Map<string, GoFile>();
+  const uses: { dir: string; work: GoFile }[] = [];
   for (const manifest of manifests) {
     const file = parseGoFile(manifest);
     if (manifest.path.endsWith("go.mod")) modules.set(parentOf(manifest.path), file);
-    for (const dir of file.uses) workOf.set(resolveFrom(manifest.path, dir), file);
+    for (const dir of file.uses) uses.push({ dir: resolveFrom(manifest.path, dir), work: file });
   }
+  const dirs = new Map([...modules.keys()].map((dir) => [dir, dir]));
+  const sources = groupBy(uses.length === 0 ? [] : files.filter((path) => path.endsWith(".go")), (path) =>
+    nearestAbove(dirs, path),
+  );
+  const usesOf = groupBy(uses, ({ dir }) => dir);
   const workspaceOf = oncePer((work: GoFile) => {
-    const used = new Map([...modules].filter(([dir]) => workOf.get(dir) === work));
-    return new GoWorkspace(used, new Map([...modules.keys()].map((dir) => [dir, dir])), files);
+    const used = [...modules].filter(([dir]) => usesOf.get(dir)?.some((use) => use.work === work));
+    return new GoWorkspace(work, new Map(used), sources);
   });
 
   return readEachLater(manifests, async (manifest) => {
@@ -48,21 +61,15 @@ export default function readModules(
       return { ...NOTHING, codeless: true, mentions: [], gathers };
     }
     const dir = parentOf(manifest.path);
-    const [file, work] = [modules.get(dir) as GoFile, workOf.get(dir)];
+    const file = modules.get(dir) as GoFile;
     if (file.module === null) {
       // An empty go.mod is the usual way to keep other files out of a module.
       const hasCode = file.requires.size > 0 || tree.list(dir).some(({ name }) => name.endsWith(".go"));
       return hasCode ? unreadable(manifest, "it has no module line") : [];
     }
-    const described = describeModule(file, work);
-    if (!work) return described;
-    const unasked = (await workspaceOf(work).importedBy(tree, dir)).filter(
-      ({ target }) => !file.requires.has(target),
-    );
-    return {
-      ...described,
-      needsNames: [...described.needsNames, ...unasked],
-      inputs: workspaceOf(work).overriders(file),
-    };
+    // Several workspaces may use one module.
+    const workspaces = usesOf.get(dir)?.map(({ work }) => workspaceOf(work));
+    if (!workspaces) return describeModule(file);
+    return Promise.all(workspaces.map((workspace) => describeIn(workspace, tree, dir, file)));
   });
 }

@@ -1,49 +1,45 @@
 /** What the modules of a go.work get from each other without asking in their go.mod. */
 import type { Tree } from "chant-host/plugin";
-import { groupBy } from "chant-host/plugin-kit";
+import { joinPath } from "chant-host/plugin-kit";
 import type { Need } from "../../../contract.ts";
 import { parentOf } from "../../files/paths.ts";
-import { nearestAbove } from "../../formats/readings.ts";
 import type { GoFile } from "./directives.ts";
 
 const IMPORT = /^(?:import\s+|\s+)(?:[\w.]+\s+)?"([^"\n]+)"/gm;
 const FIRST_DECLARATION = /^(?:func|type|var|const)\b/m;
-const VERSIONS = new Intl.Collator("en", { numeric: true });
 
 export class GoWorkspace {
-  readonly #highest = new Map<string, { version: string; dir: string }>();
+  /**
+   * All its modules are built from one list of versions, which each go.mod in it helps to settle. What a version brings
+   * with it is not in the repository, so a change to any of them may reach any module that uses one from outside.
+   */
+  readonly settings: readonly string[];
+  /** A `replace` holds for every module, whichever file states it. */
+  readonly replacements: GoFile["replacements"];
+  /** The names of its modules. */
+  readonly modules: ReadonlySet<string | null>;
   readonly #names: Set<string | null>;
-  readonly #sources: Map<string | undefined, string[]>;
+  readonly #sources: ReadonlyMap<string | undefined, string[]>;
 
-  /** `modules` are by directory, and `dirs` has that of every module in the tree. */
+  /** Both maps are by a module's directory. */
   constructor(
-    modules: ReadonlyMap<string, GoFile>,
-    dirs: ReadonlyMap<string, string>,
-    files: readonly string[],
+    work: GoFile,
+    used: ReadonlyMap<string, GoFile>,
+    sources: ReadonlyMap<string | undefined, string[]>,
   ) {
-    this.#names = new Set([...modules.values()].map(({ module }) => module));
-    this.#sources = groupBy(
-      files.filter((path) => path.endsWith(".go")),
-      (path) => nearestAbove(dirs, path),
-    );
-    for (const [dir, { requires }] of modules) {
-      for (const [module, version] of requires) {
-        if (VERSIONS.compare(version, this.#highest.get(module)?.version ?? "") > 0)
-          this.#highest.set(module, { version, dir });
-      }
-    }
+    const names = new Set([...used.values()].map(({ module }) => module));
+    const stated = [...used.values()].flatMap(({ replacements }) => replacements);
+    const all = [...work.replacements, ...stated.filter(([replaced]) => !names.has(replaced))];
+    this.replacements = [...new Map(all.map((pair) => [pair.join(" "), pair])).values()];
+    const local = this.replacements.filter(([, target]) => target.startsWith("/"));
+    const dirs = [...used.keys(), ...local.map(([, target]) => target.slice(1))];
+    this.settings = dirs.map((dir) => joinPath(dir, "go.mod"));
+    this.#names = new Set([...names, ...local.map(([replaced]) => replaced)]);
+    this.modules = names;
+    this.#sources = sources;
   }
 
-  /** All are built with the highest version that any asks for, so the go.mod that asks for it is read. */
-  overriders({ requires }: GoFile): Need[] {
-    return [...requires].flatMap(([module, version]) => {
-      const highest = this.#highest.get(module);
-      const isOverridden = highest && highest.version !== version && !this.#names.has(module);
-      return isOverridden ? [{ target: `/${highest.dir}/go.mod`, at: [module] }] : [];
-    });
-  }
-
-  /** The other modules that a module's sources import. */
+  /** The modules here that a module's sources import, and the packages from outside. */
   async importedBy(tree: Tree, dir: string): Promise<Need[]> {
     const needs = new Map<string, Need>();
     for (const path of this.#sources.get(dir) ?? []) {
@@ -52,6 +48,8 @@ export class GoWorkspace {
       for (const { 1: imported = "", index: at } of head.matchAll(IMPORT)) {
         let target = imported;
         while (target !== "." && !this.#names.has(target)) target = parentOf(target);
+        // Only the standard library's paths have no dot in their first part.
+        if (target === "." && /^[^/]*\./.test(imported)) target = imported;
         const development = path.endsWith("_test.go");
         if (target !== "." && (needs.get(target)?.development ?? true))
           needs.set(target, { target, development, source: { path, text: head }, at: at + 1 });

@@ -4,7 +4,7 @@ import { groupBy, isWithin, selfAndAncestors } from "chant-host/plugin-kit";
 import type { PackageManifest } from "../../../contract.ts";
 import { below, parentOf, resolveFrom } from "../../files/paths.ts";
 import { codeOf } from "./script.ts";
-import type { Mention } from "./script.ts";
+import type { Named } from "./script.ts";
 
 const INCLUDE = /\binclude\b\s*\(?((?:\s*(["'])[^"'\n]*\2\s*,?)+)/g;
 const PROJECT_DIR =
@@ -74,6 +74,8 @@ export class Build {
       }
     }
     this.#byAccessor = new Map([...this.#dirs].map(([path, dir]) => [accessorOf(path), dir]));
+    const rootAccessor = accessorOf(`:${this.title}`);
+    if (this.title && !this.#byAccessor.has(rootAccessor)) this.#byAccessor.set(rootAccessor, this.dir);
     this.#byName = groupBy(this.projects, (dir) => accessorOf(`:${posix.basename(dir)}`));
   }
 
@@ -83,7 +85,7 @@ export class Build {
   }
 
   /** The directories that a mention may mean. Where the settings place projects by code, the last name decides. */
-  find(project: NonNullable<Mention["project"]>, from: string): readonly string[] {
+  find(project: Named, from: string): readonly string[] {
     if ("path" in project) {
       const { path } = project;
       const here =

@@ -6,7 +6,7 @@ import { attempt } from "../../formats/readings.ts";
 import { tableOf, textOf } from "../../formats/tables.ts";
 import { parseToml } from "../../formats/toml.ts";
 import type { Build } from "./build.ts";
-import { codeOf } from "./script.ts";
+import { codeOf, listsProjects } from "./script.ts";
 
 const SCRIPT = /\.gradle(?:\.kts)?$/;
 const IS_PLUGIN = /\bPlugin\s*</;
@@ -21,8 +21,16 @@ const APPLIED = /(?<!\b(?:fun|void|def) +)\bapply(?:\s*\(\s*(?:\w+\s*[:=])?| +(?
 /** An id, a class, a catalog's accessor or a script's file name. */
 const SPELT_OUT = /^(?:["'][\w.-]+["'](?!\s*\+)|[A-Z]|\w+\.plugins\.)|[/"'][\w.-]+\.gradle(?:\.kts)?["']/;
 const ACCESSOR = /\balias\s*\(?\s*\w+\.(plugins(?:\.\w+)+)/g;
-const CONFIGURES_INNER = /\b(?:subprojects|allprojects|childProjects)\b/;
-const CONFIGURES_OTHERS = /^\s*(?:project|configure)\s*\(.*\)\s*\{|\brootProject\.(?:sub|all)projects\b/m;
+const CONFIGURES_OTHERS = new RegExp(
+  [
+    /^\s*(?:project|configure)\s*\(.*\)\s*\{/,
+    /\b(?:project|findProject)\s*\([^()]*\)[?!]*\.(?:apply|plugin|dependencies|(?:after|before)Evaluate|run|with|let|also)/,
+    /\b(?:rootProject|parent|gradle)[?!]*\s*\.(?:(?:sub|all)projects|childProjects|(?:before|after)Project|lifecycle)\b/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "m",
+);
 
 export interface BuildLogic {
   /** The build scripts of the projects. */
@@ -67,12 +75,26 @@ export class Conventions {
       const applies = (other: PackageManifest): boolean =>
         names.some((name) => this.#codeOf(other).includes(name)) || this.#mayApplyAny(other);
       const isForAll = !this.#logic.own.includes(settings) && applies(settings);
-      if (isForAll || (carrier !== file && CONFIGURES_INNER.test(this.#codeOf(carrier)))) return projects;
+      if (isForAll || (carrier !== file && this.reachesFurther(carrier))) return projects;
       for (const other of this.#logic.shared.filter(applies)) carriers.add(other);
       for (const script of this.#logic.own.filter(applies))
-        for (const dir of this.#configuredBy(script)) users.add(dir);
+        for (const dir of this.configuredBy(script)) users.add(dir);
     }
     return users.size === 0 ? projects : [...users];
+  }
+
+  /** Whether it may configure other projects than the one that applies it. */
+  reachesFurther(file: PackageManifest): boolean {
+    const code = this.#codeOf(file);
+    return listsProjects(code) || CONFIGURES_OTHERS.test(code);
+  }
+
+  /** The projects that a project's own script may configure. */
+  configuredBy(script: PackageManifest): readonly string[] {
+    const dir = parentOf(script.path);
+    const code = this.#codeOf(script);
+    if (CONFIGURES_OTHERS.test(code)) return this.#build.projects;
+    return listsProjects(code) ? this.#build.projectsWithin(dir) : [dir];
   }
 
   /** It computes what to apply, or takes that from a catalog that is not read. */
@@ -86,13 +108,6 @@ export class Conventions {
 
   #isCatalogued(accessor: string): boolean {
     return this.#catalogued.some((names) => names.includes(accessor));
-  }
-
-  #configuredBy(script: PackageManifest): readonly string[] {
-    const dir = parentOf(script.path);
-    const code = this.#codeOf(script);
-    if (dir === this.#build.dir || CONFIGURES_OTHERS.test(code)) return this.#build.projects;
-    return CONFIGURES_INNER.test(code) ? this.#build.projectsWithin(dir) : [dir];
   }
 
   /** The words by which another file may apply or call this one. Null for a plugin whose id is not known. */

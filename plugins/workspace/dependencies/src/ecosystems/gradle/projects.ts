@@ -6,7 +6,8 @@ import { below, parentOf } from "../../files/paths.ts";
 import { nearestAbove, unreadable } from "../../formats/readings.ts";
 import { Build, isBuildScript } from "./build.ts";
 import { Conventions } from "./conventions.ts";
-import { mentionsIn, pathsIn } from "./script.ts";
+import { listsProjects, mentionsIn, pathsIn } from "./script.ts";
+import type { Mention } from "./script.ts";
 
 const SETTINGS = /(?:^|\/)settings\.gradle(?:\.kts)?$/;
 const MAKES_PLUGINS = /kotlin-dsl|(?:java|groovy)-gradle-plugin/;
@@ -17,6 +18,7 @@ interface Project {
   readonly scripts: PackageManifest[];
   readonly needsPaths: Need[];
   readonly inputs: Need[];
+  readonly settings: string[];
   readonly doubts: ChantError[];
 }
 
@@ -32,18 +34,21 @@ class Needs {
     this.projects = new Map(
       build.projects.map((dir) => [
         dir,
-        { scripts: own.get(dir) ?? [], needsPaths: [], inputs: [], doubts: [] },
+        { scripts: own.get(dir) ?? [], needsPaths: [], inputs: [], settings: [], doubts: [] },
       ]),
     );
   }
 
-  /** A project's own script may also configure those below it. */
-  addOwn(script: PackageManifest): void {
+  /** A project's own script may also configure those below it, or any other. */
+  addOwn(script: PackageManifest, conventions: Conventions): void {
     const dir = parentOf(script.path);
     const inner = this.build.projectsWithin(dir);
     for (const other of inner)
       this.projects.get(other)?.inputs.push({ target: `/${script.path}`, source: script, at: 0 });
-    this.#addMentions(script, [dir], inner);
+    const configured = conventions.configuredBy(script);
+    const others = configured.filter((other) => !isWithin(other, dir));
+    for (const other of others) this.projects.get(other)?.settings.push(script.path);
+    for (const mention of mentionsIn(script)) this.#add(script, mention, [dir], [...inner, ...others]);
   }
 
   /** A shared script or a plugin counts for the projects that apply it. */
@@ -51,32 +56,40 @@ class Needs {
     const dirs = conventions.usersOf(script);
     for (const dir of this.build.projects)
       this.projects.get(dir)?.inputs.push({ target: `/${script.path}`, source: script, at: 0 });
-    this.#addMentions(script, dirs, this.build.projects);
+    const { dir: root, projects } = this.build;
+    // It may name a project in a function that it calls for each of the others.
+    const isForAll = dirs.includes(root) && conventions.reachesFurther(script);
+    for (const mention of mentionsIn(script)) {
+      const isNamed = mention.project !== null && !("anyOf" in mention.project);
+      this.#add(script, mention, isForAll && isNamed ? projects : dirs, projects);
+    }
   }
 
   addToAll(need: Need, isUser: (project: Project) => boolean = () => true): void {
     for (const project of this.projects.values()) if (isUser(project)) project.needsPaths.push(need);
   }
 
-  #addMentions(source: PackageManifest, own: readonly string[], all: readonly string[]): void {
+  #add(source: PackageManifest, mention: Mention, own: readonly string[], all: readonly string[]): void {
+    const { project, within, at } = mention;
     const from = parentOf(source.path);
-    for (const { project, within, development, at } of mentionsIn(source)) {
-      const users = typeof within === "string" ? { own, all }[within] : this.build.find(within, from);
-      const found = project ? this.build.find(project, from) : [];
+    const users = typeof within === "string" ? { own, all }[within] : this.build.find(within, from);
+    // What many projects are given can't be told from a tool, and would put each of them in a cycle.
+    const development = mention.development || users.length > 1;
+    for (const dir of users) {
+      const user = this.projects.get(dir);
+      const found = this.#meantBy(project, from, dir);
+      for (const other of found) user?.needsPaths.push({ target: `/${other}`, development, source, at });
       // `projects.forEach` is no accessor.
       const isLost = found.length === 0 && !(project && "accessor" in project);
-      for (const user of users.flatMap((dir) => this.projects.get(dir) ?? [])) {
-        // What many projects are given can't be told from a tool, and would put each of them in a cycle.
-        for (const dir of found)
-          user.needsPaths.push({
-            target: `/${dir}`,
-            development: development || users.length > 1,
-            source,
-            at,
-          });
-        if (isLost) user.doubts.push(unreadable(source, "this project is known only by running Gradle", at));
-      }
+      if (isLost) user?.doubts.push(unreadable(source, "this project is known only by running Gradle", at));
     }
+  }
+
+  #meantBy(project: Mention["project"], from: string, user: string): readonly string[] {
+    if (project === null) return [];
+    if (!("anyOf" in project)) return this.build.find(project, from);
+    const isWhole = project.anyOf === "build" || user === this.build.dir;
+    return isWhole ? this.build.projects : this.build.projectsWithin(user);
   }
 }
 
@@ -112,13 +125,14 @@ function describe(build: Build, { projects }: Needs, tree: Tree): Package[] {
     others.length === 0 ? undefined : { label: "the Gradle build", globs: others.map((dir) => `/${dir}`) };
   // The other paths of the settings say where projects and included builds are.
   const catalogs = pathsIn(build.settings, build.dir).filter(({ target }) => target.endsWith(".toml"));
-  return [...projects].map(([dir, { scripts, needsPaths, inputs, doubts }]) => ({
+  return [...projects].map(([dir, { scripts, needsPaths, inputs, settings, doubts }]) => ({
     name: null,
     title: dir === build.dir ? build.title : below(build.dir, dir),
     dir: `/${dir}`,
     needsNames: [],
     needsPaths,
     inputs,
+    settings: settings.length === 0 ? undefined : settings,
     mentions: [...catalogs, ...scripts.flatMap((script) => pathsIn(script, build.dir))],
     doubts: doubts.length === 0 ? undefined : doubts,
     gathers: dir === build.dir ? gathers : undefined,
@@ -178,9 +192,9 @@ export default async function readProjects(
     });
 
     const needs = new Needs(build, own);
-    for (const script of own) needs.addOwn(script);
-    for (const script of [...shared, ...sources.filter(({ text }) => NAMES_A_PROJECT.test(text))])
-      needs.addShared(script, conventions);
+    for (const script of own) needs.addOwn(script, conventions);
+    const naming = sources.filter(({ text }) => NAMES_A_PROJECT.test(text) || listsProjects(text));
+    for (const script of [...shared, ...naming]) needs.addShared(script, conventions);
     for (const other of included) {
       if (!makers.includes(other)) addLibraries(needs, build, other, catalog);
       else

@@ -71,8 +71,12 @@ export const why: CommandHandler<{ from: string; to: string; at?: string }, WhyD
 
     const graph = await dependencies.graph(workspace);
     const edgesFrom = neighboursIn(graph, await graph.edges());
-    const search = (start: Member, goal: Member): Edge[] | null =>
-      shortestPath(graph.nodesOf(start), ({ member }) => member === goal, edgesFrom);
+    const search = (start: Member, goal: Member): Edge[] | null => {
+      // What only a package's tests use is nothing to its dependants.
+      const stepsFrom: Neighbours = (node) =>
+        edgesFrom(node).filter(({ testOnly }) => !testOnly || node.member === start);
+      return shortestPath(graph.nodesOf(start), ({ member }) => member === goal, stepsFrom);
+    };
     const path = search(from, to)?.map((edge) => stepOf(graph, edge)) ?? null;
 
     const text = (style: Style): string => {

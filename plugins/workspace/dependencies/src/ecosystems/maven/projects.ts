@@ -23,6 +23,10 @@ function isNeed(element: XmlElement): boolean {
   return holder?.name !== "dependencyManagement" || childText(element, "scope") === "import";
 }
 
+function ancestorsOf({ parent }: XmlElement): XmlElement[] {
+  return parent?.type === "element" ? [parent as XmlElement, ...ancestorsOf(parent as XmlElement)] : [];
+}
+
 /** Dependencies, the parent, BOMs, plugins and their dependencies, extensions, and whatever a plugin is told to fetch. */
 function needOf(pom: Pom, element: XmlElement): Need {
   const group =
@@ -30,9 +34,14 @@ function needOf(pom: Pom, element: XmlElement): Need {
   const holder = ((element.parent as XmlElement).parent as XmlElement | null)?.name ?? "";
   const isShipped =
     element.name === "parent" || (["project", "profile"].includes(holder) && element.name === "dependency");
+  // A plugin may fetch what its configuration names, or make it. Children get that only if they inherit the plugin.
+  const around = ancestorsOf(element);
+  const isSetting = around.some(({ name }) => name === "configuration");
+  const isKeptFromChildren = around.map((above) => childText(above, "inherited")).find(Boolean) === "false";
   return {
     target: coordinatesOf(pom, group, childText(element, "artifactId") ?? ""),
-    development: !isShipped || childText(element, "scope") === "test",
+    development: isSetting || !isShipped || childText(element, "scope") === "test",
+    testOnly: isSetting && isKeptFromChildren,
     at: childrenOf(element, "artifactId")[0]?.start,
   };
 }

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import type { Tree } from "chant-host/plugin";
-import { readManifestText } from "chant-host/plugin-kit";
+import { readManifestText, selfAndAncestors } from "chant-host/plugin-kit";
 import type { Need, Package, PackageManifest, Reading } from "../../../contract.ts";
 import { parentOf, resolveFrom } from "../../files/paths.ts";
 import { readEachLater } from "../../formats/readings.ts";
 import { readPipfile, readPyproject } from "./pyproject.ts";
-import { addRequirements, Needs, normalName } from "./requirements.ts";
+import { addRequirements, inclusionIn, Needs, normalName } from "./requirements.ts";
 import { readSetupCfg, readSetupPy } from "./setuptools.ts";
+import { requirementsByProject } from "./tox.ts";
 
 type Reader = (
   manifest: PackageManifest,
@@ -21,15 +22,18 @@ const READERS: Readonly<Record<string, Reader>> = {
   "setup.py": readSetupPy,
 };
 
+/** pip takes a project's path from wherever it runs, which is the project's directory or one above it. */
+function startsFrom(dir: string): string[] {
+  return [...selfAndAncestors(dir)].map((above) => (above === "." ? "/" : `/${above}`));
+}
+
 /** Adds requirements files and all that they take in, and gives those as inputs. */
 async function addFiles(tree: Tree, dir: string, needs: Needs, first: readonly Need[]): Promise<Need[]> {
   const files = new Map(first.map((need) => [need.target, need]));
   for (const { target } of files.values()) {
     const path = target.slice(1);
     const text = await readManifestText(tree, path);
-    // pip takes a project's path from wherever it runs, which is the project's directory or the root.
-    const pathsFrom = [`/${dir}`, "/"];
-    for (const included of text === null ? [] : addRequirements(needs, { path, text }, pathsFrom)) {
+    for (const included of text === null ? [] : addRequirements(needs, { path, text }, startsFrom(dir))) {
       const next = `/${resolveFrom(path, included.target)}`;
       if (!files.has(next)) files.set(next, { ...included, target: next });
     }
@@ -43,12 +47,16 @@ function isMeant(tree: Tree, dir: string, { target }: Need): boolean {
   return target === "/" ? dir === "." : tree.typeOf(target.slice(1)) !== null;
 }
 
+function projectOf(path: string): string {
+  const isInFolder = !READERS[posix.basename(path)] && posix.basename(parentOf(path)) === "requirements";
+  return parentOf(isInFolder ? parentOf(path) : path);
+}
+
 async function readProject(tree: Tree, manifest: PackageManifest): Promise<Package> {
   const { path } = manifest;
   const needs = new Needs();
   const reader = READERS[posix.basename(path)];
-  const isInFolder = !reader && posix.basename(parentOf(path)) === "requirements";
-  const dir = parentOf(isInFolder ? parentOf(path) : path);
+  const dir = projectOf(path);
   const { name, files, ...rest } = reader?.(manifest, needs) ?? { name: null, files: [posix.basename(path)] };
   const inputs = await addFiles(
     tree,
@@ -69,6 +77,44 @@ async function readProject(tree: Tree, manifest: PackageManifest): Promise<Packa
   };
 }
 
+/** What tox installs for the tests of the project at `dir`, which only those tests get. */
+async function readTested(
+  tree: Tree,
+  tox: PackageManifest,
+  dir: string,
+  lines: Iterable<string>,
+): Promise<Package> {
+  const needs = new Needs();
+  const home = parentOf(tox.path);
+  const files: Need[] = [];
+  for (const line of lines) {
+    const file = inclusionIn(line);
+    const at = [posix.basename(line.split(" ").at(-1) ?? "")];
+    if (file === undefined) needs.add(line, { at });
+    else files.push({ target: `/${resolveFrom(tox.path, file)}`, at });
+  }
+  const inputs = await addFiles(tree, home, needs, files);
+  const forTests = (need: Need): Need => ({ ...need, development: true, testOnly: true });
+  return {
+    name: null,
+    codeless: true,
+    dir: `/${dir}`,
+    needsNames: needs.needsNames.map(forTests),
+    needsPaths: needs.needsPaths.filter((need) => isMeant(tree, home, need)).map(forTests),
+    inputs,
+    mentions: [],
+  };
+}
+
 export default function readProjects(manifests: readonly PackageManifest[], tree: Tree): Promise<Reading[]> {
-  return readEachLater(manifests, (manifest) => readProject(tree, manifest));
+  const projects = new Map(manifests.map(({ path }) => [projectOf(path), projectOf(path)]));
+  return readEachLater(manifests, async (manifest) => {
+    const project = await readProject(tree, manifest);
+    if (READERS[posix.basename(manifest.path)] !== readSetupCfg) return project;
+    const tested = [...requirementsByProject(manifest, tree, projects)];
+    return [
+      project,
+      ...(await Promise.all(tested.map(([dir, lines]) => readTested(tree, manifest, dir, lines)))),
+    ];
+  });
 }

@@ -1,4 +1,5 @@
 import type { PackageManifest } from "../../../contract.ts";
+import { optionsIn } from "./ini.ts";
 import type { Needs } from "./requirements.ts";
 
 interface Setup {
@@ -7,15 +8,12 @@ interface Setup {
   readonly files: string[];
 }
 
-const SECTION_OR_OPTION = /^\[(.+)\]|^([\w.-]+)[ \t]*[=:](.*(?:\r?\n(?:[ \t#].*|(?=\r?\n)))*)/gm;
 const REQUIRING_OPTIONS =
-  /^options (?:install_requires|setup_requires|tests_require)$|^options\.extras_require |^testenv\S* deps$/;
+  /^options (?:install_requires|setup_requires|tests_require)$|^options\.extras_require /;
 
 export function readSetupCfg({ text }: PackageManifest, needs: Needs): Setup {
   const setup = { name: null as string | null, files: [] as string[] };
-  let section = "";
-  for (const [, header, key = "", value = ""] of text.matchAll(SECTION_OR_OPTION)) {
-    section = header ?? section;
+  for (const { section, key, value } of optionsIn(text)) {
     const option = `${section} ${key.replaceAll("-", "_")}`;
     if (option === "metadata name") setup.name = value.trim().split(/\s/)[0] ?? null;
     if (!REQUIRING_OPTIONS.test(option)) continue;
@@ -23,7 +21,7 @@ export function readSetupCfg({ text }: PackageManifest, needs: Needs): Setup {
     if (files !== undefined) setup.files.push(...(files.match(/[^\s,]+/g) ?? []));
     const items = files === undefined ? value.split(value.trim().includes("\n") ? "\n" : ";") : [];
     for (const item of items.map((line) => line.replace(/(?:^|\s)#.*/, "").trim()))
-      needs.add(item, { development: key === "tests_require" || key === "deps", at: [key, item] });
+      needs.add(item, { development: key === "tests_require", at: [key, item] });
   }
   return setup;
 }

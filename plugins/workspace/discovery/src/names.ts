@@ -10,13 +10,21 @@ function shortened(name: string): string {
   return name.length <= MAX_LENGTH ? name : name.slice(-MAX_LENGTH - 1).replace(/^[^-]*-|^./, "");
 }
 
+/** For a directory whose whole path says nothing. It stands for the workspace only if it may be the main project. */
+function nameByPlace(workspaceName: string, packages: Packages, segments: readonly string[]): string {
+  if (segments.length === 0) return "root";
+  if (segments[0] === "pkg") return segments.join("-");
+  const isBesideMain = packages.at(".").some(({ codeless }) => !codeless);
+  return isBesideMain ? [workspaceName, ...segments].join("-") : workspaceName;
+}
+
 /** The best first: the project's own name, its directory's, and then ever more of its path. */
 function candidatesFor(workspaceName: string, packages: Packages, dir: string): string[] {
   const segments = dir === "." ? [] : dir.split("/");
   const telling = segments.slice(0, segments.findLastIndex((segment) => !MEANINGLESS.test(segment)) + 1);
   const title = packages.titleOf(dir);
   const own = title !== undefined && !MEANINGLESS.test(title) ? title : telling.at(-1);
-  const first = toName(own ?? (dir === "." ? "root" : workspaceName), "member");
+  const first = toName(own ?? nameByPlace(workspaceName, packages, segments), "member");
   const short = first.slice(workspaceName.length + 1);
   const isPrefixed = first.startsWith(`${workspaceName}-`) && !MEANINGLESS.test(short);
 

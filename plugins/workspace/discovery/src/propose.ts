@@ -8,7 +8,7 @@ import { findMoves } from "./moves.ts";
 import { nameProjects } from "./names.ts";
 import { shippedPacks } from "./packs.ts";
 import type { Pack } from "./packs.ts";
-import { ancestorsOf, directoriesOf, enclosing } from "./survey/directories.ts";
+import { ancestorsOf, directoriesOf, enclosing, isHidden } from "./survey/directories.ts";
 import { findGroups } from "./survey/groups.ts";
 import type { FoundGroup } from "./survey/groups.ts";
 import { Packages } from "./survey/packages.ts";
@@ -74,7 +74,7 @@ async function survey(
   const aboveOwned = ancestorsOf([...memberDirs, ...nested, ...covered]);
   const groups = await findGroups({
     tree,
-    directories,
+    directories: directories.filter((dir) => !isHidden(dir)),
     holdsProject: (dir) => members.holdsProject(workspace, dir),
     isFree: (dir) => !memberDirs.has(dir) && !aboveOwned.has(dir) && !enclosing(dir, nested),
   });

@@ -158,6 +158,13 @@ test("discover finds what is not declared, and --write adds it beside the commen
   expect((await workspace.host.run(discoverCommand, { check: true })).exitCode).toBe(0);
 });
 
+test("a hidden project that nothing lists is named as left out", async () => {
+  const { data } = await repository({ ".devcontainer/Dockerfile": "" }).host.run(initCommand, {
+    name: "shop",
+  });
+  expect(data.skipped).toEqual([{ dir: ".devcontainer", reason: "it is in a hidden directory" }]);
+});
+
 test("the shipped packs never tie, and Docker's is the lowest", async () => {
   const files = readdirSync(join(ROOT, "kinds")).map((name) =>
     join(ROOT, "kinds", name, "workspace-kinds.json"),
@@ -210,6 +217,21 @@ describe("init drops nothing, and names members after their projects", () => {
         "b/client/go.mod": "module x/b/client",
       },
       ["a a/pkg go", "client b/client go", "cart cart/src docker", "client-v3 client/v3 go"],
+    ],
+    [
+      "pkg and src beside the main project",
+      { "go.mod": "module x/m", "pkg/go.mod": "module x/m/pkg", "src/Dockerfile": "" },
+      ["m . go", "pkg pkg go", "shop-src src docker"],
+    ],
+    [
+      "what a workspace lists in a hidden directory",
+      {
+        "pnpm-workspace.yaml": "packages: ['examples/.*/*', 'apps/*']",
+        "apps/.template/package.json": {},
+        "examples/.test/b/package.json": { name: "b" },
+        ".cargo-tools/Cargo.toml": '[package]\nname = "unlisted"',
+      },
+      ["b examples/.test/b npm"],
     ],
     [
       "Maven's modules, through their aggregators",

@@ -9,6 +9,8 @@ const ASIDE = new RegExp(
     "examples?|samples?|demos?|playgrounds?|docs?|benches|benchmarks?|vendor|third_party)(?:/|$)",
 );
 
+const HIDDEN = /(?:^|\/)\.[^./]/;
+
 type Listing = ReturnType<DependencyGraph["listingOf"]>;
 
 /** The packages that one manifest lists as its workspace. */
@@ -30,7 +32,10 @@ class Gathering {
     this.node = node;
     this.ecosystem = ecosystem;
     this.label = gathers?.label ?? "";
-    this.includes = matcher(globs.filter((glob) => !glob.startsWith("!")));
+    const listed = globs.filter((glob) => !glob.startsWith("!"));
+    const [byAny, byHidden] = [matcher(listed), matcher(listed.filter((glob) => HIDDEN.test(glob)))];
+    this.includes = (dir) =>
+      byAny(dir) && (!gathers?.skipsHidden || !HIDDEN.test(below(node.dir, dir)) || byHidden(dir));
     this.excludes = matcher(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
   }
 }

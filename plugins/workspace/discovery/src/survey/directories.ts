@@ -1,10 +1,14 @@
 import { posix } from "node:path";
 
-const HIDDEN = /(^|\/)(\.[^/]+|node_modules)(\/|$)/;
+const INSTALLED = /(?:^|\/)node_modules(?:\/|$)/;
 
-/** The visible directories that hold these files, each before those inside it. */
+export function isHidden(dir: string): boolean {
+  return /(?:^|\/)\.[^/]/.test(dir);
+}
+
+/** The directories that hold these files, each before those inside it. */
 export function directoriesOf(files: readonly string[]): string[] {
-  return [...ancestorsOf(files)].filter((dir) => dir !== "." && !HIDDEN.test(dir)).sort();
+  return [...ancestorsOf(files)].filter((dir) => dir !== "." && !INSTALLED.test(dir)).sort();
 }
 
 /** The nearest of the directories that is at or above a path. */

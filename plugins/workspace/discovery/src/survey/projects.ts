@@ -4,7 +4,7 @@ import { MANIFEST_FILE } from "chant-host/plugin";
 import type { Tree } from "chant-host/plugin";
 import { isWithin, joinPath } from "chant-host/plugin-kit";
 import type { SkippedProject } from "../../contract.ts";
-import { ancestorsOf, enclosing } from "./directories.ts";
+import { ancestorsOf, enclosing, isHidden } from "./directories.ts";
 import type { Packages } from "./packages.ts";
 
 const NOT_OURS =
@@ -44,6 +44,7 @@ function exclusionOf(tree: Tree, packages: Packages, { dir, claims }: Project): 
   const { listedBy, excludedBy } = packages.listingOf(dir);
   if (excludedBy) return `${excludedBy} excludes it`;
   if (listedBy) return null;
+  if (isHidden(dir)) return "it is in a hidden directory";
   if (tree.typeOf(joinPath(dir, MANIFEST_FILE)) !== null) return "it is a plugin";
   const holder = NOT_OURS.exec(dir)?.[1];
   if (holder) return `it is in a ${holder} directory`;

@@ -48,7 +48,7 @@ function needsOf(manifest: JsonObject, root: Root | undefined): { needsNames: Ne
 
 function gathering(label: string, listed: unknown): Package["gathers"] {
   const globs = textsOf(listed);
-  return globs.length === 0 ? undefined : { label, globs };
+  return globs.length === 0 ? undefined : { label, globs, skipsHidden: true };
 }
 
 /** A root that only holds scripts and tools is no package of the repository's. */

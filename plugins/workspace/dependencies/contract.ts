@@ -156,6 +156,8 @@ export interface Input extends Stated {
   readonly type: "input" | "generator-source";
   readonly from: PackageNode;
   readonly path: string;
+  /** As in `Need`. */
+  readonly testOnly?: boolean;
 }
 
 /** A manifest that is not understood in full. */

@@ -160,4 +160,16 @@ commands =\n  a: pytest {posargs:app/tests}\n  o: pytest other`,
     expect(await reached(workspace, "lib/x.py")).toEqual(["app", "lib"]);
     expect(await reached(workspace, "app/x.py")).toEqual(["app"]);
   });
+
+  const toml = (prefix) => `[${prefix}env.base]\ndeps = ["-e {tox_root}/lib"]
+[${prefix}env.a]\ndeps = [{ replace = "ref", env = "base", key = "deps", extend = true }]
+commands = [["pytest", { replace = "posargs", default = ["app/tests"], extend = true }]]`;
+
+  test.each([
+    ["tox.toml", toml("")],
+    ["pyproject.toml", toml("tool.tox.")],
+    ["pyproject.toml", '[tool.tox]\nlegacy_tox_ini = """\n  [testenv:app]\n  deps =\n    ./lib\n"""'],
+  ])("tox is also read from %s: %#", async (file, text) => {
+    expect(await reached(projects({ [file]: text }), "lib/x.py")).toEqual(["app", "lib"]);
+  });
 });

@@ -57,7 +57,7 @@ export class Inputs {
       for (const input of this.readersOf(file)) holders.get(input)?.add(nodes.nearest(file));
     }
     return [...holders].flatMap(([input, found]) => {
-      const { type, from, ecosystem, file } = input;
+      const { type, from, ecosystem, file, testOnly = false } = input;
       const others = [...found].filter(
         (to): to is PackageNode => !!to && to !== from && !nodes.isCatchAll(to),
       );
@@ -67,7 +67,7 @@ export class Inputs {
         to,
         ecosystem,
         file,
-        development: false,
+        development: testOnly,
         location: () => input.location(),
       }));
     });

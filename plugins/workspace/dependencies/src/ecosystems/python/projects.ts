@@ -14,10 +14,14 @@ type Reader = (
   needs: Needs,
 ) => Pick<Package, "name" | "gathers" | "codeless"> & { files: string[] };
 
+/** tox is read apart, as one file may speak of many projects. */
+const readNothing: Reader = () => ({ name: null, files: [] });
+
 const READERS: Readonly<Record<string, Reader>> = {
   "pyproject.toml": readPyproject,
   Pipfile: readPipfile,
-  "tox.ini": readSetupCfg,
+  "tox.ini": readNothing,
+  "tox.toml": readNothing,
   "setup.cfg": readSetupCfg,
   "setup.py": readSetupPy,
 };
@@ -101,7 +105,7 @@ async function readTested(
     dir: `/${dir}`,
     needsNames: needs.needsNames.map(forTests),
     needsPaths: needs.needsPaths.filter((need) => isMeant(tree, home, need)).map(forTests),
-    inputs,
+    inputs: inputs.map(forTests),
     mentions: [],
   };
 }
@@ -110,7 +114,6 @@ export default function readProjects(manifests: readonly PackageManifest[], tree
   const projects = new Map(manifests.map(({ path }) => [projectOf(path), projectOf(path)]));
   return readEachLater(manifests, async (manifest) => {
     const project = await readProject(tree, manifest);
-    if (READERS[posix.basename(manifest.path)] !== readSetupCfg) return project;
     const tested = [...requirementsByProject(manifest, tree, projects)];
     return [
       project,

@@ -1,4 +1,4 @@
-import { optionsIn } from "./ini.ts";
+import type { IniOption } from "./ini.ts";
 
 const BRACES = /\{([^{}]*)\}/;
 const OUTER_COMMA = /[,\n](?![^{]*\})/;
@@ -45,20 +45,26 @@ function holdsFor(environment: string, { conditions }: Line): boolean {
 
 /** The environments of a tox file, and the settings of each. `{toxinidir}` fills to a dot. */
 export class ToxEnvironments {
-  /** Those that it lists, that have a section, or that a condition speaks of. */
+  /** Those that it lists, that have a section, or that only a condition speaks of. */
   readonly names = new Set<string>();
   /** By section and key. tox takes a key with or without its underscores. */
   readonly #lines = new Map<string, Line[]>();
 
-  constructor(text: string) {
-    for (const { section, key, value } of optionsIn(text)) {
+  constructor(options: readonly IniOption[]) {
+    const common: Line[] = [];
+    for (const { section, key, value } of options) {
       const lines = linesIn(value);
       const own = section.startsWith("testenv:") ? namesIn(section.slice("testenv:".length)) : [];
       for (const name of [section, ...own.map((environment) => `testenv:${environment}`)])
         this.#lines.set(`${name} ${key.replaceAll("_", "")}`, lines);
       const listed = /^env_?list$/.test(key) ? lines.flatMap((line) => namesIn(line.text)) : [];
-      const implied = section === "testenv" ? ["py", ...lines.flatMap((line) => line.conditions ?? [])] : [];
-      for (const name of [...own, ...listed, ...implied]) this.names.add(name);
+      for (const name of [...own, ...listed]) this.names.add(name);
+      if (section === "testenv") common.push(...lines);
+    }
+    // tox also runs an environment that it does not list, if its factors are known.
+    for (const line of common) {
+      if ([...this.names].some((name) => holdsFor(name, line))) continue;
+      for (const name of line.conditions ?? ["py"]) this.names.add(name);
     }
   }
 

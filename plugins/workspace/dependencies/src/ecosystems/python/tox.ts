@@ -5,6 +5,7 @@ import type { PackageManifest } from "../../../contract.ts";
 import { parentOf } from "../../files/paths.ts";
 import { nearestAbove } from "../../formats/readings.ts";
 import { ToxEnvironments } from "./tox-environments.ts";
+import { toxOptionsIn } from "./tox-options.ts";
 
 const INSTALLS = /\bpip3? +install\s(.*)/;
 const ARGUMENT = /(?:-[erc]\s*)?[^\s"']+/g;
@@ -26,29 +27,34 @@ function placesOf(tox: ToxEnvironments, environment: string, dir: string): strin
   return [start, ...words.flatMap((word) => [joinPath(start, word), joinPath(dir, word)])];
 }
 
+/** The projects that an environment is named after. `test-sdk-json` speaks of `sdk-json`, and not of `sdk`. */
+function namedBy(environment: string, projects: readonly string[]): string[] {
+  const wordsOf = (project: string): string => `-${posix.basename(project)}-`;
+  const named = projects.filter((project) => `-${environment}-`.includes(wordsOf(project)));
+  const isPartOf = (words: string, longer: string): boolean => longer !== words && longer.includes(words);
+  return named.filter((project) => !named.some((other) => isPartOf(wordsOf(project), wordsOf(other))));
+}
+
 /**
  * By a project's directory, what tox installs to test it. One file often has an environment for each project of a
  * repository. `projects` has the directory of each.
  */
 export function requirementsByProject(
-  { path, text }: PackageManifest,
+  manifest: PackageManifest,
   tree: Tree,
   projects: ReadonlyMap<string, string>,
 ): Map<string, Set<string>> {
-  const dir = parentOf(path);
-  const tox = new ToxEnvironments(text);
+  const dir = parentOf(manifest.path);
+  const tox = new ToxEnvironments(toxOptionsIn(manifest));
   const othersAt = (place: string): string[] => {
     const project = nearestAbove(projects, `${place}/.`) ?? dir;
     return project !== dir && !place.startsWith("..") && tree.typeOf(place) !== null ? [project] : [];
   };
   const byProject = new Map<string, Set<string>>();
+  const inner = tox.names.size === 0 ? [] : [...projects.keys()].filter((project) => isWithin(project, dir));
   for (const environment of tox.names) {
     const tested = placesOf(tox, environment, dir).flatMap(othersAt);
-    const isNamed = (project: string): boolean => `-${environment}-`.includes(`-${posix.basename(project)}-`);
-    const named =
-      tested.length > 0
-        ? []
-        : [...projects.keys()].filter((project) => isWithin(project, dir) && isNamed(project));
+    const named = tested.length > 0 ? [] : namedBy(environment, inner);
     const requirements = requirementsOf(tox, environment);
     for (const project of [dir, ...tested, ...named])
       byProject.set(project, new Set([...(byProject.get(project) ?? []), ...requirements]));

@@ -126,7 +126,9 @@ export function expressionExports({ Intrinsic, closed }: Authoring): Record<"obj
 
   function binary(left: Expression, operator: string, right: unknown, binding: number): Expression {
     if (binding !== BINDING.comparison && typeof right === "string" && WRITTEN_TEST.test(right))
-      throw new TypeError("a string is quoted, and so is always true: write this test as new Expression(text)");
+      throw new TypeError(
+        "a string is quoted, and so is always true: write this test as new Expression(text)",
+      );
     const rightBinding = binding === BINDING.comparison ? BINDING.term : binding;
     return new Expression(`${operand(left, binding)} ${operator} ${operand(right, rightBinding)}`, binding);
   }

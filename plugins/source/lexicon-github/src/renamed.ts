@@ -14,13 +14,21 @@ export function* staleJobIds(workflow: Cursor): Generator<Fault> {
   for (const job of workflow.at("jobs").members()) {
     const texts = job.strings();
     if (!texts.some((text) => expressionsAt(text).some((expression) => ALL_NEEDS.test(expression)))) continue;
-    const needed = job.at("needs").strings().map(({ text }) => text);
+    const needed = job
+      .at("needs")
+      .strings()
+      .map(({ text }) => text);
     for (const place of texts.filter(({ key }) => key !== "name")) {
       const words = place.text.match(CAMEL_OR_SNAKE) ?? [];
-      const old = words.find((word) => !needed.includes(word) && needed.includes(kebabCase(word)) && word !== word.toUpperCase());
+      const old = words.find(
+        (word) => !needed.includes(word) && needed.includes(kebabCase(word)) && word !== word.toUpperCase(),
+      );
       if (old === undefined) continue;
       const message = `"${old}" is not among this job's needs, since that job's id is "${kebabCase(old)}"`;
-      yield [place, { code: "reference-invalid", message, remedy: `Give that job id: "${old}", or write its id here.` }];
+      yield [
+        place,
+        { code: "reference-invalid", message, remedy: `Give that job id: "${old}", or write its id here.` },
+      ];
     }
   }
 }
@@ -33,9 +41,13 @@ function stemOf(file: string): string {
 export function* staleWorkflowCalls(workflow: Cursor, files: readonly string[]): Generator<Fault> {
   for (const job of workflow.at("jobs").members()) {
     const [, called] = LOCAL_WORKFLOW.exec(job.at("uses").text) ?? [];
-    const written = called && !files.includes(called) && files.find((file) => stemOf(file) === stemOf(called));
+    const written =
+      called && !files.includes(called) && files.find((file) => stemOf(file) === stemOf(called));
     if (!written) continue;
     const message = `that workflow is written to ${written}`;
-    yield [job.at("uses"), { code: "reference-invalid", message, remedy: `Give it file: "${called}", or call that file.` }];
+    yield [
+      job.at("uses"),
+      { code: "reference-invalid", message, remedy: `Give it file: "${called}", or call that file.` },
+    ];
   }
 }

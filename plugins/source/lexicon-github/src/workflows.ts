@@ -84,7 +84,11 @@ function withJobIds(workflow: JsonObject, jobs: readonly JobEntry[]): JsonObject
 function fileOf({ node, renderer }: Exported): string {
   const { file } = node.props;
   if (typeof file === "string" && FILE_NAME.test(file)) return file;
-  const complaint = { code: "name-invalid", message: "this is no workflow's file name", remedy: "Write it as ci.yml." };
+  const complaint = {
+    code: "name-invalid",
+    message: "this is no workflow's file name",
+    remedy: "Write it as ci.yml.",
+  };
   if (file !== undefined) renderer.complain(complaint, "file");
   return `${kebabCase(renderer.entity)}.yml`;
 }
@@ -94,14 +98,22 @@ function withoutExtension(file: string): string {
 }
 
 /** `files` are those of all the build's workflows. */
-function workflowItem({ node, renderer }: Exported, jobs: readonly JobEntry[], file: string, files: readonly string[]): BuiltItem {
+function workflowItem(
+  { node, renderer }: Exported,
+  jobs: readonly JobEntry[],
+  file: string,
+  files: readonly string[],
+): BuiltItem {
   if (jobs.length === 0) {
     const remedy = "Export a Job, or list some under `jobs`.";
     renderer.complain({ code: "property-missing", message: "this workflow has no jobs", remedy });
   }
   const { entity } = renderer;
   const own = objectOf(
-    renderer.render({ ...node.props, file: undefined, jobs: undefined }, { record: RESOURCE_CLASSES.Workflow }),
+    renderer.render(
+      { ...node.props, file: undefined, jobs: undefined },
+      { record: RESOURCE_CLASSES.Workflow },
+    ),
   );
   const value = withJobIds({ ...own, jobs: renderJobs(jobs) }, jobs);
   const sourceOf = (path: ValuePath): JobEntry["source"] => {
@@ -109,9 +121,12 @@ function workflowItem({ node, renderer }: Exported, jobs: readonly JobEntry[], f
     return source ? { entity: source.entity, path: [...source.path, ...path.slice(2)] } : { entity, path };
   };
   const workflow = new Cursor(value);
-  const faults = [...expressionFaults(workflow), ...staleJobIds(workflow), ...staleWorkflowCalls(workflow, files)];
-  for (const [{ path }, complaint] of faults)
-    renderer.listener.report({ ...complaint, ...sourceOf(path) });
+  const faults = [
+    ...expressionFaults(workflow),
+    ...staleJobIds(workflow),
+    ...staleWorkflowCalls(workflow, files),
+  ];
+  for (const [{ path }, complaint] of faults) renderer.listener.report({ ...complaint, ...sourceOf(path) });
   return { id: withoutExtension(file), type: "Workflow", entity, value, sourceOf };
 }
 
@@ -210,6 +225,8 @@ export function serialiseWorkflows(
   });
   const items = built.map(({ item }) => item);
   const main = mainOf(items, input);
-  const files = built.filter(({ item }) => item !== main).map(({ file, item }) => [file, workflowText(item)] as const);
+  const files = built
+    .filter(({ item }) => item !== main)
+    .map(({ file, item }) => [file, workflowText(item)] as const);
   return { text: main ? workflowText(main) : "", files: Object.fromEntries(files), items };
 }

@@ -135,13 +135,17 @@ test("a null in a matrix is a value", async () => {
 });
 
 test("the inputs of the Pages actions are snake_case", async () => {
-  const { steps } = await jobOf('steps: [{ uses: "actions/deploy-pages@v4", with: { artifactName: "site" } }]');
+  const { steps } = await jobOf(
+    'steps: [{ uses: "actions/deploy-pages@v4", with: { artifactName: "site" } }]',
+  );
   expect(steps[0].with).toEqual({ artifact_name: "site" });
 });
 
 test("a test that is written as text is refused, and other text is quoted", async () => {
   await expect(jobOf(`if: branch("main").and("github.event_name == 'push'")`)).rejects.toThrow("always true");
-  expect((await jobOf('name: branch("main").and("live").or("preview")')).name).toContain("&& 'live' || 'preview'");
+  expect((await jobOf('name: branch("main").and("live").or("preview")')).name).toContain(
+    "&& 'live' || 'preview'",
+  );
 });
 
 test("a job's old name is refused where all of needs is looked into", async () => {
@@ -157,12 +161,14 @@ test("a called workflow keeps its file's name, or the call is refused", async ()
   const calling = (file) => `
     export const app = new Workflow({ on: "push", jobs: { a: { uses: "./.github/workflows/build_image.yaml" } } });
     export const buildImage = new Workflow({ ${file} on: "workflow_call", jobs: { a: { runsOn: "linux" } } });`;
-  expect(Object.keys((await build(calling('file: "build_image.yaml",'))).files)).toEqual(["build_image.yaml"]);
+  expect(Object.keys((await build(calling('file: "build_image.yaml",'))).files)).toEqual([
+    "build_image.yaml",
+  ]);
   expect(await problems(calling(""))).toEqual([expect.stringMatching(/^reference-invalid/)]);
   expect(await problems(calling('file: "../a.yml",'))).toContainEqual(expect.stringMatching(/^name-invalid/));
 });
 
 test("a whole event in a script is an outsider's text", async () => {
-  const { warnings } = await build(jobWith('steps: [{ run: "echo \'${{ toJSON(github.event) }}\'" }]'));
+  const { warnings } = await build(jobWith("steps: [{ run: \"echo '${{ toJSON(github.event) }}'\" }]"));
   expect(warnings).toMatchObject([{ ruleId: "GHA036" }]);
 });

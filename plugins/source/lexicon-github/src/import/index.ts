@@ -37,7 +37,8 @@ function write(workflow: JsonObject, source: Source, stem: string, file: string)
       return [camelCase(key), source.data(member, [...path, key], spell), [...path, key]] as const;
     });
     const [section, id = ""] = place;
-    if (section === undefined && keepsFile) return source.object([["file", JSON.stringify(file)], ...entries]);
+    if (section === undefined && keepsFile)
+      return source.object([["file", JSON.stringify(file)], ...entries]);
     if (section !== "jobs" || place.length > 2) return source.object(entries);
     const named = kebabCase(id) === id ? [] : [["id", JSON.stringify(id)] as const];
     return source.call(

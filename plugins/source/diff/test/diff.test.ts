@@ -138,6 +138,17 @@ const KEY_LINES = `${"MIIEvQIBADANBgkqhkiG9w0BAQEFAASCWalnut".repeat(2)}\n`.repe
 test.each([
   ["run", "PGPASSWORD=WORD psql -f a.sql", "PGPASSWORD=# psql -f a.sql"],
   ["run", 'login --password "a WORD\nWORD" --user b', "login --password # --user b"],
+  ["run", "mysql -u shop -pWORD -P 3306 && mkdir -pv a", "mysql -u shop -p# -P 3306 && mkdir -pv a"],
+  [
+    "run",
+    "docker login -p WORD && docker run -u 1000:1000 -p 80 a",
+    "docker login -p # && docker run -u 1000:1000 -p 80 a",
+  ],
+  [
+    "run",
+    "curl -u 'me:a WORD' -H 'Authorization: Bearer WORD' b",
+    "curl -u 'me:#' -H 'Authorization: Bearer #' b",
+  ],
   ["run", 'echo "DB_PASSWORD=a WORD" > .env', 'echo "DB_PASSWORD=#" > .env'],
   ["run", "cat <<E\npassword=a WORD\nE", "cat <<E\npassword=#\nE"],
   ["run", "psql postgres://shop:WORDZq8Lx02Vb@db.internal/a -l", "psql postgres://shop:#@db.internal/a -l"],
@@ -151,7 +162,7 @@ test.each([
 ])("only the secret is masked in %s: %j", async (key, value, masked) => {
   const [before, after] = ["Walnut1", "Walnut2"].map(
     (word) =>
-      `export const a = new k8s.ConfigMap({ data: { ${key}: ${JSON.stringify(value.replaceAll(/\bWORD/g, word))} } });`,
+      `export const a = new k8s.ConfigMap({ data: { ${key}: ${JSON.stringify(value.replaceAll(/(?<!PASS)WORD/g, word))} } });`,
   );
   const { changes } = JSON.parse(await changed(before, after).text("--format", "json"));
   expect(changes[0].properties).toMatchObject([

@@ -10,6 +10,7 @@ import type { Hit } from "./hit.ts";
 import { loginPasswordsIn } from "./logins.ts";
 import { shapesIn } from "./shapes.ts";
 import type { Shape } from "./shapes.ts";
+import { withoutCodes } from "./terminal-codes.ts";
 import { windowsOf } from "./text.ts";
 import type { Bytes, TextWindow } from "./text.ts";
 import { urlPasswordsIn } from "./urls.ts";
@@ -39,13 +40,21 @@ function* encodedHits(text: string, shapes: readonly Shape[]): Generator<Hit> {
   }
 }
 
+function hitsIn(names: Names, { text, isBinary }: TextWindow, shapes: readonly Shape[]): Hit[] {
+  const coloured = withoutCodes(text);
+  const shown = coloured?.shown ?? text;
+  const hits = [...plainHits(names, shown, isBinary, shapes), ...encodedHits(shown, shapes)];
+  if (!coloured) return hits;
+  const placed = hits.map((hit) => ({ ...hit, offset: coloured.origins[hit.offset] ?? 0 }));
+  const offsets = new Set(placed.map(({ offset }) => offset));
+  const apart = [...shapesIn(coloured.spaced, isBinary, shapes)];
+  return [...placed, ...apart.filter(({ offset }) => !offsets.has(offset))];
+}
+
 function* sightingsIn(names: Names, window: TextWindow, shapes: readonly Shape[]): Generator<Sighting> {
   const { text, isBinary, linesAbove, from, to } = window;
   const source = new SourceText("", text);
-  for (const { offset, value, what } of [
-    ...plainHits(names, text, isBinary, shapes),
-    ...encodedHits(text, shapes),
-  ]) {
+  for (const { offset, value, what } of hitsIn(names, window, shapes)) {
     if (offset < from || offset >= to) continue;
     const sha256 = hash("sha256", value);
     if (isBinary) {

@@ -1,5 +1,6 @@
 import { matchesOf } from "./hit.ts";
 import type { Hit } from "./hit.ts";
+import { privateKeysIn } from "./private-keys.ts";
 import { looksRandom } from "./values.ts";
 
 /** A form of secret that a plugin adds. */
@@ -80,25 +81,6 @@ function* tokensIn(text: string, isBinary: boolean): Generator<Hit> {
     if (isToken) yield { offset, value, what: TOKENS[match.indexOf(value, 1) - 1]?.[0] ?? "a token" };
     // A token may start inside what was none. Looking only at its end keeps the search linear.
     from = offset + (isToken ? value.length : Math.max(value.length - RETRIED_CHARACTERS, 1));
-  }
-}
-
-const PEM_HEADER = /-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----/g;
-const MAX_KEY_CHARACTERS = 15_000;
-/** What stands between the lines of a key in a string literal or a comment, and the fields of an encrypted one. */
-const AROUND_LINES =
-  /\\+[rn]|\b(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*|["'] *\+|\+ *["'](?=\w)|[\s"'`,#>]/g;
-/** It starts with a line of base64. Code that reads keys names the header too, and so does prose. */
-const FIRST_LINE = /^(?:[\s"'`+,#>]|\\+[rn]){0,80}(?:Proc-Type:|Version:|Comment:|[A-Za-z0-9+/]{32})/;
-/** Manuals show a key's first line or two, and then dots. */
-const CUT_SHORT = /^.{0,140}?(?:\.\.\.|…)|^[xX]{4}/;
-
-function* privateKeysIn(text: string): Generator<Hit> {
-  for (const { 0: header, index: offset } of matchesOf(PEM_HEADER, text)) {
-    const start = offset + header.length;
-    const [written = ""] = text.slice(start, start + MAX_KEY_CHARACTERS).split("-----", 1);
-    const value = written.replaceAll(AROUND_LINES, "");
-    if (FIRST_LINE.test(written) && !CUT_SHORT.test(value)) yield { offset, value, what: "a private key" };
   }
 }
 

@@ -22,7 +22,9 @@ const END_MARGIN = 16_000;
 
 /** ASCII in UTF-16 with no byte order mark, such as what PowerShell's `>>` appends to a UTF-8 file. */
 const WIDE_RUN = /\0?(?:[\t-~]\0){4,}/g;
-const PRINTABLE_RUN = /[\t -~]{10,}/g;
+/** With the escape character, since one zero byte makes a coloured log binary. */
+// eslint-disable-next-line no-control-regex
+const PRINTABLE_RUN = /[\t\x1b -~]{10,}/g;
 
 type Decoded = Pick<TextWindow, "text" | "isBinary">;
 

@@ -47,17 +47,24 @@ test("the working tree's exceptions count only while there is no base", async ()
   expect(await found(undeclaredAtBase)).toEqual(["box/a"]);
 });
 
-test("a checkout that hides its base allows nothing, and says what to fetch", async () => {
-  const workspace = createTestWorkspace({ declaration: { members }, git: true });
-  const remote = addRemote(workspace);
-  workspace.commit("Allow", { ...declared(allowing(TOKEN)), "box/a": TOKEN });
-  workspace.git("push", "--quiet", "origin", "HEAD:topic");
-  const clone = cloneOf(`file://${remote}`, {}, "--depth=1", "--branch=topic");
-  expect(await clone.chant("secrets scan")).toMatchObject({
-    exitCode: 1,
-    stderr: expect.stringContaining("git fetch"),
-  });
-});
+test.each(["--depth=1", "--single-branch"])(
+  "a clone with %s allows nothing, says what to fetch, and still saves",
+  async (flag) => {
+    const workspace = createTestWorkspace({ declaration: { members }, git: true });
+    const remote = addRemote(workspace);
+    workspace.commit("Allow", { ...declared(allowing(TOKEN)), "box/a": TOKEN });
+    workspace.git("push", "--quiet", "origin", "HEAD:topic");
+    const clone = cloneOf(`file://${remote}`, {}, flag, "--branch=topic");
+    expect(await clone.chant("secrets scan")).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining("git fetch"),
+    });
+    clone.write({ "box/copy": TOKEN, "box/b": "work" });
+    const { data } = await clone.host.run("workspace wip save");
+    expect(data.leftOut).toMatchObject([{ path: "box/copy" }]);
+    expect(clone.git("show", `${data.ref}:box/b`)).toBe("work");
+  },
+);
 
 test("an exception must give its reason", async () => {
   const declaration = { "x-secrets": { allow: [{ sha256: sha256(TOKEN), because: "" }] } };

@@ -29,6 +29,9 @@ test.each([
   ["key", `${PEM}\r\n${RANDOM}${RANDOM}\r\n`],
   ["a.json", `{ "k": "${PEM}\\n${RANDOM}${RANDOM}" }`],
   ["a.ts", `// was ${TOKEN}`],
+  ["a.log", `\x1b[1mAKIA${RANDOM.slice(0, 16).toUpperCase()}\x1b[0m`],
+  ["a.log", `{ password: \x1b[32m'${RANDOM}'\x1b[39m }`],
+  ["a.log", `\0\0\0\x1b[31mghp_\x1b[m${TOKEN.slice(4)}`],
   ...["SECRET_KEY", "SECRET_KEY_BASE", "DB_PASS", "PGPASS", "GITLAB_PAT"].map((name) => [
     ".env",
     `${name}=hunter2`,
@@ -206,6 +209,54 @@ test("a private key has one hash however it is written, and another key has anot
   for (const written of [JSON.stringify(key), key.replaceAll("\n", "\r\n    ")])
     expect(await hashOf(written)).toBe(await hashOf(key));
   expect(await hashOf(newKey())).not.toBe(await hashOf(key));
+});
+
+const pemOf = (...args) => generateKeyPairSync(...args).privateKey.export({ type: "pkcs8", format: "pem" });
+const KEYS = [pemOf("ed25519"), pemOf("rsa", { modulusLength: 1024 })];
+const eachLine = (write) => (key) => key.trimEnd().split("\n").map(write).join("\n");
+const wrapped = (text) => base64(text).replaceAll(/.{76}/g, "$&\n");
+
+test.each([
+  ["timestamps", eachLine((line, n) => `2031-01-04T11:00:0${n}.123Z ${line}`)],
+  ["a service's name, among other lines", eachLine((line) => `web-1  | ${line}\ndb-1   | waiting...`)],
+  ["line numbers", eachLine((line, n) => `     ${n + 1}\t${line}`)],
+  ["a diff's minus signs", eachLine((line) => `-${line}`)],
+  ["colours", eachLine((line) => `\x1b[36mweb |\x1b[0m${line}`)],
+  ["JSON lines", eachLine((line) => JSON.stringify({ log: `${line}\n`, id: sha256("container") }))],
+  ["base64", (key) => `SSH_KEY_B64=${base64(key)}`],
+  ["base64, as a Kubernetes Secret", (key) => `kind: Secret\ndata:\n  tls.key: ${base64(key)}\n`],
+  ["wrapped base64 with timestamps", (key) => eachLine((line) => `11:00:00 ${line}`)(wrapped(key))],
+  ...[0, 1, 2, 40].map((pad) => [
+    `a JSON file in base64, ${pad} bytes on`,
+    (key) => `ACCOUNT=${base64(JSON.stringify({ pad: " ".repeat(pad), key }))}`,
+  ]),
+])("a private key is found with %s, and no two share a hash", async (_name, write) => {
+  const found = await Promise.all(KEYS.map((key) => screen.scan("a.log", Buffer.from(write(key)))));
+  expect(found).toMatchObject([[{ what: "a private key" }], [{ what: "a private key" }]]);
+  expect(found[0][0].sha256).not.toBe(found[1][0].sha256);
+});
+
+test.each([
+  ["a certificate in base64", `CA=${base64(KEYS[1].replaceAll("PRIVATE KEY", "CERTIFICATE"))}`],
+  ["a header in base64", `HEADER=${base64(`${PEM}\n...`)}`],
+  ["a masked key", eachLine((line) => `11:00:00 ${line.startsWith("-") ? line : "***"}`)(KEYS[1])],
+  ["a manual's key", ` * ${PEM}\n * ${randomText("line", 64)}\n * ...\n * -----END`],
+  ["a header beside hashes", `no ${PEM} in\n${`${sha256("a")} file\n`.repeat(5)}-----END`],
+])("%s is no private key", async (_name, text) => {
+  expect(await screen.scan("a.log", Buffer.from(text))).toEqual([]);
+});
+
+test.each([
+  ["after a colour", "\x1b[32m", `${TOKEN}\x1b[0m`],
+  ["that is highlighted in part", "\x1b[01;31m\x1b[K", TOKEN.replace("_", "_\x1b[m\x1b[K")],
+  ["that is highlighted almost to its end", "\x1b[1m", `${TOKEN.slice(0, -4)}\x1b[m${TOKEN.slice(-4)}`],
+  ["between words", "token\x1b[1m", `${TOKEN}\x1b[0mexpires`],
+  ["after a colour in JSON", '"\\u001b[32m', TOKEN],
+  ["after a reset by tput", "\x1b[m\x1b(B", TOKEN],
+])("a token %s is found whole, in its place", async (_name, before, rest) => {
+  expect(await screen.scan("a.log", Buffer.from(`\n${before}${rest}`))).toEqual([
+    { line: 2, column: before.length + 1, what: "a GitHub token", sha256: sha256(TOKEN) },
+  ]);
 });
 
 const wide = (text) => Buffer.from(text, "utf16le");

@@ -20,17 +20,20 @@ const WIDEST_LINE = 76;
 /** Room for an encrypted key's fields, and for what other programs log meanwhile. */
 const MAX_LINES_BEFORE_BODY = 20;
 
+/** Dots for a line, or at the end of a full one. A program's "waiting..." is none. */
+const ELLIPSIS = /(?:\W|[\w+/]{60})(?:\.\.\.|…)/;
+
 /** The full line of base64 within a line, whatever a log puts around it. An id in hex is none. */
 function base64In(line: string): string | undefined {
   return line.match(FULL_LINE)?.findLast((run) => /[a-z]/.test(run) && /[A-Z]/.test(run));
 }
 
-/** The full lines of a key that has other text on each. A single one must be followed by the footer. */
+/** The full lines of a key that has other text on each. One or two must be followed by the footer. */
 function bodyAmongText(written: string, hasFooter: boolean): string | null {
   const lines = written.split(LINE_BREAK).map(base64In);
   if (!lines.slice(0, MAX_LINES_BEFORE_BODY).some(Boolean)) return null;
   const body = lines.filter(Boolean);
-  const isWhole = hasFooter && !/(?:\.\.\.|…)\W*$/m.test(written);
+  const isWhole = hasFooter && !ELLIPSIS.test(written);
   return body.length > 2 || isWhole ? body.join("") : null;
 }
 

@@ -97,3 +97,11 @@ test("two runs at once take turns", async () => {
   const results = await Promise.all([1, 2].map(() => workspace.chant("workspace generate")));
   expect(results.map(({ exitCode }) => exitCode)).toEqual([0, 0]);
 });
+
+test("what a clean filter hides from git survives a generator that fails", async () => {
+  const workspace = workspaceWith("echo generator > a.nb; exit 1");
+  workspace.git("config", "filter.strip.clean", "sed /^OUT/d");
+  workspace.commit("Add", { ".gitattributes": "*.nb filter=strip", "app/a.nb": "code\nOUT result\n" });
+  await workspace.host.run("workspace generate", {});
+  expect(workspace.read("app/a.nb")).toBe("code\nOUT result\n");
+});

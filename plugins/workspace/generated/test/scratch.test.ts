@@ -48,6 +48,23 @@ async function errorsOf(workspace, { cwd = ".", watched = workspace.root, env } 
 const DRIFT = [expect.stringMatching(/^WSP101 /)];
 
 describe("the checkout is never written", () => {
+  test.each([
+    ["the main worktree", () => "."],
+    ["a linked one", ({ log }) => join(log.root, "own")],
+    ["a copy of a linked one", ({ log }) => join(log.root, "copied")],
+  ])("nor is another worktree, from %s", async (_name, cwdOf) => {
+    const workspace = project(`git worktree repair && git worktree list > $LOG/seen && ${FRESH}`);
+    const own = join(workspace.log.root, "own");
+    workspace.git("worktree", "add", own);
+    workspace.git("worktree", "add", join(workspace.log.root, "sibling"));
+    execFileSync("cp", ["-a", own, join(workspace.log.root, "copied")]);
+    const pointers = () => ["own", "sibling"].map((name) => workspace.log.read(`${name}/.git`));
+    const before = pointers();
+    expect(await errorsOf(workspace, { cwd: cwdOf(workspace) })).toEqual([]);
+    expect(pointers()).toEqual(before);
+    expect(workspace.log.read("seen")).not.toContain("sibling");
+  });
+
   test.each([true, false])("by a generator that tramples on everything (git: %s)", async (git) => {
     const script = `cat local.conf node_modules/dep/index > out.txt
       for f in local.conf node_modules/dep/index node_modules/.cache/x dist/x; do echo mine > $f; done

@@ -6,6 +6,8 @@ import { Backup } from "./backup.ts";
 import { copy, pruneEmpty, statOf } from "./files.ts";
 
 const LIST_CHANGES = ["ls-files", "-z", "-v", "--modified", "--others", "--exclude-standard"];
+/** A clean filter may strip what git then never has. That of Git LFS keeps all. */
+const LIST_FILTERED = ["ls-files", "-z", "-v", "--", ":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)"];
 const LIST_IGNORED = [
   "--no-optional-locks",
   "status",
@@ -79,13 +81,16 @@ export class Snapshot {
     others: readonly string[],
   ): Promise<Snapshot> {
     const { root } = repository;
-    const [listing, status] = await Promise.all([
+    const [listing, filtered, status] = await Promise.all([
       repository.run([...LIST_CHANGES, "--cached"]),
+      repository.run(LIST_FILTERED),
       repository.run(LIST_IGNORED),
     ]);
     const listed = parseListing(listing);
     // Besides changed and untracked files, this takes in those that git was told not to look at.
-    const unsafe = new Set(listed.filter(({ tag }) => tag !== "H").map(({ path }) => path));
+    const unsafe = new Set(
+      [...listed.filter(({ tag }) => tag !== "H"), ...parseListing(filtered)].map(({ path }) => path),
+    );
     const committed = new Set(listed.map(({ path }) => path).filter((path) => !unsafe.has(path)));
     const ignored = parseListing(status)
       .filter(({ tag }) => tag === "!!")

@@ -17,7 +17,8 @@ import { isAtOrBelow } from "./mirror.ts";
 import type { Mirror } from "./mirror.ts";
 import { isInstall, isLarge, makeStandIn } from "./stand-ins.ts";
 import { discard, unlock } from "./temporary.ts";
-import { borrowObjects, contentForCopy, isGitDirectory } from "./tool-files.ts";
+import { borrowObjects, contentForCopy, isGitDirectory, listsWorktrees } from "./tool-files.ts";
+import { copiedWorktree } from "./worktrees.ts";
 
 /** A reflink where the file system has them. A hard link would pass a write on to the user's file. */
 const COPY_MODE = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
@@ -177,6 +178,8 @@ export class ScratchCopy {
       const below = this.mirror.roots.filter((root) => isAtOrBelow(root, dir));
       return [...new Set([...names, ...below.map((root) => relative(dir, root).split(sep)[0] ?? "")])];
     }
+    if (listsWorktrees(dir, this.mirror))
+      return names.filter((name) => copiedWorktree(join(dir, name), this.mirror) !== null);
     const optional = isGitDirectory(dir, this.mirror)
       ? GIT_STORES.map((name) => join(dir, name))
       : await this.#plan.optionalBelow(dir, names);

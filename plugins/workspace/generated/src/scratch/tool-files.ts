@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Mirror } from "./mirror.ts";
+import { copiedWorktree } from "./worktrees.ts";
 
 /** The files in which git, pnpm and Python's installers keep absolute paths. */
 const HOLDERS = [
@@ -22,6 +23,10 @@ export function isGitDirectory(dir: string, mirror: Mirror): boolean {
   return ["HEAD", "objects", "refs"].every((name) => existsSync(join(dir, name)));
 }
 
+export function listsWorktrees(dir: string, mirror: Mirror): boolean {
+  return basename(dir) === "worktrees" && isGitDirectory(dirname(dir), mirror);
+}
+
 /** Git reads the user's objects where they are, and writes new ones in the copy. */
 export function borrowObjects(objects: string, copy: string): void {
   for (const name of ["info", "pack"]) mkdirSync(join(copy, name), { recursive: true });
@@ -37,6 +42,10 @@ function isVenvScript(file: string): boolean {
  * looked at, and under `isSearched` so is any other that is not an installed package's.
  */
 export function contentForCopy(file: string, mirror: Mirror, isSearched: boolean): string | null {
+  if (basename(file) === "gitdir" && listsWorktrees(dirname(dirname(file)), mirror)) {
+    const worktree = copiedWorktree(dirname(file), mirror);
+    if (worktree !== null) return `${mirror.copyOf(worktree)}\n`;
+  }
   const isGitConfig = basename(file) === "config" && isGitDirectory(dirname(file), mirror);
   const isHolder = isGitConfig || isVenvScript(file) || HOLDERS.some((holder) => holder.test(file));
   if (!isHolder && (!isSearched || INSTALLED.test(file))) return null;

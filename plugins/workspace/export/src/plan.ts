@@ -7,6 +7,7 @@ import { blobIdsOnDisk } from "chant-host/plugin-kit/git";
 import type { ExportManifest } from "../contract.ts";
 import { hashOf, inspect } from "./files.ts";
 import type { ExportFiles } from "./files.ts";
+import { unfilteredIds } from "./unfiltered.ts";
 
 export const MANIFEST = ".chant/export.json";
 /** New files are gathered here, so that a failure to copy one changes nothing. */
@@ -54,7 +55,11 @@ async function neverStored(
 ): Promise<string[]> {
   const repository = plugin.git.open(hostRoot);
   const inRepository = (path: string): string => pathFrom(repository.root, join(target.root, path));
-  const ids = await blobIdsOnDisk(repository, paths.map(inRepository));
+  const files = paths.map(inRepository);
+  const ids = new Map([
+    ...(await blobIdsOnDisk(repository, files)),
+    ...(await unfilteredIds(repository, inRepository("."), files)),
+  ]);
   const input = [...ids.values()].map((id) => `${id}\n`).join("");
   const answers = input && (await repository.run(["cat-file", "--batch-check"], { input }));
   const lines = new Set(answers.split("\n"));

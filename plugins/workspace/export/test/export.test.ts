@@ -249,6 +249,16 @@ test("an exported version that was never committed is kept when the next export 
   expect(workspace.git("show", "refs/chant/exported/out:out/app/a.txt")).toBe("precious");
 });
 
+test("so is what a clean filter took out of a committed version", async () => {
+  const workspace = workspaceOf();
+  workspace.git("config", "filter.strip.clean", "sed /^OUT/d");
+  workspace.commit("Add", { ".gitattributes": "*.nb filter=strip", "app/a.nb": "code\nOUT result\n" });
+  await run(workspace);
+  workspace.commit("Export", { "app/a.nb": "other\n" });
+  await run(workspace);
+  expect(workspace.git("show", "refs/chant/exported/out:out/app/a.nb")).toBe("code\nOUT result");
+});
+
 test("a file with a secret is left out and named, whether new or committed, unless base allows it", async () => {
   const [secret, fixture] = [tokenOf("export"), tokenOf("fixture")];
   const committed = { ".gitignore": ".env\n", "app/old.js": secret, "app/fixture.js": fixture };

@@ -1,0 +1,24 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import type { Repository } from "chant-host/plugin";
+import { quotePath } from "chant-host/plugin-kit/git";
+
+/** A clean filter may strip what git then never has. That of Git LFS keeps all. */
+const FILTERED = [":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)"];
+
+/** For those of these files in `dir` that have a clean filter, the blob id of their own bytes. Paths are from the git root. */
+export async function unfilteredIds(
+  repository: Repository,
+  dir: string,
+  paths: readonly string[],
+  flags: readonly string[] = [],
+): Promise<Map<string, string>> {
+  if (paths.length === 0) return new Map();
+  const listing = ["ls-files", "-z", "--cached", "--others", "--", `:(literal)${dir}`, ...FILTERED];
+  const filtered = new Set((await repository.run(listing)).split("\0"));
+  const files = paths.filter((path) => filtered.has(path) && lstatSync(join(repository.root, path)).isFile());
+  if (files.length === 0) return new Map();
+  const args = ["hash-object", "--no-filters", "--stdin-paths", ...flags];
+  const ids = (await repository.run(args, { input: files.map(quotePath).join("\n") })).split("\n");
+  return new Map(files.map((path, index) => [path, ids[index] ?? ""]));
+}

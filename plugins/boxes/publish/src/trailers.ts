@@ -1,6 +1,7 @@
 import type { Repository } from "chant-host/plugin";
 import { parseTrailers, TRAILERS_FORMAT, trailerValues } from "chant-host/plugin-kit/git";
 import type { Trailers } from "chant-host/plugin-kit/git";
+import { SESSION_TRAILER } from "../../shared/attribution.ts";
 import type { Applied, PublishedRecord, PublishRequest } from "../contract.ts";
 
 const COMMIT_ID = /^[0-9a-f]{40,64}$/;
@@ -35,6 +36,12 @@ function* missingForItem(commit: Commit, { item, by }: PublishRequest): Generato
   if (!STARTS_WITH_A_DATE.test(applied.at) || Number.isNaN(Date.parse(applied.at)))
     yield "Chant-Applied-At: <ISO 8601 time>";
   if (!COMMIT_ID.test(applied.commit)) yield "Chant-Applied-Commit: <full commit id>";
+}
+
+/** Without it, what an agent publishes would be judged as a person's. */
+export function missingSession(commit: Commit, session: string | null): string[] {
+  const isBound = session === null || trailerValues(commit, SESSION_TRAILER).includes(session);
+  return isBound ? [] : [`${SESSION_TRAILER}: ${session}`];
 }
 
 /** The trailers that the commit should carry for this publish, and does not. */

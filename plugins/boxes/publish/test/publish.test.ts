@@ -86,6 +86,19 @@ test("the publisher gets its words, the request and the contract's number, and i
   });
 });
 
+test("under an agent session, the commit must name it", async () => {
+  const publish = async (...trailers) => {
+    await publishWith(answering({ commit: commitWith(...TRAILERS, ...trailers) }));
+    const env = { CHANT_AGENT: "builder" };
+    return (await workspace.chant(`workspace box publish kiln W-014 --by ${BY}`, { env })).json();
+  };
+  expect((await publish("Chant-Agent: other")).error).toMatchObject({
+    code: "publish-unrecorded",
+    message: expect.stringContaining("Chant-Agent: builder"),
+  });
+  expect((await publish("Chant-Agent: builder")).error).toBeUndefined();
+});
+
 test("a dry run needs nobody, and no commit", async () => {
   expect(await publishWith(answering({}), { by: undefined, dryRun: true })).toMatchObject({
     by: null,

@@ -10,8 +10,13 @@ import { makeKey } from "../../../../test/support/signing.ts";
 const item = (id, state) => `---\nschema: 1\nid: ${id}\ntitle: An item\nstate: ${state}\n---\n`;
 
 /** The app profile, committed in a directory of the repository. */
-async function planted({ dir = ".", by = "github:ines", fields = {}, files = {} } = {}) {
-  const workspace = createTestWorkspace({ declaration: null, git: true, files, env: { CHANT_SHIP_BY: by } });
+async function planted({ dir = ".", by = "github:ines", fields = {}, files = {}, env = {} } = {}) {
+  const workspace = createTestWorkspace({
+    declaration: null,
+    git: true,
+    files,
+    env: { CHANT_SHIP_BY: by, ...env },
+  });
   await workspace.host.run("workspace init", { profile: "app", name: "fern", dir });
   const file = `${dir}/chant.workspace.json`;
   workspace.commit("Plant", { [file]: { ...JSON.parse(workspace.read(file)), ...fields } });
@@ -95,6 +100,17 @@ test("an edit after the approval needs a new one, and the rest of the repository
   expect((await box.ship()).pending.paths).toEqual(["app/b.js"]);
 });
 
+test("a session's commit names it, even if a person prepared the same one, and a person may land it", async () => {
+  const box = await planted();
+  box.write({ "app/a.js": "one" });
+  await box.run();
+  const asAgent = await box.chant("run release", { cwd: "box", env: { CHANT_AGENT: "builder" } });
+  expect(asAgent.exitCode).toBe(3);
+  await box.approve();
+  expect((await box.run()).exitCode).toBe(0);
+  expect(box.git("log", "-1", "--format=%(trailers)")).toBe("Chant-Agent: builder");
+});
+
 test("shipping can't drop the rule that its own gate must be signed", async () => {
   const box = await planted({ fields: { identity: { gates: { ship: {} } } } });
   box.write({
@@ -113,6 +129,8 @@ test.each([
     "app/.env holds a GitHub token",
     { dirty: { "app/.env": ["ghp", "k3Vq9ZrT1mXa7LpB0dYc5NwE8sHu2JfG6oRi"].join("_") } },
   ],
+  ["README.md belongs to no member", { env: { CHANT_AGENT: "builder" }, dirty: { "README.md": "" } }],
+  ["nobody", { env: { CHANT_AGENT: "nobody" }, dirty: { "app/a.js": "" } }],
   ["app/a.js holds a GitHub token", { files: { "app/a.js": "" }, dirty: { "app/a.js": tokenOf("ship") } }],
 ])("it stops before the gate: %s", async (message, { dirty = {}, ...options }) => {
   const box = await planted(options);

@@ -1,6 +1,7 @@
 import { inject } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Plugin, Repository } from "chant-host/plugin";
 import { failingWith } from "chant-host/plugin-kit";
+import { sessionOf } from "../../../shared/attribution.ts";
 import type {
   Applied,
   PublishAnswer,
@@ -15,7 +16,7 @@ import { requestFor, requireUsage } from "../request.ts";
 import { requireNoSecret } from "../screen.ts";
 import { services } from "../services.ts";
 import type { Services } from "../services.ts";
-import { appliedIn, missingTrailers, readCommit } from "../trailers.ts";
+import { appliedIn, missingSession, missingTrailers, readCommit } from "../trailers.ts";
 
 interface Attempt {
   readonly plugin: Plugin;
@@ -38,7 +39,10 @@ async function verifyCommit(
     );
   const commit = await readCommit(repository, answer.commit ?? "");
   if (!commit) throw unrecorded("is not in this repository");
-  const missing = missingTrailers(commit, request, answer.records ?? []);
+  const missing = [
+    ...missingSession(commit, sessionOf(plugin)),
+    ...missingTrailers(commit, request, answer.records ?? []),
+  ];
   if (missing.length > 0) throw unrecorded(`lacks these trailers: ${missing.join("; ")}`);
   return request.action === "item" ? appliedIn(commit) : null;
 }

@@ -5,18 +5,20 @@ import type { Identity } from "chant-host/contracts/identity";
 import type { StepContext } from "chant-host/contracts/ops";
 import { recordsService } from "chant-host/contracts/records";
 import { screenService } from "chant-host/contracts/secrets";
+import { writeScopeService } from "chant-host/contracts/write-scope";
 import { stepFailed } from "chant-host/lexicon-kit";
 import { inject, optional } from "chant-host/plugin";
 import type { Injected, Plugin } from "chant-host/plugin";
 import { count, oneLine, pathFrom, someOf } from "chant-host/plugin-kit";
 import { committerIdent, readCommit, TOOL, treeWithout, writeCommit } from "chant-host/plugin-kit/git";
 import type { Change } from "chant-host/plugin-kit/git";
-import { requireIdentified } from "../../../shared/attribution.ts";
+import { requireIdentified, sessionOf, sessionTrailer } from "../../../shared/attribution.ts";
 import { withCapture } from "../../../shared/capture.ts";
 import type { LeftOut } from "../../../shared/capture.ts";
 import { shipField } from "../../contract.ts";
 import { inWorkspace, waitsToShip } from "../paths.ts";
 import { landedItems } from "./landed-items.ts";
+import { requireInScope } from "./scope.ts";
 import { withheldIn } from "./screen.ts";
 import { settingOf } from "./setting.ts";
 import type { Setting } from "./setting.ts";
@@ -26,6 +28,7 @@ const services = {
   screen: screenService,
   histories: historyService,
   records: optional(recordsService),
+  writeScope: optional(writeScopeService),
 };
 
 type Services = Injected<typeof services>;
@@ -44,6 +47,11 @@ interface Staged {
   readonly tree: string;
   /** Against HEAD. */
   readonly changes: readonly Change[];
+}
+
+interface Shipper {
+  readonly by: string;
+  readonly session: string | null;
 }
 
 async function shipperOf(identity: Identity | null, { env }: StepContext): Promise<string> {
@@ -93,10 +101,16 @@ function stage({ plugin, screen }: Services, setting: Setting): Promise<Staged> 
 }
 
 /** An approval names the commit, so the run after it must come to the same one. Bookkeeping may have gone on meanwhile. */
-async function stillWaiting(setting: Setting, { tree }: Staged, by: string): Promise<string | null> {
+async function stillWaiting(
+  setting: Setting,
+  { tree }: Staged,
+  { by, session }: Shipper,
+): Promise<string | null> {
   const { repository, workspace, ship, head, waitingRef } = setting;
   const waiting = await readCommit(repository, waitingRef);
   if (waiting?.parents[0] !== head || !waiting.author.startsWith(`${by} <`)) return null;
+  // A person may land what a session prepared, which stays bound to it.
+  if (!waiting.message.includes(sessionTrailer(session))) return null;
   const counts = waitsToShip(workspace, ship);
   return (await repository.diffTrees(waiting.tree, tree)).some(({ path }) => counts(path))
     ? null
@@ -107,7 +121,7 @@ async function commitStaged(
   { records }: Services,
   setting: Setting,
   { tree, changes }: Staged,
-  by: string,
+  { by, session }: Shipper,
 ): Promise<string> {
   const { repository, head, waitingRef } = setting;
   const [items, committer] = await Promise.all([
@@ -115,18 +129,27 @@ async function commitStaged(
     committerIdent(repository),
   ]);
   const author = `${by} <${EMAIL.test(by) ? by : TOOL.email}>${committer.slice(committer.lastIndexOf(">") + 1)}`;
-  const trailers = items.map((item) => `Chant-Record: ${oneLine(item)}\n`).join("");
+  const landed = items.map((item) => `Chant-Record: ${oneLine(item)}\n`);
+  const trailers = [sessionTrailer(session), ...landed].join("");
   const message = [`Ship ${count(changes.length, "changed file")}\n`, trailers].filter(Boolean).join("\n");
   const { id } = await writeCommit(repository, { tree, parents: [head], author, committer, message });
   await repository.run(["update-ref", waitingRef, id]);
   return id;
 }
 
-async function commitToShip(injected: Services, setting: Setting, by: string): Promise<string> {
+async function commitToShip(injected: Services, setting: Setting, shipper: Shipper): Promise<string> {
+  const { plugin, writeScope } = injected;
   const staged = await stage(injected, setting);
   const counts = waitsToShip(setting.workspace, setting.ship);
   if (!staged.changes.some(({ path }) => counts(path))) return setting.head;
-  return (await stillWaiting(setting, staged, by)) ?? commitStaged(injected, setting, staged, by);
+
+  const { by, session } = shipper;
+  if (session !== null && writeScope) {
+    const rules = plugin.rules ?? (await plugin.governed()).rules;
+    const claim = { principal: by, sessions: [session] };
+    await requireInScope(writeScope, rules, claim, { repository: setting.repository, ...staged });
+  }
+  return (await stillWaiting(setting, staged, shipper)) ?? commitStaged(injected, setting, staged, shipper);
 }
 
 /** The list is base's, or an edit could add itself to it. */
@@ -143,7 +166,7 @@ async function shipCommit(injected: Services, context: StepContext): Promise<obj
   const { plugin, identity, histories } = injected;
   const by = await shipperOf(identity, context);
   const setting = await settingOf(plugin, histories, context);
-  const commit = await commitToShip(injected, setting, by);
+  const commit = await commitToShip(injected, setting, { by, session: sessionOf(context) });
   exemptBookkeeping(plugin, context);
   context.log(`shipping ${commit.slice(0, 12)}${commit === setting.head ? ", which is HEAD" : ""}, as ${by}`);
   return { commit, by };

@@ -4,6 +4,8 @@ import type { RefClass } from "../contract.ts";
 export const SNAPSHOTS = "refs/chant/wip/";
 /** Then a snapshot's id. It has that snapshot with all that may not leave. No class covers these, so they are never pushed. */
 export const LOCAL_ONLY = "refs/chant/wip-local/";
+/** Then a checkpoint's id. It has the files that the restore replaced and git's filters alter, as they were on disk. */
+export const UNFILTERED = `${LOCAL_ONLY}unfiltered/`;
 
 /** What each class's refs start with. The ledger's is its whole name. */
 export const PREFIXES: Readonly<Record<RefClass, string>> = {

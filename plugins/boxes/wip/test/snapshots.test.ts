@@ -313,3 +313,54 @@ test("the snapshots of a deleted branch make way for a branch below its name", a
   expect(await wip(workspace, "save")).toMatchObject({ created: true, ref: "refs/chant/wip/feat/x" });
   expect(workspace.git("rev-parse", `refs/chant/wip-local/${snapshot.commit}`)).toBe(snapshot.commit);
 });
+
+test("a snapshot that is taken under an agent session names it", async () => {
+  const workspace = createTestWorkspace({ declaration: null, git: true, env: { CHANT_AGENT: "builder" } });
+  const { snapshot } = await wip(workspace, "save");
+  workspace.write({ a: "new" });
+  const { checkpoint } = await wip(workspace, "restore");
+  for (const { commit } of [snapshot, checkpoint.snapshot])
+    expect(workspace.git("log", "-1", "--format=%(trailers:key=Chant-Agent,valueonly)", commit)).toBe(
+      "builder",
+    );
+});
+
+function withFilters(attributes) {
+  const workspace = repository({ ".gitattributes": `*.nb ${attributes}` });
+  workspace.git("config", "filter.strip.clean", "sed /^OUT/d");
+  workspace.git("config", "filter.rot.clean", "tr a-z n-za-m");
+  workspace.git("config", "filter.rot.smudge", "tr a-z n-za-m");
+  workspace.commit("Add", { "a.nb": "code\n" });
+  return workspace;
+}
+
+test.each([
+  ["filter=strip", "more\nOUT result\n", true],
+  ["text", "mixed\r\nendings\n", true],
+  ["ident", "$Id: mine $\n", true],
+  ["text eol=crlf", "more\r\n", false],
+  ["filter=rot", "more\n", false],
+])("under %s, an undone restore returns every byte", async (attributes, content, isKept) => {
+  const workspace = withFilters(attributes);
+  await wip(workspace, "save");
+  workspace.write({ "a.nb": content, 'dir/"né".nb': content });
+  const before = contentsOf(workspace.root);
+  const { paths } = await wip(workspace, "restore");
+  expect(paths).toHaveLength(2);
+  expect(workspace.git("for-each-ref", "refs/chant/wip-local/unfiltered") !== "").toBe(isKept);
+  workspace.git("gc", "--quiet", "--prune=now");
+  await wip(workspace, "restore");
+  expect(contentsOf(workspace.root)).toEqual(before);
+});
+
+test("a checkpoint's unfiltered bytes replace others only once those are kept too", async () => {
+  const workspace = withFilters("filter=strip");
+  await wip(workspace, "save");
+  workspace.write({ "a.nb": "more\nOUT first\n" });
+  const { checkpoint } = await wip(workspace, "restore");
+  workspace.write({ "a.nb": "more\nOUT second\n" });
+  await wip(workspace, "restore", { snapshot: checkpoint.snapshot.commit });
+  expect(workspace.read("a.nb")).toBe("more\nOUT first\n");
+  await wip(workspace, "restore");
+  expect(workspace.read("a.nb")).toBe("more\nOUT second\n");
+});

@@ -78,3 +78,15 @@ test("a submodule that is not checked out is named if it has files, or saved wor
     { path: "lib/inner", reason: "is a submodule that is not checked out, and has files" },
   ]);
 });
+
+test("what a submodule's clean filter strips comes back when a restore is undone", async () => {
+  const { box } = boxWithSubmodules();
+  box.git("-C", "lib", "config", "filter.strip.clean", "sed /^OUT/d");
+  box.write({ "lib/.gitattributes": "a filter=strip" });
+  await wip(box, "save");
+  box.write({ "lib/a": "more\nOUT result\n" });
+  await wip(box, "restore");
+  expect(box.read("lib/a")).toBe("one");
+  await wip(box, "restore");
+  expect(box.read("lib/a")).toBe("more\nOUT result\n");
+});

@@ -3,6 +3,7 @@ import { ChantError, inject } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Terminal } from "chant-host/plugin";
 import { compareText } from "chant-host/plugin-kit";
 import { readCommit, treeWithout } from "chant-host/plugin-kit/git";
+import { sessionOf } from "../../../shared/attribution.ts";
 import type { OnBranch } from "../../../shared/capture.ts";
 import { stagedOnly, whyIndexIsBusy } from "../../../shared/index-state.ts";
 import type { RestoreDocument, RestoreInput, Snapshot } from "../../contract.ts";
@@ -67,12 +68,8 @@ async function restoreOver(
   const { tree, local, withheld } = work;
   const stagedTree = await stagedOnly(repository, head, tree);
   const saved = await localPartOf(repository, snapshot);
-  const files = await planSwitch(
-    repository,
-    work,
-    await targetTree(repository, work, snapshot, saved.tree),
-    withheld,
-  );
+  const target = await targetTree(repository, work, snapshot, saved.tree);
+  const files = await planSwitch(repository, work, { tree: target, snapshot: snapshot.commit }, withheld);
 
   const before = { kind: "pre-restore", label: `before ${snapshot.commit.slice(0, 12)}`, by } as const;
   const existing = await store.latestWith(tree, local);
@@ -85,10 +82,11 @@ async function restoreOver(
       ? null
       : await store.keepLocally({ ...before, tree: stagedTree, label: `staged ${before.label}` });
 
-  await files.apply();
+  const ids = { snapshot: snapshot.commit, checkpoint: checkpoint.snapshot.commit };
+  warn(terminal, await files.apply(ids.checkpoint));
   await repository.run(["reset", "--quiet", head, "--", ":/"]);
   warn(terminal, await keepIgnored(repository, work, files.paths));
-  const inner = await restoreSubmodules(injected, repository.root, saved.submodules);
+  const inner = await restoreSubmodules(injected, repository.root, saved.submodules, ids);
   warn(terminal, [...inner.notes, ...inner.leftOut.map(({ path, reason }) => `${path} ${reason}`)]);
   return {
     action: "restore",
@@ -110,7 +108,7 @@ async function restore(
 ): Promise<CommandResult<RestoreDocument>> {
   const { plugin, histories, identity } = injected;
   const by = await principalOf(identity, input.by);
-  const store = await openStore(await requireBranch(histories.of(plugin.git.open())));
+  const store = await openStore(await requireBranch(histories.of(plugin.git.open())), sessionOf(plugin));
   const snapshot =
     input.snapshot === undefined
       ? latestSnapshot(store)

@@ -2,6 +2,7 @@ import type { GitHistory } from "chant-host/contracts/history";
 import type { Screen } from "chant-host/contracts/secrets";
 import { inject } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Terminal } from "chant-host/plugin";
+import { sessionOf } from "../../../shared/attribution.ts";
 import type { Policy, PushResult, SaveDocument, SaveInput } from "../../contract.ts";
 import { leftOutNotes, pushNotes, warn } from "../notes.ts";
 import { readablePolicy } from "../replication/policy.ts";
@@ -38,7 +39,7 @@ async function save(
   terminal.progress("Saving the working tree");
   const [work, store, policy] = await Promise.all([
     withWork(injected, checkout, async (captured) => captured),
-    openStore(checkout),
+    openStore(checkout, sessionOf(plugin)),
     readablePolicy(plugin, terminal),
   ]);
   const wanted = { tree: work.tree, kind: "save", label, by } as const;

@@ -2,7 +2,7 @@ import type { GitHistory } from "chant-host/contracts/history";
 import type { Screen } from "chant-host/contracts/secrets";
 import { emptyTree, treeWithout, writeCommit } from "chant-host/plugin-kit/git";
 import type { LeftOut, RefState } from "../../contract.ts";
-import { chainFrom, messageOf } from "../snapshots/format.ts";
+import { chainFrom, messageOf, sessionIn } from "../snapshots/format.ts";
 import type { Link } from "../snapshots/format.ts";
 import { carryLocalPart, moveSnapshots } from "../snapshots/store.ts";
 import type { Outgoing } from "./outgoing.ts";
@@ -20,7 +20,10 @@ async function rewrite(
   const tree = await treeWithout(repository, commit.tree, [...withheld.keys()]);
 
   const inMessage = await screen.scan("message.md", Buffer.from(commit.message));
-  const message = inMessage.length > 0 ? messageOf({ ...snapshot, label: null, by: null }) : commit.message;
+  const message =
+    inMessage.length > 0
+      ? messageOf({ ...snapshot, label: null, by: null }, sessionIn(commit))
+      : commit.message;
   const { id } = await writeCommit(repository, { ...commit, tree, parents, message });
   await carryLocalPart(repository, commit.id, id);
   return { id, leftOut: [...withheld].map(([{ path }, reason]) => ({ path, reason })) };

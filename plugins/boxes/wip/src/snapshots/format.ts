@@ -1,16 +1,26 @@
 import type { Repository } from "chant-host/plugin";
 import { parseTrailers, readCommit, trailerValues } from "chant-host/plugin-kit/git";
-import type { Commit } from "chant-host/plugin-kit/git";
+import type { Commit, Trailers } from "chant-host/plugin-kit/git";
+import { SESSION_TRAILER, sessionTrailer } from "../../../shared/attribution.ts";
 import type { Snapshot } from "../../contract.ts";
 
 /** What a snapshot says of itself, besides its tree. */
 export type Description = Pick<Snapshot, "branch" | "head" | "kind" | "label" | "by">;
 
-export function messageOf({ branch, head, kind, label, by }: Description): string {
+export function messageOf({ branch, head, kind, label, by }: Description, session: string | null): string {
   const trailers = Object.entries({ Branch: branch, Head: head, Kind: kind, Label: label, By: by })
     .filter(([, value]) => value !== null)
     .map(([key, value]) => `Chant-Wip-${key}: ${value}\n`);
-  return `chant wip: ${branch}${label === null ? "" : ` (${label})`}\n\n${trailers.join("")}`;
+  return `chant wip: ${branch}${label === null ? "" : ` (${label})`}\n\n${sessionTrailer(session)}${trailers.join("")}`;
+}
+
+function trailersOf({ message }: Commit): Trailers {
+  return parseTrailers(message.trimEnd().split("\n\n").at(-1) ?? "");
+}
+
+/** The agent session under which a snapshot was taken. */
+export function sessionIn(commit: Commit): string | null {
+  return trailerValues({ trailers: trailersOf(commit) }, SESSION_TRAILER)[0] ?? null;
 }
 
 /** By path from the git root, the commit that has a submodule's files. It is in the submodule's repository. */
@@ -40,7 +50,7 @@ export function asLocalPart({ tree, message }: Commit): LocalPart {
 /** Any commit with the Branch and Head trailers is a snapshot. */
 export function asSnapshot(commit: Commit | null): Snapshot | null {
   if (!commit) return null;
-  const trailers = parseTrailers(commit.message.trimEnd().split("\n\n").at(-1) ?? "");
+  const trailers = trailersOf(commit);
   const trailer = (key: string): string | null => trailerValues({ trailers }, `Chant-Wip-${key}`)[0] ?? null;
   const [branch, head] = [trailer("Branch"), trailer("Head")];
   if (branch === null || head === null) return null;

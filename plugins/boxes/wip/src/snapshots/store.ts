@@ -83,14 +83,14 @@ export async function requireBranch(repository: GitHistory): Promise<OnBranch> {
   });
 }
 
-export async function openStore(checkout: OnBranch): Promise<SnapshotStore> {
+export async function openStore(checkout: OnBranch, session: string | null): Promise<SnapshotStore> {
   const { repository, branch, head } = checkout;
   const ref = SNAPSHOTS + branch;
   const [tip, ident] = await Promise.all([readCommit(repository, ref), committerIdent(repository)]);
 
   async function write({ tree, ...rest }: NewSnapshot, parents: string[], trailers = ""): Promise<Snapshot> {
     const description: Description = { branch, head, ...rest };
-    const message = messageOf(description) + trailers;
+    const message = messageOf(description, session) + trailers;
     const content = { tree, parents, author: ident, committer: ident, message };
     return asSnapshot(await writeCommit(repository, content)) as Snapshot;
   }

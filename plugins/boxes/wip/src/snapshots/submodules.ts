@@ -79,6 +79,7 @@ export async function restoreSubmodules(
   services: Services,
   root: string,
   saved: SubmoduleCommits,
+  { snapshot, checkpoint }: { snapshot: string; checkpoint: string },
 ): Promise<{ paths: string[]; leftOut: LeftOut[]; notes: string[] }> {
   const paths: string[] = [];
   const leftOut: LeftOut[] = [];
@@ -88,11 +89,11 @@ export async function restoreSubmodules(
       const { repository } = checkout;
       const target = await readCommit(repository, commit);
       if (!target) throw unsaved(`it lacks the commit ${commit.slice(0, 12)}`, "Fetch it.");
-      if (target.tree === capture.tree) return;
-      const files = await planSwitch(repository, capture, target.tree);
+      const files = await planSwitch(repository, capture, { tree: target.tree, snapshot });
+      if (files.paths.length === 0) return;
       // The checkpoint has them too, unless they changed a moment ago.
       await keepFiles(checkout, capture);
-      await files.apply();
+      notes.push(...(await files.apply(checkpoint)).map((note) => `in ${path}, ${note}`));
       paths.push(...files.paths.map((file) => `${path}/${file}`));
       notes.push(...(await keepIgnored(repository, capture, files.paths)));
     });

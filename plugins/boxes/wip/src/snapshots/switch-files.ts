@@ -5,11 +5,12 @@ import { compareText, obstaclesTo, someOf } from "chant-host/plugin-kit";
 import { GITLINK, sameOnDisk } from "chant-host/plugin-kit/git";
 import type { Change } from "chant-host/plugin-kit/git";
 import type { Capture } from "../../../shared/capture.ts";
+import { keepUnfiltered, unfilteredOf, writeUnfiltered } from "./unfiltered.ts";
 
 export interface Switch {
   readonly paths: readonly string[];
-  /** Writes and deletes the files. */
-  apply(): Promise<void>;
+  /** Writes and deletes the files. What the checkpoint lacks of them is kept under its id. Gives what to tell the user. */
+  apply(checkpoint: string): Promise<string[]>;
 }
 
 export function unsaved(message: string, remedy: string): ChantError {
@@ -47,31 +48,48 @@ async function refuseObstacles(
   );
 }
 
-/** Plans the way from the captured working tree to another tree. Fails with `wip-unsaved` if it would lose anything. */
-export async function planSwitch(
-  repository: GitHistory,
+/** As a two-way merge, it first makes sure that no file it will touch has changed since the capture. */
+async function checkOut(
+  repository: Repository,
   { tree, index }: Pick<Capture, "tree" | "index">,
   target: string,
+): Promise<void> {
+  const args = ["read-tree", "-m", "-u", "--no-recurse-submodules", tree, target];
+  const { exitCode, stderr } = await repository.attempt(args, { env: { ...index.env, LC_ALL: "C" } });
+  if (exitCode === 0) return;
+  const complaint = stderr.trim().replace(/^(error|fatal): /, "");
+  if (/not uptodate|would be (overwritten|removed)|would lose/.test(complaint))
+    throw unsaved(complaint, "Git is told to overlook that file, or it changed just now.");
+  throw new ChantError("git-failed", `the snapshot was not restored in full: ${complaint}`, {
+    remedy: "Fix what git reports, and restore that snapshot again. The earlier files are in the latest one.",
+  });
+}
+
+/** Plans the way from the captured working tree to a snapshot's. Fails with `wip-unsaved` if it would lose anything. */
+export async function planSwitch(
+  repository: GitHistory,
+  capture: Pick<Capture, "tree" | "index">,
+  target: { readonly tree: string; readonly snapshot: string },
   withheld: ReadonlySet<string> = new Set(),
 ): Promise<Switch> {
-  const changes = await repository.diffTrees(tree, target);
+  const changes = await repository.diffTrees(capture.tree, target.tree);
   const inPlace = await refuseObstacles(repository, changes, withheld);
-  if (inPlace.length > 0) await index.set(inPlace, "after");
+  if (inPlace.length > 0) await capture.index.set(inPlace, "after");
+
+  const staying = new Set([...withheld, ...inPlace.map(({ path }) => path)]);
+  const isReplaced = ({ path }: Change): boolean => !staying.has(path);
+  const rewritten = (await unfilteredOf(repository, target.snapshot)).filter(isReplaced);
+  const changed = new Set(changes.map(({ path }) => path));
+  const rewrittenOnly = rewritten.filter(({ path }) => !changed.has(path));
 
   return {
-    paths: changes.map(({ path }) => path).sort(compareText),
-    async apply() {
-      // As a two-way merge, it first makes sure that no file it will touch has changed since the capture.
-      const args = ["read-tree", "-m", "-u", "--no-recurse-submodules", tree, target];
-      const { exitCode, stderr } = await repository.attempt(args, { env: { ...index.env, LC_ALL: "C" } });
-      if (exitCode === 0) return;
-      const complaint = stderr.trim().replace(/^(error|fatal): /, "");
-      if (/not uptodate|would be (overwritten|removed)|would lose/.test(complaint))
-        throw unsaved(complaint, "Git is told to overlook that file, or it changed just now.");
-      throw new ChantError("git-failed", `the snapshot was not restored in full: ${complaint}`, {
-        remedy:
-          "Fix what git reports, and restore that snapshot again. The earlier files are in the latest one.",
-      });
+    paths: [...changes, ...rewrittenOnly].map(({ path }) => path).sort(compareText),
+    async apply(checkpoint) {
+      const replaced = { switched: changes.filter(isReplaced), rewritten: rewrittenOnly };
+      const notes = await keepUnfiltered(repository, checkpoint, replaced);
+      await checkOut(repository, capture, target.tree);
+      await writeUnfiltered(repository, rewritten);
+      return notes;
     },
   };
 }

@@ -219,6 +219,11 @@ const wrapped = (text) => base64(text).replaceAll(/.{76}/g, "$&\n");
 test.each([
   ["timestamps", eachLine((line, n) => `2031-01-04T11:00:0${n}.123Z ${line}`)],
   ["a service's name, among other lines", eachLine((line) => `web-1  | ${line}\ndb-1   | waiting...`)],
+  ["dots", eachLine((line) => `[10%] ... ${line}`)],
+  [
+    "its fields in a list",
+    (key) => JSON.stringify(key.split("\n").toSpliced(1, 0, "Proc-Type: 4,ENCRYPTED")),
+  ],
   ["line numbers", eachLine((line, n) => `     ${n + 1}\t${line}`)],
   ["a diff's minus signs", eachLine((line) => `-${line}`)],
   ["colours", eachLine((line) => `\x1b[36mweb |\x1b[0m${line}`)],

@@ -12,7 +12,7 @@ const FIRST_LINE = /^(?:[\s"'`+,#>]|\\+[rn]){0,80}(?:Proc-Type:|Version:|Comment
 /** Manuals show a key's first line or two, and then dots. */
 const CUT_SHORT = /^.{0,140}?(?:\.\.\.|…)|^[xX]{4}/;
 
-const LINE_BREAK = /\r\n?|\n|(?:\\{1,4}r)?\\{1,4}n/;
+const LINE_BREAK = /\r\n?|\n|(?:\\{1,4}r)?\\{1,4}n/g;
 const BASE64_CHARACTER = /[\w+/-]/;
 /** Tools wrap base64 at 64, 70 or 76 characters. */
 const FULL_LINE = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{60,}=*/g;
@@ -30,10 +30,12 @@ function base64In(line: string): string | undefined {
 
 /** The full lines of a key that has other text on each. One or two must be followed by the footer. */
 function bodyAmongText(written: string, hasFooter: boolean): string | null {
-  const lines = written.split(LINE_BREAK).map(base64In);
-  if (!lines.slice(0, MAX_LINES_BEFORE_BODY).some(Boolean)) return null;
-  const body = lines.filter(Boolean);
-  const isWhole = hasFooter && !ELLIPSIS.test(written);
+  const lines = written.split(LINE_BREAK);
+  const runs = lines.map(base64In);
+  if (!runs.slice(0, MAX_LINES_BEFORE_BODY).some(Boolean)) return null;
+  const body = runs.filter(Boolean);
+  const isDottedLog = !runs.at(-1) && ELLIPSIS.test(lines.at(-1) ?? "");
+  const isWhole = hasFooter && (isDottedLog || !ELLIPSIS.test(written));
   return body.length > 2 || isWhole ? body.join("") : null;
 }
 
@@ -41,9 +43,9 @@ function* plainKeysIn(text: string): Generator<Hit> {
   for (const { 0: header, index: offset } of matchesOf(PEM_HEADER, text)) {
     const start = offset + header.length;
     const [written = ""] = text.slice(start, start + MAX_KEY_CHARACTERS).split("-----", 1);
-    const value = FIRST_LINE.test(written)
-      ? written.replaceAll(AROUND_LINES, "")
-      : bodyAmongText(written, /^-{5,6}END/.test(text.slice(start + written.length)));
+    const hasFooter = /^-{5,6}END/.test(text.slice(start + written.length));
+    const plain = FIRST_LINE.test(written) ? written.replaceAll(AROUND_LINES, "") : "";
+    const value = plain || bodyAmongText(written, hasFooter);
     if (value && !CUT_SHORT.test(value)) yield { offset, value, what: WHAT };
   }
 }
@@ -66,9 +68,16 @@ function runStart(text: string, from: number): number {
 
 /** The full lines of base64 that follow the line in which `from` lies. */
 function wrappedLines(text: string, from: number): string {
-  const [, ...lines] = text.slice(from, from + ENCODED_CHARACTERS).split(LINE_BREAK);
-  const runs = lines.map(base64In);
-  return runs.slice(0, [...runs, undefined].indexOf(undefined)).join("");
+  let joined = "";
+  let lineStart: number | undefined;
+  const rest = text.slice(from, from + ENCODED_CHARACTERS);
+  for (const { 0: ending, index } of `${rest}\n`.matchAll(LINE_BREAK)) {
+    const run = lineStart === undefined ? "" : base64In(rest.slice(lineStart, index));
+    if (run === undefined) break;
+    joined += run;
+    lineStart = index + ending.length;
+  }
+  return joined;
 }
 
 /** A key's file, or one that holds a key, is often put in base64 to fit into a variable. */

@@ -1,9 +1,14 @@
+import { isDeepStrictEqual } from "node:util";
+import { isChantError } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Style } from "chant-host/plugin";
 import { table } from "chant-host/plugin-kit";
-import type { CheckRun, CiStatusDocument, JudgedPhase, Verdict } from "../../contract.ts";
+import { defaultRemote } from "chant-host/plugin-kit/git";
+import type { CheckRun, CiStatusDocument, GreenPolicy, JudgedPhase, Verdict } from "../../contract.ts";
 import { connectToForge } from "../forges/select.ts";
+import { Remote } from "../git/remote.ts";
 import { listTags, tagName } from "../git/tags.ts";
 import { openProject } from "../project.ts";
+import type { Project } from "../project.ts";
 import { judgeCommit } from "../verdict.ts";
 
 const COLOURS: Readonly<Record<Verdict, keyof Style>> = { pass: "green", fail: "red", undecided: "yellow" };
@@ -34,12 +39,30 @@ function statusText({ commit, verdict, tags, phases, otherRuns }: CiStatusDocume
   return `${table(style, ["PHASE", "VERDICT", "RUN", "RESULT"], rows)}\n\n${totals}`;
 }
 
+/** A tick's rules. Where a tick has none yet, the working tree's can be tried out. */
+async function policyToShow({ plugin, terminal }: CommandCall<object>, project: Project): Promise<GreenPolicy> {
+  const name = await defaultRemote(project.repository);
+  if (name === null) return project.policy;
+  try {
+    const policy = await new Remote(name, project, plugin).policy();
+    if (!isDeepStrictEqual(policy, project.policy))
+      terminal.note(`These are the rules of ${name}/${policy.branch}. The working tree has others.`);
+    return policy;
+  } catch (error) {
+    if (!isChantError(error, "ci-green-undeclared") && !isChantError(error, "ci-branch-unknown")) throw error;
+    terminal.note(`These are the working tree's rules, which no tick goes by: ${error.message}`);
+    return project.policy;
+  }
+}
+
 export default async function status(
   call: CommandCall<{ rev?: string; forge?: string }>,
 ): Promise<CommandResult<CiStatusDocument>> {
-  const { repository, policy } = await openProject(call.plugin);
+  const project = await openProject(call.plugin);
+  const { repository } = project;
   const commit = await repository.resolve(call.input.rev ?? "HEAD");
-  const forge = await connectToForge(call, policy.branch);
+  const forge = await connectToForge(call, project.policy.branch);
+  const policy = await policyToShow(call, project);
   const [judgement, names] = await Promise.all([
     judgeCommit(policy, forge, commit, { everyRun: true }),
     listTags(repository),

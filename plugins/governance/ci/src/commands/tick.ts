@@ -44,16 +44,15 @@ export default async function tick(call: CommandCall<TickInput>): Promise<Comman
   const { plugin, terminal } = call;
   const { all = false, dryRun = false } = call.input;
   const project = await openProject(plugin);
-  const { policy } = project;
-  const forge = await connectToForge(call, policy.branch);
+  const forge = await connectToForge(call, project.policy.branch);
   const name = await defaultRemote(project.repository);
   if (name === null) {
     throw new ChantError("ci-remote-missing", 'there is no remote "origin", and no single other one', {
       remedy: "Add it with `git remote add origin <url>`.",
     });
   }
-  const remote = new Remote(name, project, plugin.writer);
-  const { commits: chain, tags, unshared } = await (dryRun ? remote.preview() : remote.fetch());
+  const remote = new Remote(name, project, plugin);
+  const { policy, commits: chain, tags, unshared } = await (dryRun ? remote.preview() : remote.fetch());
   if (unshared.length > 0)
     terminal.note(`These tags are not on ${name}, so they count only in this clone: ${unshared.join(", ")}`);
 

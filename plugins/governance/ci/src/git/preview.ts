@@ -3,9 +3,7 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Repository } from "chant-host/plugin";
-import { firstParents } from "./history.ts";
-import type { Commit } from "./history.ts";
+import type { GitOptions, Repository } from "chant-host/plugin";
 import { FETCH, readRemote } from "./network.ts";
 
 const TRANSPORT_KEYS =
@@ -29,7 +27,14 @@ async function transportSettings(repository: Repository): Promise<Record<string,
   return env;
 }
 
-export async function previewBranch(repository: Repository, remote: string, ref: string): Promise<Commit[]> {
+/** `env` points git at the repository that has the tip. */
+export type TipReader<Result> = (tip: string, env?: GitOptions["env"]) => Promise<Result>;
+
+export async function previewBranch<Result>(
+  repository: Repository,
+  { remote, ref, deepen }: { remote: string; ref: string; deepen: boolean },
+  read: TipReader<Result>,
+): Promise<Result> {
   const paths = ["--path-format=absolute", "--git-path", "objects", "--git-path", "shallow"];
   const facts = await repository.run(["rev-parse", "--show-object-format", ...paths]);
   const [format = "", objects = "", shallow = ""] = facts.split("\n");
@@ -46,9 +51,9 @@ export async function previewBranch(repository: Repository, remote: string, ref:
     const isShallow = existsSync(shallow);
     if (isShallow) await copyFile(shallow, join(scratch, "shallow"));
 
-    const flags = ["--no-auto-gc", ...(isShallow ? ["--unshallow"] : [])];
+    const flags = ["--no-auto-gc", ...(isShallow && deepen ? ["--unshallow"] : [])];
     await readRemote(repository, remote, [...FETCH, ...flags, "--", remote, `${ref}:refs/tip`], { env });
-    return await firstParents(repository, "refs/tip", { env });
+    return await read("refs/tip", env);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
 import { ChantError } from "chant-host/plugin";
-import type { Writer } from "chant-host/plugin";
+import type { GitOptions, Plugin } from "chant-host/plugin";
 import { committerIdent, pushRefs } from "chant-host/plugin-kit/git";
 import type { RefUpdate } from "chant-host/plugin-kit/git";
+import type { GreenPolicy } from "../../contract.ts";
+import { policyAt } from "../branch-policy.ts";
 import { unknownBranch } from "../project.ts";
 import type { Project } from "../project.ts";
 import { firstParents } from "./history.ts";
@@ -10,6 +12,7 @@ import type { Commit } from "./history.ts";
 import { changeTags, planTags } from "./local-tags.ts";
 import { FETCH, readRemote } from "./network.ts";
 import { previewBranch } from "./preview.ts";
+import type { TipReader } from "./preview.ts";
 import { localRefs, parseRefs } from "./refs.ts";
 import type { Refs } from "./refs.ts";
 import { TAGS, tagsAmong } from "./tags.ts";
@@ -17,6 +20,8 @@ import type { Tag } from "./tags.ts";
 
 /** What a tick goes by. */
 export interface RemoteState {
+  /** The rules at the branch's tip. */
+  readonly policy: GreenPolicy;
   /** The branch's first parents, newest first. */
   readonly commits: readonly Commit[];
   /** The green and revoked tags, by name. */
@@ -44,30 +49,34 @@ export class Remote {
   readonly #branchRef: string;
   readonly #trackingRef: string;
   readonly #project: Project;
-  readonly #writer: Writer;
+  readonly #plugin: Plugin;
 
-  constructor(name: string, project: Project, writer: Writer) {
+  constructor(name: string, project: Project, plugin: Plugin) {
     this.#name = name;
     this.#branchRef = `refs/heads/${project.policy.branch}`;
     this.#trackingRef = `refs/remotes/${name}/${project.policy.branch}`;
     this.#project = project;
-    this.#writer = writer;
+    this.#plugin = plugin;
   }
 
   /** Changes nothing in this clone. */
   async preview(): Promise<RemoteState> {
     const { repository } = this.#project;
     const { tip, tags } = await this.#list();
-    const commits = (await this.#hasHistory(tip))
-      ? await firstParents(repository, tip)
-      : await previewBranch(repository, this.#name, this.#branchRef);
-    return { commits, tags, unshared: (await planTags(repository, tags)).unshared };
+    const branch = await this.#peek(tip, { deepen: true }, (at, env) => this.#branchAt(at, env));
+    return { ...branch, tags, unshared: (await planTags(repository, tags)).unshared };
+  }
+
+  /** The rules that a tick would go by. Changes nothing in this clone. */
+  async policy(): Promise<GreenPolicy> {
+    const { tip } = await this.#list();
+    return this.#peek(tip, { deepen: false }, (at, env) => policyAt(this.#plugin, this.#project, at, env));
   }
 
   /** Brings the branch and the tags into this clone. A shallow one would hide commits, so it is deepened. */
   async fetch(): Promise<RemoteState> {
     const tags = await this.#update();
-    return { ...tags, commits: await firstParents(this.#project.repository, this.#trackingRef) };
+    return { ...tags, ...(await this.#branchAt(this.#trackingRef)) };
   }
 
   /** Pushes the tags unforced. They are made as bare objects, so that one which the remote refuses never counts in this clone. */
@@ -96,6 +105,19 @@ export class Remote {
       },
     );
     return { raced, missing, refusal };
+  }
+
+  async #branchAt(tip: string, env?: GitOptions["env"]): Promise<Pick<RemoteState, "commits" | "policy">> {
+    const commits = await firstParents(this.#project.repository, tip, { env });
+    return { commits, policy: await policyAt(this.#plugin, this.#project, commits[0]?.sha ?? tip, env) };
+  }
+
+  /** A partial clone would store the files that are read, so it counts as lacking them. */
+  async #peek<Result>(tip: string, { deepen }: { deepen: boolean }, read: TipReader<Result>): Promise<Result> {
+    const { repository } = this.#project;
+    const isPartial = (await repository.attempt(["config", `remote.${this.#name}.promisor`])).exitCode === 0;
+    if (!isPartial && (await this.#hasHistory(tip))) return read(tip);
+    return previewBranch(repository, { remote: this.#name, ref: this.#branchRef, deepen }, read);
   }
 
   async #list(): Promise<Listing> {
@@ -130,10 +152,10 @@ export class Remote {
     await readRemote(repository, this.#name, [...FETCH, ...depth, "--stdin", "--", this.#name], { input });
   }
 
-  async #update(): Promise<Omit<RemoteState, "commits">> {
+  async #update(): Promise<Pick<RemoteState, "tags" | "unshared">> {
     const { repository } = this.#project;
     const gitDir = resolve(repository.root, (await repository.run(["rev-parse", "--git-common-dir"])).trim());
-    return this.#writer.withLock(`${gitDir}/chant/ci-fetch`, async () => {
+    return this.#plugin.writer.withLock(`${gitDir}/chant/ci-fetch`, async () => {
       const { tip, tags } = await this.#list();
       const { changes, unshared } = await planTags(repository, tags);
       const wanted = changes.flatMap(({ to }) => to ?? []);

@@ -16,7 +16,10 @@ async function declarationAt(
 ): Promise<Workspace | null> {
   const place = await workspaces.locate({ dir: workspace.root });
   const paths = DECLARATION_FILES.map((name) => posix.join(workspace.displayRoot, name));
-  const listing = await repository.run(["--literal-pathspecs", "ls-tree", "-z", "--name-only", tip, "--", ...paths], { env });
+  const listing = await repository.run(
+    ["--literal-pathspecs", "ls-tree", "-z", "--name-only", tip, "--", ...paths],
+    { env },
+  );
   const [path] = listing.split("\0");
   if (!place || !path) return null;
   const text = await repository.run(["cat-file", "blob", `${tip}:${path}`], { env });
@@ -33,7 +36,11 @@ export async function policyAt(
   const declaration = await declarationAt(plugin, project, tip, env).catch((error: unknown) => {
     if (!isChantError(error)) throw error;
     const { code, message, location, remedy } = error;
-    throw new ChantError(code, `on the remote's "${branch}": ${message}`, { location, remedy, cause: error });
+    throw new ChantError(code, `on the remote's "${branch}": ${message}`, {
+      location,
+      remedy: remedy ?? undefined,
+      cause: error,
+    });
   });
   const green = declaration?.value(ciField)?.green;
   if (green?.branch === branch) return policyOf(green);

@@ -40,7 +40,10 @@ function statusText({ commit, verdict, tags, phases, otherRuns }: CiStatusDocume
 }
 
 /** A tick's rules. Where a tick has none yet, the working tree's can be tried out. */
-async function policyToShow({ plugin, terminal }: CommandCall<object>, project: Project): Promise<GreenPolicy> {
+async function policyToShow(
+  { plugin, terminal }: CommandCall<object>,
+  project: Project,
+): Promise<GreenPolicy> {
   const name = await defaultRemote(project.repository);
   if (name === null) return project.policy;
   try {

@@ -113,7 +113,11 @@ export class Remote {
   }
 
   /** A partial clone would store the files that are read, so it counts as lacking them. */
-  async #peek<Result>(tip: string, { deepen }: { deepen: boolean }, read: TipReader<Result>): Promise<Result> {
+  async #peek<Result>(
+    tip: string,
+    { deepen }: { deepen: boolean },
+    read: TipReader<Result>,
+  ): Promise<Result> {
     const { repository } = this.#project;
     const isPartial = (await repository.attempt(["config", `remote.${this.#name}.promisor`])).exitCode === 0;
     if (!isPartial && (await this.#hasHistory(tip))) return read(tip);

@@ -44,6 +44,30 @@ export type ResolutionLine = GateLine & {
   readonly sameOriginOverride?: boolean;
 };
 
+/** The remote's default branch, whose rules bind a run as well as base's. */
+export interface Published {
+  /** False if the remote did not answer, so that this is what the clone last saw. */
+  readonly isCurrent: boolean;
+  /** Null if base is that commit, or there is no such branch. `remedy` says how to bring the two together. */
+  readonly apart: { readonly commit: string; readonly name: string; readonly remedy: string } | null;
+}
+
+export type WatchRequest = Pick<GateRequest, "dir" | "op" | "exempt" | "unreviewed" | "published">;
+
+/** Tells a person's uncommitted files from those that an Op's runs wrote in this checkout. */
+export interface RunWatch {
+  /** The state of a person's files when the run began, by path, but for those at or below `exempt`. */
+  covered(exempt?: readonly string[]): Readonly<Record<string, string>>;
+  /** Notes a gate's digest and its parts. If its last digest is among the `approved`, names the parts that differ. */
+  changesSince(
+    gate: string,
+    approved: readonly string[],
+    current: { readonly digest: string; readonly parts: Readonly<Record<string, string>> },
+  ): string[];
+  /** Remembers what has changed since the start as the run's own work. */
+  finish(end: { readonly exempt: readonly string[]; readonly succeeded: boolean }): Promise<void>;
+}
+
 export interface GateRequest {
   /** The directory whose ledger holds the gate. */
   readonly dir: string;
@@ -56,6 +80,9 @@ export interface GateRequest {
   readonly unreviewed?: readonly object[];
   /** A signed gate's plan also covers uncommitted files, but for those at or below these absolute paths. */
   readonly exempt?: readonly string[];
+  /** With it, the plan leaves out what the Op's runs wrote. */
+  readonly watch?: RunWatch;
+  readonly published?: Published;
   readonly description?: string;
   readonly quorum?: Quorum;
   /** How long a new pending line lives, and at most any approval. The default is 48 hours. */
@@ -81,6 +108,8 @@ export interface WaitingGate extends ReachedGate {
   readonly passed: false;
   /** The commit and files that base does not have, which a signed gate's plan covers too. In words. */
   readonly beyondBase?: readonly string[];
+  /** What changed since an approval that names another plan, as far as this checkout knows. In words. */
+  readonly changed?: readonly string[];
   readonly pending: PendingLine;
   readonly needed: number;
   /** Why each further approval of this gate does not count. */
@@ -96,10 +125,12 @@ export interface Gates {
    * passes on them. A gate that does not pass has a live pending line afterwards, which the caller pushes.
    */
   reach(request: GateRequest): Promise<PassedGate | WaitingGate>;
+  /** Call it before a run's first step. */
+  watch(request: WatchRequest): Promise<RunWatch>;
   /** Whether `identity.gates` names the gate. */
   isSigned(gate: string): Promise<boolean>;
-  /** What `identity.gates` asks of the gate where the command runs, or in the workspace that holds `dir` at base. */
-  ruleOf(gate: string, dir?: string): Promise<GateRule | undefined>;
+  /** What `identity.gates` asks of the gate where the command runs, or in the workspace that holds `dir` at base or `at`. */
+  ruleOf(gate: string, dir?: string, at?: string): Promise<GateRule | undefined>;
 }
 
 export const gatesService: ServiceToken<Gates> = defineService("gates.service");

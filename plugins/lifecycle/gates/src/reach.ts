@@ -9,6 +9,7 @@ import { approveLine, linesOf, PLAN_DIGEST, readGateLines } from "./lines.ts";
 import type { GateLine } from "./lines.ts";
 import { pass } from "./pass.ts";
 import type { Arrival } from "./pass.ts";
+import { requireOpenOnRemote } from "./published.ts";
 import { asksFor, pendingLine } from "./request.ts";
 import { loadRules } from "./rules.ts";
 import { signedPlan } from "./signed-plan.ts";
@@ -72,6 +73,12 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
   const revived = await voidedInHistory(snapshot, path, request, isSigned ? standingIn(written) : []);
   const unspent = withoutApprovals(written, revived);
 
+  const approved = standingIn(unspent).flatMap((line) => line.planDigest ?? []);
+  const current = signed && { digest: signed.digest, parts: signed.parts };
+  const changed = current
+    ? given.watch?.changesSince(`${request.op} ${request.gate}`, approved, current)
+    : [];
+
   const arrival = { rules, request, path, fetched };
   // Each round that is lost takes at least one approval out of the next.
   for (;;) {
@@ -81,7 +88,8 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
       ...(lines.length < unspent.length ? [CLAIMED] : []),
     ];
     if (!decide(rules, lines, request).passed)
-      return { ...(await wait(arrival, lines, notes)), beyondBase: signed?.beyondBase };
+      return { ...(await wait(arrival, lines, notes)), beyondBase: signed?.beyondBase, changed };
+    await requireOpenOnRemote(rules, request, lines, fetched);
     const passed = await pass(arrival, lines);
     if (passed) return passed;
   }

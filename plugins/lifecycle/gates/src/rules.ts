@@ -80,11 +80,16 @@ export async function loadRules(from: Plugin): Promise<GateRules> {
   };
 }
 
-/** `dir` is a directory at base, whose own workspace may be another than the one that governs the command. */
-export async function gateRule(from: Plugin, gate: string, dir?: string): Promise<GateRule | undefined> {
+/** `dir` is a directory at base or `at`, whose own workspace may be another than the one that governs the command. */
+export async function gateRule(
+  from: Plugin,
+  gate: string,
+  dir?: string,
+  at?: string,
+): Promise<GateRule | undefined> {
   const { plugin, ruleOf } = await loadRules(from);
-  const { base } = plugin.rules;
-  if (dir === undefined || !base) return ruleOf(gate);
-  const workspace = await plugin.workspaces.find({ dir, at: base.commit });
+  const commit = at ?? plugin.rules.base?.commit;
+  if (dir === undefined || commit === undefined) return ruleOf(gate);
+  const workspace = await plugin.workspaces.find({ dir, at: commit });
   return new Map(Object.entries(workspace?.value(identityField)?.gates ?? {})).get(gate);
 }

@@ -6,6 +6,7 @@ import { pipeline } from "node:stream/promises";
 import type { Git, Repository } from "chant-host/plugin";
 import { isWithin, pathFrom, sortedJson } from "chant-host/plugin-kit";
 import { fieldsOf, overlookedEdits } from "chant-host/plugin-kit/git";
+import { isOwnLog } from "./own-logs.ts";
 
 const STATUS = [
   "--no-optional-locks",
@@ -23,10 +24,18 @@ const EXECUTABLE = 0o100;
 /** What is on disk, by path from the git root. */
 export type Uncommitted = Readonly<Record<string, string>>;
 
-async function listUncommitted(repository: Repository): Promise<Buffer[]> {
+interface Entry {
+  readonly path: Buffer;
+  readonly isUntracked: boolean;
+}
+
+async function listUncommitted(repository: Repository): Promise<Entry[]> {
   const [status, overlooked] = await Promise.all([repository.runBytes(STATUS), overlookedEdits(repository)]);
-  const shown = fieldsOf(status).map((field) => field.subarray(PATH_OFFSET));
-  return [...shown, ...overlooked.map((path) => Buffer.from(path))];
+  const shown = fieldsOf(status).map((field) => ({
+    path: field.subarray(PATH_OFFSET),
+    isUntracked: field.toString().startsWith("??"),
+  }));
+  return [...shown, ...overlooked.map((path) => ({ path: Buffer.from(path), isUntracked: false }))];
 }
 
 async function contentOf(file: Buffer): Promise<string> {
@@ -49,7 +58,13 @@ async function stateOf(git: Git, path: Buffer): Promise<string> {
   return existsSync(join(dir, ".git")) ? stateOfRepository(git, git.open(dir)) : "absent";
 }
 
-/** The files that differ from HEAD and that git does not ignore, but for those at or below `exempt`. Nothing is stored. */
+/** A committed file is never taken for a log. */
+async function isLog(file: Buffer, { isUntracked }: Entry): Promise<boolean> {
+  const stats = isUntracked ? await lstat(file).catch(() => null) : null;
+  return stats !== null && isOwnLog(file, stats);
+}
+
+/** The files that differ from HEAD and that git does not ignore, but for chant's logs and those at or below `exempt`. */
 export async function uncommittedIn(
   git: Git,
   repository: Repository,
@@ -58,10 +73,11 @@ export async function uncommittedIn(
   const { root } = repository;
   const skipped = exempt.map((path) => pathFrom(root, path));
   const states = new Map<string, string>();
-  for (const bytes of await listUncommitted(repository)) {
-    const path = bytes.toString();
-    if (skipped.some((dir) => isWithin(path, dir))) continue;
-    states.set(path, await stateOf(git, Buffer.concat([Buffer.from(`${root}/`), bytes])));
+  for (const entry of await listUncommitted(repository)) {
+    const path = entry.path.toString();
+    const file = Buffer.concat([Buffer.from(`${root}/`), entry.path]);
+    if (skipped.some((dir) => isWithin(path, dir)) || (await isLog(file, entry))) continue;
+    states.set(path, await stateOf(git, file));
   }
   return Object.fromEntries(states);
 }

@@ -193,8 +193,7 @@ async function isEdited(
   return differsFrom(services, base);
 }
 
-/** Fails with `op-invalid` if the Op lacks a gate that base asks for, or has a new step before one. */
-export async function compareWithBase(services: Services, loaded: LoadedOp): Promise<Comparison> {
+async function compareOne(services: Services, loaded: LoadedOp): Promise<Comparison> {
   const { rules } = services.plugin;
   if (!rules?.base) return { demanded: [], isEdited: false };
   const relatives = await relativesAtBase(services, rules, loaded);
@@ -206,4 +205,14 @@ export async function compareWithBase(services: Services, loaded: LoadedOp): Pro
     demanded: demands.map(({ gate }) => gate),
     isEdited: await isEdited(services, commit, loaded.op, relatives),
   };
+}
+
+/** One for each Op. Fails with `op-invalid` if one lacks a gate that base asks for, or has a new step before it. */
+export async function compareWithBase(
+  services: Services,
+  sequence: readonly LoadedOp[],
+): Promise<Comparison[]> {
+  const comparisons: Comparison[] = [];
+  for (const loaded of sequence) comparisons.push(await compareOne(services, loaded));
+  return comparisons;
 }

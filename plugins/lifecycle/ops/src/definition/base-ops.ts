@@ -24,7 +24,7 @@ export function memberOf(workspace: Workspace | null, root: string, file: string
 /** The Ops that base has in these files, or else anywhere. One that is broken there states no rule, or no branch could mend it. */
 export async function readBaseOps(
   reader: Reader,
-  { repositoryTree: tree, workspace }: Rules,
+  { repositoryTree: tree, workspace }: Pick<Rules, "repositoryTree" | "workspace">,
   files?: readonly string[],
 ): Promise<BaseOp[]> {
   const outlines = (await opsAt(reader, tree, files)).map(async ({ file, outline }) => {

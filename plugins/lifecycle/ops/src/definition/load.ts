@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { Published } from "chant-host/contracts/gates";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import { milliseconds } from "chant-host/plugin-kit";
@@ -8,6 +9,7 @@ import type { LoadedOp } from "./base-gates.ts";
 import { discover } from "./discover.ts";
 import type { Discovery } from "./discover.ts";
 import type { FoundOp, Warning } from "./found-op.ts";
+import { compareWithPublished, findPublished } from "./published.ts";
 import type { Gate, Op, Step } from "./types.ts";
 
 /** What a gate with no timeout has. */
@@ -64,12 +66,13 @@ export interface OpSequence {
   readonly op: Op;
   /** The Ops that it depends on, each once and after its own. */
   readonly dependencies: readonly Op[];
-  /** Those of them all that are not as base has them. */
+  /** Those of them all that are not as base and the remote's default branch have them. */
   readonly edited: readonly Op[];
+  readonly published: Published | undefined;
   readonly warnings: readonly Warning[];
 }
 
-/** The working tree's Op and its dependencies, all checked, and held to the gates that base asks for. */
+/** The working tree's Op and its dependencies, all checked, and held to the gates that base and the remote ask for. */
 export async function loadOp(services: Services, name: string): Promise<OpSequence> {
   const { plugin } = services;
   const discovery = await discover(services);
@@ -102,13 +105,14 @@ export async function loadOp(services: Services, name: string): Promise<OpSequen
   }
   const target = await visit(await findOp(plugin, discovery, name), []);
 
-  const demanded: Gate[] = [];
-  const edited: Op[] = [];
-  for (const entry of loaded.values()) {
-    const comparison = await compareWithBase(services, entry);
-    demanded.push(...comparison.demanded);
-    if (comparison.isEdited) edited.push(entry.op);
-  }
-  const held = ({ op }: LoadedOp): Op => heldTo(op, demanded);
-  return { op: held(target), dependencies: [...loaded.values()].slice(0, -1).map(held), edited, warnings };
+  const sequence = [...loaded.values()];
+  const ops = sequence.map(({ op }) => op);
+  const atBase = await compareWithBase(services, sequence);
+  const published = await findPublished(services, ops);
+  const onRemote = published?.apart ? await compareWithPublished(services, published.apart, sequence) : [];
+
+  const demanded = [...atBase, ...onRemote].flatMap((comparison) => comparison.demanded);
+  const edited = ops.filter((_op, index) => atBase[index]?.isEdited || onRemote[index]?.isEdited);
+  const dependencies = ops.slice(0, -1).map((op) => heldTo(op, demanded));
+  return { op: heldTo(target.op, demanded), dependencies, edited, published, warnings };
 }

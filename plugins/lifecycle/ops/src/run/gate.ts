@@ -1,10 +1,8 @@
-import { join } from "node:path";
 import { ChantError } from "chant-host/plugin";
-import { milliseconds } from "chant-host/plugin-kit";
+import { milliseconds, someOf } from "chant-host/plugin-kit";
 import type { GateApproval } from "../../contract.ts";
 import { withOutputs } from "../definition/references.ts";
 import type { Gate } from "../definition/types.ts";
-import { OUTPUT_DIRS } from "../steps/produce.ts";
 import type { Run } from "./state.ts";
 
 /** Gives the approval that opens the gate. Without one, it marks the run as stopped there. */
@@ -20,7 +18,9 @@ export async function reachGate(run: Run, step: Gate): Promise<GateApproval | un
     runId: run.id,
     planDigest,
     unreviewed: run.edited,
-    exempt: [...Object.values(OUTPUT_DIRS).map((dir) => join(plugin.cwd, dir)), ...run.exempt],
+    exempt: run.exempt,
+    watch: run.watch,
+    published: run.published,
     description,
     quorum: step.approval?.quorum,
     timeoutMs: milliseconds(step.timeout),
@@ -29,9 +29,11 @@ export async function reachGate(run: Run, step: Gate): Promise<GateApproval | un
 
   if (!gate.passed) {
     for (const reason of gate.ignored) terminal.note(`  not counted: ${reason}`);
+    if (gate.changed?.length) terminal.note(`  changed since that approval: ${someOf(gate.changed)}`);
+    const base = run.published?.apart ? `base or ${run.published.apart.name}` : "base";
     if (run.edited.length > 0 && (await gates.isSigned(name))) {
       const names = run.edited.map((op) => op.name).join(", ");
-      terminal.note(`  base has other steps for ${names}, so the plan to approve covers these steps too`);
+      terminal.note(`  ${base} has other steps for ${names}, so the plan to approve covers these steps too`);
     }
     for (const covered of gate.beyondBase ?? []) terminal.note(`  the plan to approve covers ${covered}`);
     const { pending, approvals, needed, approve } = gate;

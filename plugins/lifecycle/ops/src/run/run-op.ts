@@ -1,4 +1,6 @@
-import { ChantError } from "chant-host/plugin";
+import { join } from "node:path";
+import type { RunWatch } from "chant-host/contracts/gates";
+import { ChantError, messageOf } from "chant-host/plugin";
 import type { LedgerChange } from "chant-host/plugin";
 import { placeOf } from "chant-host/plugin-kit";
 import { ciActor } from "../../../shared/ci-actor.ts";
@@ -6,12 +8,16 @@ import { runFinishedEvent } from "../../contract.ts";
 import type { PhaseRecord, RunDocument, RunRecord, RunStatus } from "../../contract.ts";
 import { loadOp } from "../definition/load.ts";
 import type { OpSequence } from "../definition/load.ts";
+import { hasSignedGate } from "../definition/published.ts";
 import { envOf } from "../definition/types.ts";
 import type { Op } from "../definition/types.ts";
+import { OUTPUT_DIRS } from "../steps/output-dirs.ts";
 import { runDependencies } from "./dependencies.ts";
 import { recordKilledRun } from "./killed.ts";
 import { runPhases } from "./phases.ts";
 import type { Run, RunSetting } from "./state.ts";
+
+type Sequence = Omit<OpSequence, "warnings">;
 
 /** A release is recorded after the deploy, which is too late to find that nobody is named. */
 function requireActor(op: Op, { services, env }: RunSetting): void {
@@ -31,10 +37,10 @@ function statusOf(run: Run, phases: readonly PhaseRecord[]): RunStatus {
 }
 
 async function execute(run: Run, dependencies: readonly Op[]): Promise<RunRecord> {
-  const { op, id, outcomes, edited } = run;
+  const { op, id, outcomes, edited, published, watch } = run;
   const started = new Date().toISOString();
   const first = await runDependencies(run, dependencies, (other) =>
-    runLeased(run, { op: other, dependencies: [], edited }),
+    runLeased(run, { op: other, dependencies: [], edited, published }, watch),
   );
   const phases = await runPhases(run, first);
   return {
@@ -73,10 +79,29 @@ async function recordRun(run: Run, record: RunRecord, path: string): Promise<Run
   return { ...record, pushed: state === "synced", pushWarning: warning ?? undefined };
 }
 
+async function startWatch(
+  { services }: RunSetting,
+  sequence: Sequence,
+  exempt: readonly string[],
+): Promise<RunWatch | undefined> {
+  const { op, dependencies, edited: unreviewed, published } = sequence;
+  if (!(await hasSignedGate(services, [...dependencies, op]))) return undefined;
+  return services.gates.watch({ dir: services.plugin.cwd, op: op.name, exempt, unreviewed, published });
+}
+
+/** The steps have run, so nothing here may keep the run from being recorded. */
+async function noteWrites({ watch, exempt, terminal }: Run, { status }: RunRecord): Promise<void> {
+  await watch?.finish({ exempt, succeeded: status === "ok" }).catch((error: unknown) => {
+    terminal.note(`warning: the files that this run wrote will count as edits: ${messageOf(error)}`);
+  });
+}
+
 async function runLeased(
   setting: RunSetting,
-  { op, dependencies, edited }: Omit<OpSequence, "warnings">,
+  sequence: Sequence,
+  dependantsWatch?: RunWatch,
 ): Promise<RunDocument> {
+  const { op, dependencies, edited, published } = sequence;
   const { services, terminal, env } = setting;
   const { ledger, leases } = services;
   const { prefix } = await ledger.locate();
@@ -86,6 +111,7 @@ async function runLeased(
     const signal = AbortSignal.any([setting.signal, lost]);
     const runOther: Run["runOp"] = (other, added) =>
       runOp({ services, terminal, signal, env: { ...env, ...added } }, other);
+    const exempt = Object.values(OUTPUT_DIRS).map((dir) => join(services.plugin.cwd, dir));
     const run: Run = {
       services,
       terminal,
@@ -95,13 +121,17 @@ async function runLeased(
       id,
       edited,
       runOp: runOther,
-      exempt: [],
+      published,
+      watch: dependantsWatch ?? (await startWatch(setting, sequence, exempt)),
+      exempt,
       outputs: new Map(),
       outcomes: {},
       passed: [],
     };
     if (abandoned) await recordKilledRun(run, path, abandoned);
-    return recordRun(run, await execute(run, dependencies), path);
+    const record = await execute(run, dependencies);
+    if (!dependantsWatch) await noteWrites(run, record);
+    return recordRun(run, record, path);
   });
 }
 

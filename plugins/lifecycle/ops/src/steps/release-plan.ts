@@ -5,8 +5,9 @@ import { argumentsOf } from "chant-host/lexicon-kit";
 import { withPlugin } from "chant-host/plugin";
 import type { JsonObject, Plugin } from "chant-host/plugin";
 import { sortedJson } from "chant-host/plugin-kit";
+import { produce } from "../../../shared/produce.ts";
 import type { StepContext } from "../../contract.ts";
-import { OUTPUT_DIRS, produce } from "./produce.ts";
+import { OUTPUT_DIRS } from "./output-dirs.ts";
 
 export interface ReleasePlan extends JsonObject {
   readonly component: string;

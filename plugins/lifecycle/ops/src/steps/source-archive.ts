@@ -6,15 +6,10 @@ import { argumentsOf, stepFailed } from "chant-host/lexicon-kit";
 import { withPlugin } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import { leadsOutside, pathFrom } from "chant-host/plugin-kit";
-import { withoutOwnAttributes } from "chant-host/plugin-kit/git";
+import { produce } from "../../../shared/produce.ts";
 import type { StepContext } from "../../contract.ts";
-import { OUTPUT_DIRS, produce } from "./produce.ts";
-
-/** The digest must be the same on the machine that approves and the one that ships. */
-const SAME_EVERYWHERE = ["core.autocrlf=false", "core.eol=lf", "tar.umask=0022"].flatMap((setting) => [
-  "-c",
-  setting,
-]);
+import { writeTar } from "./archive/write-tar.ts";
+import { OUTPUT_DIRS } from "./output-dirs.ts";
 
 async function sourceArchive(plugin: Plugin, context: StepContext): Promise<object> {
   const { path, ref = "HEAD" } = await argumentsOf<{ path: string; ref?: string }>(
@@ -35,13 +30,9 @@ async function sourceArchive(plugin: Plugin, context: StepContext): Promise<obje
       "Commit it first.",
     );
 
-  // Archiving the commit from inside the directory dates the files by the commit. Archiving its tree would use the clock.
   const archive = join(context.dir, OUTPUT_DIRS.archives, `${commit}-${tree.id.slice(0, 12)}.tar`);
   await produce(archive, (output) =>
-    withoutOwnAttributes(repository, repository.root, ({ settings, env }) => {
-      const args = ["archive", "--format=tar", `--output=${output}`, commit];
-      return repository.run([...SAME_EVERYWHERE, ...settings, ...args], { cwd: directory, env });
-    }),
+    writeTar(plugin.git, { repository, commit, dir: inRepository, prefix: "" }, output),
   );
   const hash = createHash("sha256");
   await pipeline(createReadStream(archive), hash);

@@ -2,10 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 
-/** From the directory that the Op runs in. Each run makes their files afresh. */
-export const OUTPUT_DIRS = { archives: "dist/archives", plans: "dist/plans" } as const;
-
-/** Has a build output made under another name, so that nobody finds half of it. Being no source, it passes no guard. */
+/** Has a file made under another name, so that nobody finds half of it. Being no source, it passes no guard. */
 export async function produce(path: string, make: (temporary: string) => Promise<unknown>): Promise<void> {
   const temporary = `${path}.${randomUUID()}`;
   await mkdir(dirname(path), { recursive: true });

@@ -1,0 +1,62 @@
+import { describe, expect, test } from "@jest/globals";
+import { hasProgram } from "../../../../test/support/project.ts";
+import { ASK, PLAN, signedWorkspace } from "./signed-support.ts";
+
+const STAMP = 'shell("echo $$ >> stamp.txt")';
+
+async function approved(steps, files) {
+  const workspace = signedWorkspace(steps, files);
+  await workspace.run();
+  await workspace.approve();
+  return workspace;
+}
+
+(hasProgram("ssh-keygen") ? describe : describe.skip)("a signed approval (needs ssh-keygen)", () => {
+  test("outlasts the log of --events", async () => {
+    const workspace = signedWorkspace(ASK);
+    expect((await workspace.run(" --events events.jsonl")).gate.planDigest).toBe(PLAN);
+    await workspace.approve();
+    expect((await workspace.run(" --events events.jsonl")).status).toBe("ok");
+
+    workspace.write({ "events.jsonl": `${workspace.read("events.jsonl")}echo more\n` });
+    expect((await workspace.run()).stderr).toContain("covers the uncommitted events.jsonl");
+  });
+
+  test.each([
+    ["a new file", {}],
+    ["a committed file", { "stamp.txt": "" }],
+  ])("outlasts %s that steps write before and between gates", async (_name, files) => {
+    const workspace = await approved(`${STAMP}, ${ASK}, ${STAMP}, gate("prod")`, files);
+    expect((await workspace.run()).gate.name).toBe("prod");
+    await workspace.approve("prod");
+    expect((await workspace.run()).status).toBe("ok");
+  });
+
+  test("that was given back outlasts what the failed run wrote", async () => {
+    const workspace = await approved(`${ASK}, shell("test -e live || { touch live; false; }")`);
+    expect([(await workspace.run()).status, (await workspace.run()).status]).toEqual(["fail", "ok"]);
+  });
+
+  test.each([
+    ["of a file that a run wrote", STAMP, "stamp.txt"],
+    ["that the run then moves", 'shell("test ! -e new.txt || mv new.txt moved.txt")', "new.txt"],
+  ])("does not cover an edit %s, and the run names it", async (_name, step, path) => {
+    const workspace = await approved(`${step}, ${ASK}`);
+    workspace.write({ [path]: "edited" });
+    expect(await workspace.run()).toMatchObject({
+      status: "gated",
+      stderr: expect.stringContaining(`changed since that approval: ${path}\n`),
+    });
+    expect((await workspace.run()).gate.planDigest).not.toBe(PLAN);
+    await workspace.approve();
+    expect((await workspace.run()).status).toBe("ok");
+  });
+
+  test("does not cover what a script wrote while it was edited", async () => {
+    const workspace = signedWorkspace(`shell("sh build.sh"), ${ASK}`, { "build.sh": "" });
+    workspace.write({ "build.sh": "touch extra" });
+    await workspace.run();
+    workspace.write({ "build.sh": "" });
+    expect((await workspace.run()).stderr).toContain("covers the uncommitted extra\n");
+  });
+});

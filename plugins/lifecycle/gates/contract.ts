@@ -56,8 +56,8 @@ export type WatchRequest = Pick<GateRequest, "dir" | "op" | "exempt" | "unreview
 
 /** Tells a person's uncommitted files from those that an Op's runs wrote in this checkout. */
 export interface RunWatch {
-  /** The state of a person's files when the run began, by path, but for those at or below `exempt`. */
-  covered(exempt?: readonly string[]): Readonly<Record<string, string>>;
+  /** The state of a person's files, by path, but for those at or below `exempt`. */
+  covered(exempt?: readonly string[]): Promise<Readonly<Record<string, string>>>;
   /** Notes a gate's digest and its parts. If its last digest is among the `approved`, names the parts that differ. */
   changesSince(
     gate: string,

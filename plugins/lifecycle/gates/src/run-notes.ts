@@ -21,11 +21,19 @@ export interface RunNotes {
   readonly written: Readonly<Record<string, Written>>;
   /** What base did not have when those were written. */
   readonly writtenFrom: { readonly files: States; readonly steps: string | null };
+  /** The committed files that changed before the last run's first gate. */
+  readonly rewritten: readonly string[];
   /** By gate, the digest that it last came to, and what went into that. */
   readonly asked: Readonly<Record<string, { readonly digest: string; readonly parts: States }>>;
 }
 
-const EMPTY: RunNotes = { version: 1, written: {}, writtenFrom: { files: {}, steps: null }, asked: {} };
+const EMPTY: RunNotes = {
+  version: 1,
+  written: {},
+  writtenFrom: { files: {}, steps: null },
+  rewritten: [],
+  asked: {},
+};
 
 export async function notesFile(repository: Repository, dir: string, op: string): Promise<string> {
   const gitDir = (await repository.run(["rev-parse", "--absolute-git-dir"])).replace(/\n$/, "");

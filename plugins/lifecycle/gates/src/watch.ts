@@ -1,5 +1,5 @@
 /** An approval binds what a person changed, and not what the Op's runs wrote. This tells the two apart. */
-import type { Plugin } from "chant-host/plugin";
+import type { Plugin, Repository } from "chant-host/plugin";
 import { isWithin, pathFrom } from "chant-host/plugin-kit";
 import { tipOf } from "chant-host/plugin-kit/git";
 import type { RunWatch, WatchRequest } from "../contract.ts";
@@ -44,10 +44,16 @@ function only(files: States, isKept: (path: string) => boolean): States {
   return Object.fromEntries(Object.entries(files).filter(([path]) => isKept(path)));
 }
 
+async function committedAmong(repository: Repository, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const committed = new Set((await repository.run(["ls-files", "-z"])).split("\0"));
+  return paths.filter((path) => committed.has(path));
+}
+
 export default async function watch(from: Plugin, request: WatchRequest): Promise<RunWatch> {
   const { dir, op, unreviewed = [], published } = request;
   const rules = await loadRules(from);
-  const { git } = rules.plugin;
+  const { git, env } = rules.plugin;
   const repository = git.open();
   const exempted = new Set(request.exempt);
   const file = await notesFile(repository, pathFrom(repository.root, dir), op);
@@ -59,29 +65,47 @@ export default async function watch(from: Plugin, request: WatchRequest): Promis
   const commit = head !== null && !(await isMerged(rules, head, published)) ? head : null;
   const steps =
     commit === null && unreviewed.length === 0 ? null : digestOf("op-steps", { commit, unreviewed });
-  const byHand = byHandIn(atStart, steps, notes);
+  let byHand = byHandIn(atStart, steps, notes);
+  let rewritten: readonly string[] | undefined;
   const asked = { ...notes.asked };
 
-  function covered(exempt: readonly string[] = []): States {
+  async function takeStock(exempt: readonly string[]): Promise<States> {
     for (const path of exempt) exempted.add(path);
     const dirs = [...exempted].map((path) => pathFrom(repository.root, path));
-    return only(byHand, (path) => !dirs.some((exemptDir) => isWithin(path, exemptDir)));
+    byHand = only(byHand, (path) => !dirs.some((exemptDir) => isWithin(path, exemptDir)));
+    return uncommittedIn(git, repository, [...exempted]);
   }
 
   return {
-    covered,
+    async covered(exempt = []) {
+      const now = await takeStock(exempt);
+      // Someone may save an edit during a long build, so a committed file is the run's only if the last run changed it too.
+      if (!rewritten && !env.CI) {
+        rewritten = await committedAmong(repository, changesBetween(atStart, now));
+        const doubtful = rewritten.filter((path) => !notes.rewritten.includes(path));
+        byHand = { ...byHand, ...only(now, (path) => doubtful.includes(path)) };
+      }
+      return byHand;
+    },
     changesSince(gate, approved, current) {
       const earlier = asked[gate];
       asked[gate] = current;
       return earlier && approved.includes(earlier.digest) ? changesBetween(earlier.parts, current.parts) : [];
     },
     async finish({ exempt, succeeded }) {
-      const bound = covered(exempt);
-      const now = await uncommittedIn(git, repository, [...exempted]);
-      // An edit that a run has shipped or used up is done with.
-      const files = succeeded ? only(bound, (path) => Object.hasOwn(now, path)) : bound;
+      const now = await takeStock(exempt);
+      // After a success no approval is left to keep: edits that were used up are forgotten, and committed files count as they are.
+      const committed = new Set(succeeded ? await committedAmong(repository, Object.keys(now)) : []);
+      const remaining = only(byHand, (path) => !succeeded || Object.hasOwn(now, path));
+      const files = { ...remaining, ...only(now, (path) => committed.has(path)) };
       const written = writesBetween(files, now);
-      await writeNotes(file, { version: 1, written, writtenFrom: { files, steps }, asked });
+      await writeNotes(file, {
+        version: 1,
+        written,
+        writtenFrom: { files, steps },
+        rewritten: rewritten ?? notes.rewritten,
+        asked,
+      });
     },
   };
 }

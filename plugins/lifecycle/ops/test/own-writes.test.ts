@@ -52,6 +52,24 @@ async function approved(steps, files) {
     expect((await workspace.run()).status).toBe("ok");
   });
 
+  test.each([
+    ["before the gate", `shell("sh once.sh"), ${ASK}`],
+    ["during the last release", `${ASK}, shell("sh once.sh")`],
+  ])("of the bare plan does not cover a committed file that changed once, %s", async (_name, steps) => {
+    const workspace = signedWorkspace(steps, { "once.sh": "echo edited > deploy.sh", "deploy.sh": "" });
+    expect((await workspace.run()).gate.planDigest === PLAN).toBe(steps.startsWith(ASK));
+    await workspace.approve();
+    expect((await workspace.run()).status).toBe("ok");
+    expect((await workspace.run()).stderr).toContain("covers the uncommitted deploy.sh\n");
+  });
+
+  test("in CI outlasts a committed file that each fresh checkout rewrites", async () => {
+    const workspace = signedWorkspace(`${STAMP}, ${ASK}`, { "stamp.txt": "" });
+    expect((await workspace.chant("run go --json", { env: { CI: "true" } })).json().gate.planDigest).toBe(
+      PLAN,
+    );
+  });
+
   test("does not cover what a script wrote while it was edited", async () => {
     const workspace = signedWorkspace(`shell("sh build.sh"), ${ASK}`, { "build.sh": "" });
     workspace.write({ "build.sh": "touch extra" });

@@ -64,7 +64,7 @@ export interface RunWatch {
     approved: readonly string[],
     current: { readonly digest: string; readonly parts: Readonly<Record<string, string>> },
   ): string[];
-  /** Remembers what has changed since the start as the run's own work. */
+  /** Remembers which changes were the run's own work. */
   finish(end: { readonly exempt: readonly string[]; readonly succeeded: boolean }): Promise<void>;
 }
 

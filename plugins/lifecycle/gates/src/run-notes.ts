@@ -21,7 +21,7 @@ export interface RunNotes {
   readonly written: Readonly<Record<string, Written>>;
   /** What base did not have when those were written. */
   readonly writtenFrom: { readonly files: States; readonly steps: string | null };
-  /** The committed files that changed before the last run's first gate. */
+  /** The files that runs have changed before a gate, from the last success on. */
   readonly rewritten: readonly string[];
   /** By gate, the digest that it last came to, and what went into that. */
   readonly asked: Readonly<Record<string, { readonly digest: string; readonly parts: States }>>;

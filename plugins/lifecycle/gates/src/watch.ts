@@ -1,5 +1,5 @@
 /** An approval binds what a person changed, and not what the Op's runs wrote. This tells the two apart. */
-import type { Plugin, Repository } from "chant-host/plugin";
+import type { Plugin } from "chant-host/plugin";
 import { isWithin, pathFrom } from "chant-host/plugin-kit";
 import { tipOf } from "chant-host/plugin-kit/git";
 import type { RunWatch, WatchRequest } from "../contract.ts";
@@ -44,12 +44,6 @@ function only(files: States, isKept: (path: string) => boolean): States {
   return Object.fromEntries(Object.entries(files).filter(([path]) => isKept(path)));
 }
 
-async function committedAmong(repository: Repository, paths: readonly string[]): Promise<string[]> {
-  if (paths.length === 0) return [];
-  const committed = new Set((await repository.run(["ls-files", "-z"])).split("\0"));
-  return paths.filter((path) => committed.has(path));
-}
-
 export default async function watch(from: Plugin, request: WatchRequest): Promise<RunWatch> {
   const { dir, op, unreviewed = [], published } = request;
   const rules = await loadRules(from);
@@ -66,25 +60,29 @@ export default async function watch(from: Plugin, request: WatchRequest): Promis
   const steps =
     commit === null && unreviewed.length === 0 ? null : digestOf("op-steps", { commit, unreviewed });
   let byHand = byHandIn(atStart, steps, notes);
-  let rewritten: readonly string[] | undefined;
+  let lastLook = atStart;
+  let hasReachedGate = false;
+  const rewritten = new Set<string>();
   const asked = { ...notes.asked };
 
-  async function takeStock(exempt: readonly string[]): Promise<States> {
+  /** Someone may save an edit while the steps run, so a change since the last look is theirs unless it is `expected`. */
+  async function takeStock(exempt: readonly string[], expected: readonly string[]): Promise<Set<string>> {
     for (const path of exempt) exempted.add(path);
     const dirs = [...exempted].map((path) => pathFrom(repository.root, path));
-    byHand = only(byHand, (path) => !dirs.some((exemptDir) => isWithin(path, exemptDir)));
-    return uncommittedIn(git, repository, [...exempted]);
+    const now = await uncommittedIn(git, repository, [...exempted]);
+    const changed = new Set(changesBetween(lastLook, now));
+    lastLook = now;
+    const known = new Set(expected);
+    const isDoubtful = (path: string): boolean => !env.CI && changed.has(path) && !known.has(path);
+    const counted = { ...byHand, ...only(now, isDoubtful) };
+    byHand = only(counted, (path) => !dirs.some((exemptDir) => isWithin(path, exemptDir)));
+    return changed;
   }
 
   return {
     async covered(exempt = []) {
-      const now = await takeStock(exempt);
-      // Someone may save an edit during a long build, so a committed file is the run's only if the last run changed it too.
-      if (!rewritten && !env.CI) {
-        rewritten = await committedAmong(repository, changesBetween(atStart, now));
-        const doubtful = rewritten.filter((path) => !notes.rewritten.includes(path));
-        byHand = { ...byHand, ...only(now, (path) => doubtful.includes(path)) };
-      }
+      hasReachedGate = true;
+      for (const path of await takeStock(exempt, notes.rewritten)) rewritten.add(path);
       return byHand;
     },
     changesSince(gate, approved, current) {
@@ -93,17 +91,15 @@ export default async function watch(from: Plugin, request: WatchRequest): Promis
       return earlier && approved.includes(earlier.digest) ? changesBetween(earlier.parts, current.parts) : [];
     },
     async finish({ exempt, succeeded }) {
-      const now = await takeStock(exempt);
-      // After a success no approval is left to keep: edits that were used up are forgotten, and committed files count as they are.
-      const committed = new Set(succeeded ? await committedAmong(repository, Object.keys(now)) : []);
-      const remaining = only(byHand, (path) => !succeeded || Object.hasOwn(now, path));
-      const files = { ...remaining, ...only(now, (path) => committed.has(path)) };
-      const written = writesBetween(files, now);
+      // People mend a script while its deploy hangs, so nothing that changes behind the last gate is the run's.
+      await takeStock(exempt, hasReachedGate ? [] : notes.rewritten);
+      // After a success no approval is left to keep, so edits that were used up are forgotten.
+      const files = only(byHand, (path) => !succeeded || Object.hasOwn(lastLook, path));
       await writeNotes(file, {
         version: 1,
-        written,
+        written: writesBetween(files, lastLook),
         writtenFrom: { files, steps },
-        rewritten: rewritten ?? notes.rewritten,
+        rewritten: [...new Set([...rewritten, ...(succeeded ? [] : notes.rewritten)])],
         asked,
       });
     },

@@ -32,9 +32,16 @@ async function approved(steps, files) {
     expect((await workspace.run()).status).toBe("ok");
   });
 
-  test("that was given back outlasts what the failed run wrote", async () => {
-    const workspace = await approved(`${ASK}, shell("test -e live || { touch live; false; }")`);
-    expect([(await workspace.run()).status, (await workspace.run()).status]).toEqual(["fail", "ok"]);
+  test.each([
+    ["a new file", {}],
+    ["a committed file", { "stamp.txt": "" }],
+  ])("that was given back does not cover %s that was saved while the deploy ran", async (_name, files) => {
+    const workspace = await approved(`${ASK}, ${STAMP}, shell("false")`, files);
+    for (const round of ["first", "second"]) {
+      expect([round, (await workspace.run()).status]).toEqual([round, "fail"]);
+      expect((await workspace.run()).stderr).toContain("changed since that approval: stamp.txt\n");
+      await workspace.approve();
+    }
   });
 
   test.each([
@@ -45,7 +52,7 @@ async function approved(steps, files) {
     workspace.write({ [path]: "edited" });
     expect(await workspace.run()).toMatchObject({
       status: "gated",
-      stderr: expect.stringContaining(`changed since that approval: ${path}\n`),
+      stderr: expect.stringContaining(`changed since that approval: ${path}`),
     });
     expect((await workspace.run()).gate.planDigest).not.toBe(PLAN);
     await workspace.approve();

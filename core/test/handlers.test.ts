@@ -267,3 +267,52 @@ describe("an author's slip is never passed over", () => {
 test("a command's last word alone leads to the whole of it", async () => {
   expect((await createTestWorkspace().chant("affected")).stderr).toContain("`chant workspace affected`");
 });
+
+describe("an author's slip does not pass for success", () => {
+  const CHECK = {
+    id: "WSP900",
+    name: "a",
+    severity: "error",
+    description: "A.",
+    remedy: "B.",
+    handler: "./a.ts",
+  };
+  const command = { commands: [{ ...HELLO, handler: "./a.ts" }] };
+  const tap = (hook) => ({ taps: [{ hook: `host.${hook}`, handler: "./a.ts" }] });
+  const checkWhen = (when) => ({ checks: [{ ...CHECK, when }] });
+  const probed = (probe) => `({ addKind, addClause }) => {
+    addClause("own", () => ${probe});
+    addKind({ name: "site", description: "a site", precedence: 600, probe: { own: 1 } });
+  }`;
+  const VETO = '({ code: "no", message: "not today" })';
+
+  test.each([
+    [
+      { checks: [CHECK] },
+      'function* () { return [{ message: "returned" }]; }',
+      "workspace check",
+      "returned",
+    ],
+    [checkWhen({}), "() => []", "workspace check", "never holds"],
+    [checkWhen({ fields: ["/x-nobody"] }), "() => []", "workspace check", "no plugin has the field"],
+    [checkWhen({ options: ["dry-run"] }), "() => []", "workspace check", "no command has the option"],
+    [tap("declaration-load"), "function* () {}", "workspace ls", "can't be a generator"],
+    [tap("fold"), `() => ${VETO}`, "build infra", "not today"],
+    [tap("fold"), `({ onEntities }) => onEntities(() => ${VETO})`, "build infra", "not today"],
+    [
+      tap("fold"),
+      "({ onEntities }) => onEntities(() => new Promise(() => {}))",
+      "build infra",
+      "never settles",
+    ],
+    [tap("kind-probe"), probed("() => null.a"), "workspace check", 'plugin "acme"'],
+    [command, "() => ({ data: 1, exitcode: 1 })", "hello", "write exitCode"],
+    [command, "() => ({ data: 1, exitCode: 256 })", "hello", "from 0 to 255"],
+    [command, '() => ({ data: 1, text: async () => "a" })', "hello", "returns a string"],
+  ])("%j with %s", async (manifest, code, line, said) => {
+    const files = { "infra/a.ts": 'import { Queue } from "chant-host/aws"; export const a = new Queue({});' };
+    const workspace = withPlugin(manifest, { "a.ts": `export default ${code};` }, { files });
+    const { exitCode, stdout, stderr } = await workspace.chant(line);
+    expect([exitCode, stdout + stderr]).toEqual([1, expect.stringContaining(said)]);
+  });
+});

@@ -1,3 +1,4 @@
+import { mkdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import { createTestWorkspace } from "chant-host/testing";
 
@@ -148,4 +149,54 @@ test("a preset names a plugin above it, and a switch that misses that plugin is 
   expect(await messages(extending({ acme: false }))).toContainEqual(
     expect.stringContaining('Write "./rules": false'),
   );
+});
+
+describe("a package that is linked to the repository", () => {
+  const importing = (statement) => ({
+    "rules/index.mjs": `${statement}; export default (register) => register.check("WSP900", () => [{ message }]);`,
+  });
+  const CREATED =
+    'import { createRequire } from "node:module"; const require = createRequire(import.meta.url)';
+
+  test.each([
+    ["a preset", { extends: ["org"] }, {}],
+    ["a plugin", { plugins: { org: true } }, {}],
+    ["an import", { plugins: { "./rules": true } }, importing('import message from "org"')],
+    ["a require", { plugins: { "./rules": true } }, importing(`${CREATED}; const message = require("org")`)],
+  ])(
+    "serves base as %s only while the branch leaves it and its dependencies alone",
+    async (_name, hostConfig, rules) => {
+      const workspace = createTestWorkspace({
+        git: true,
+        hostConfig,
+        files: {
+          ".gitignore": "node_modules",
+          "org/package.json": { main: "main.cjs", dependencies: { deep: "*" } },
+          "org/main.cjs": 'module.exports = "{}";',
+          "org/chant.host.json": { plugins: { org: true } },
+          "deep/package.json": {},
+          ...pluginAt("org"),
+          ...pluginAt("rules", rules),
+        },
+      });
+      mkdirSync(`${workspace.root}/node_modules`);
+      for (const name of ["org", "deep"]) symlinkSync(`../${name}`, `${workspace.root}/node_modules/${name}`);
+      workspace.git("switch", "--quiet", "--create", "change");
+      expect(await messages(workspace, { base: "main" })).toEqual(["{}"]);
+
+      workspace.commit("Loosen", { "deep/a.js": "" });
+      const { exitCode, stdout, stderr } = await workspace.chant("workspace check --base main");
+      expect([exitCode, stdout + stderr]).toEqual([
+        1,
+        expect.stringContaining("the branch changes deep/a.js"),
+      ]);
+    },
+  );
+});
+
+test("list hides an option that holds a secret", async () => {
+  const token = `ghp_${"aB3dE5gH7jK9".repeat(3)}`;
+  const hostConfig = { plugins: { "./rules": { token, max: 1 } } };
+  const { options } = await listed(createTestWorkspace({ hostConfig, files: pluginAt("rules") }), "./rules");
+  expect([options.token.value, options.max.value]).toEqual(["(hidden)", 1]);
 });

@@ -10,6 +10,7 @@ import type { Runtime } from "../runtime/runtime.ts";
 import { withAdvice } from "./advice.ts";
 import { headerOf } from "./contract.ts";
 import { completeInput, usageError } from "./input.ts";
+import { checkedResult } from "./result.ts";
 import { commandNames, declaredCommand, inputKeyOf, routeOf, withExtensions } from "./table.ts";
 import type { DeclaredCommand, Input, Route } from "./table.ts";
 
@@ -116,11 +117,7 @@ async function runHandler(
   };
 
   const site = { during: "command", subject: request.command, unbounded: true };
-  const result = await runtime.attribution.call(plugin, site, async () => {
-    const returned = await handler(call);
-    if (returned?.data === undefined) throw new Error("a command must return { data }");
-    return returned;
-  });
+  const result = await runtime.attribution.call(plugin, site, async () => checkedResult(await handler(call)));
   const header = headerOf(route.output, !result.exitCode);
   return {
     data: header ? { ...header, ...(result.data as object) } : result.data,

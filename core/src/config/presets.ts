@@ -5,6 +5,7 @@ import type { HostConfig, Tree } from "chant-host/plugin";
 import { mergeAll } from "cosmiconfig/dist/merge.js";
 import { findPackage } from "../pins/pins.ts";
 import { verifyPinsOf } from "../pins/verify.ts";
+import { requireLinkedAsAtBase } from "../plugins/linked-packages.ts";
 import { pathFrom } from "../tree/paths.ts";
 import type { Home } from "./home.ts";
 import { readConfigFile, readHostConfig } from "./host-config.ts";
@@ -72,6 +73,7 @@ class PresetReader {
       const tree =
         this.findPackage(container, packageName) ??
         fail("is not installed", `Run \`npm install --save-dev ${packageName}\`. A path starts with ./.`);
+      await requireLinkedAsAtBase([tree], this.home);
       [container, path] = [{ tree, packageName }, posix.normalize(inner)];
     }
     if (path.startsWith("..")) fail("leads out of its repository or package", "Publish it as a package.");

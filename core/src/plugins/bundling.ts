@@ -1,4 +1,13 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -13,7 +22,7 @@ import type {
   OnResolveResult,
 } from "esbuild";
 import { filesBelow } from "../pins/integrity.ts";
-import { pathFrom } from "../tree/paths.ts";
+import { ancestorsOf, pathFrom } from "../tree/paths.ts";
 import type { PluginCode } from "./known-plugin.ts";
 
 const resolveOwnExport = createRequire(import.meta.url).resolve;
@@ -29,6 +38,17 @@ const OWN_PLACE = {
 const PLACE_HELPER = `const __placeOf = (url, filename, dirname, require = process.getBuiltinModule("node:module").createRequire(url)) =>
   ({ url, filename, dirname, require, resolve: (name) => new URL(name.startsWith(".") ? name : require.resolve(name), url).href });`;
 
+/** esbuild leaves alone a `require` that the module made for itself. */
+const CREATED_REQUIRE = /\brequire\d+\("([^."][^"]*)"\)/g;
+const PACKAGE_NAME = /^(?:@[^/]+\/)?[^/]+/;
+
+interface Origin {
+  readonly directory: string;
+  readonly installedFrom: string;
+  /** Given the packages that the code imports, before any of it runs. */
+  readonly vet: (names: readonly string[]) => Promise<void>;
+}
+
 let scratch: string | undefined;
 
 function scratchDirectory(): string {
@@ -39,10 +59,22 @@ function scratchDirectory(): string {
   return mkdtempSync(join(scratch, "plugin-"));
 }
 
+/** A new directory from which Node finds the same packages as from `installedFrom`, as `createRequire` has it do. */
+function scratchBeside(installedFrom: string): string {
+  const installs = [...ancestorsOf(installedFrom)].map((dir) => join(dir, "node_modules")).filter(existsSync);
+  let directory = scratchDirectory();
+  for (const install of installs.reverse()) {
+    symlinkSync(install, join(directory, "node_modules"), "junction");
+    directory = join(directory, "inner");
+    mkdirSync(directory);
+  }
+  return directory;
+}
+
 /** A plugin at a revision runs from a copy, so that nothing of the working tree stands in for its files. */
-async function directoryOf(files: Tree): Promise<string> {
+async function directoryOf(files: Tree, installedFrom: string): Promise<string> {
   if (files.commit === null) return realpathSync(files.root);
-  const directory = scratchDirectory();
+  const directory = scratchBeside(installedFrom);
   for (const file of filesBelow(files, ".")) {
     mkdirSync(dirname(join(directory, file)), { recursive: true });
     writeFileSync(join(directory, file), (await files.readBytes(file)) ?? "");
@@ -67,7 +99,7 @@ function external(path: string, kind: string): OnResolveResult {
 }
 
 /** `chant-host/...` is this host's own copy, packages stay as installed, and the rest must be the plugin's own files. */
-function imports(directory: string, installedFrom: string): BundlerPlugin {
+function imports(directory: string, installedFrom: string, packages: Set<string>): BundlerPlugin {
   return {
     name: "imports",
     setup(bundler) {
@@ -79,6 +111,7 @@ function imports(directory: string, installedFrom: string): BundlerPlugin {
       );
       bundler.onResolve({ filter: /^[^./#]/ }, async ({ path, kind, pluginData }) => {
         if (pluginData || kind === "entry-point" || isBuiltin(path)) return undefined;
+        packages.add(path);
         const found = await bundler.resolve(path, { kind, resolveDir: installedFrom, pluginData: true });
         return found.errors.length > 0 ? { errors: found.errors } : external(found.path, kind);
       });
@@ -98,7 +131,8 @@ function describeFailure(failure: BuildFailure): Error {
   return new Error(isInFile ? `${location.file}:${location.line}:${location.column + 1}: ${text}` : text);
 }
 
-async function bundle(directory: string, installedFrom: string, source: BuildOptions): Promise<Uint8Array> {
+async function bundle({ directory, installedFrom, vet }: Origin, source: BuildOptions): Promise<Uint8Array> {
+  const packages = new Set<string>();
   const main = join(directory, "plugin");
   const { outputFiles = [] } = await build({
     ...source,
@@ -115,9 +149,12 @@ async function bundle(directory: string, installedFrom: string, source: BuildOpt
     define: OWN_PLACE,
     banner: { js: `${PLACE_HELPER}\nconst { require } = ${placeOf(main)};` },
     footer: { js: `//# sourceURL=${pathToFileURL(main).href}` },
-    plugins: [imports(directory, installedFrom)],
+    plugins: [imports(directory, installedFrom, packages)],
   }).catch((failure: BuildFailure) => Promise.reject(describeFailure(failure)));
-  return outputFiles[0]?.contents ?? new Uint8Array();
+  const [output] = outputFiles;
+  for (const [, name = ""] of output?.text.matchAll(CREATED_REQUIRE) ?? []) packages.add(name);
+  await vet([...packages].flatMap((specifier) => PACKAGE_NAME.exec(specifier) ?? []));
+  return output?.contents ?? new Uint8Array();
 }
 
 /** Bundles a plugin in memory, so that it needs no build and no install. A module runs when it is first imported. */
@@ -125,11 +162,13 @@ export async function bundlePlugin(
   files: Tree,
   codeFiles: readonly string[],
   installedFrom: string,
+  vet: Origin["vet"],
 ): Promise<PluginCode> {
-  const directory = await directoryOf(files);
+  const directory = await directoryOf(files, installedFrom);
+  const origin = { directory, installedFrom, vet };
   const loaders = codeFiles.map((file) => `${JSON.stringify(file)}: () => import(${JSON.stringify(file)})`);
   const stdin = { contents: `export default { ${loaders.join(", ")} };`, resolveDir: directory };
-  const code = Buffer.from(await bundle(directory, installedFrom, { stdin })).toString("base64");
+  const code = Buffer.from(await bundle(origin, { stdin })).toString("base64");
   const table = (await import(`data:text/javascript;base64,${code}`)) as {
     default: Record<string, () => Promise<Record<string, unknown>>>;
   };
@@ -138,7 +177,7 @@ export async function bundlePlugin(
     import: async (file) => (await table.default[file]?.()) ?? {},
     async moduleFile(source) {
       const file = join(scratchDirectory(), "module.mjs");
-      writeFileSync(file, await bundle(directory, installedFrom, { entryPoints: [source] }));
+      writeFileSync(file, await bundle(origin, { entryPoints: [source] }));
       return file;
     },
   };

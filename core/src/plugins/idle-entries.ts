@@ -9,6 +9,7 @@ import {
   pluginFailedEvent,
 } from "chant-host/plugin";
 import type { Condition, Manifest, SchemaProblem, TapManifest } from "chant-host/plugin";
+import { inputKeyOf } from "../commands/table.ts";
 import { closest } from "../json/suggest.ts";
 import { BUILT_INS } from "./built-in.ts";
 
@@ -61,21 +62,40 @@ function* unknownIds({
   }
 }
 
-function* unmeetable(when: Condition, pointer: string): Generator<SchemaProblem> {
+/** What another outside plugin declares can't be judged, since that one may be absent. */
+function namesOutsider({ needs = [], uses = [] }: Manifest): boolean {
+  return [...needs, ...uses].some((id) => !BUILT_INS.some(({ key }) => key === id));
+}
+
+function inputKeysOf({ commands = [], extends: extensions = [] }: Manifest): string[] {
+  const names = commands.flatMap((command) => command.arguments?.map(({ name }) => name) ?? []);
+  return [...names, ...[...commands, ...extensions].flatMap(({ options = [] }) => options.map(inputKeyOf))];
+}
+
+function* unmeetable(when: Condition, pointer: string, manifest: Manifest): Generator<SchemaProblem> {
+  if (Object.values(when).flat().length === 0)
+    yield problem(pointer, "this condition lists nothing, so it never holds", "Leave it out.");
   for (const key of FILE_CONDITIONS) {
     const index = when[key]?.findIndex((path) => path.includes("*")) ?? -1;
     if (index >= 0)
       yield problem(`${pointer}/${key}/${index}`, "a condition takes paths, and no globs", "Name the files.");
   }
+  const owners = [manifest, ...BUILT_INS.map((builtIn) => builtIn.manifest)];
+  for (const [index, name] of (namesOutsider(manifest) ? [] : (when.options ?? [])).entries()) {
+    if (name !== "json" && !owners.some((owner) => inputKeysOf(owner).includes(name)))
+      yield problem(
+        `${pointer}/options/${index}`,
+        `no command has the option ${name}`,
+        "Write a command's option, in camel case.",
+      );
+  }
   for (const [index, at] of (when.fields ?? []).entries()) {
-    if (
-      !at.includes("/x-") &&
-      !BUILT_INS.some(({ manifest }) => manifest.fields?.some((field) => field.at === at))
-    )
+    if (at.includes("/x-") && namesOutsider(manifest)) continue;
+    if (!owners.some(({ fields }) => fields?.some((field) => field.at === at)))
       yield problem(
         `${pointer}/fields/${index}`,
         `no plugin has the field ${at}`,
-        "Name a plugin's field, or leave out the condition.",
+        `List it under "fields", or its plugin under "uses".`,
       );
   }
 }
@@ -84,6 +104,6 @@ export function* idleEntries(manifest: Manifest): Generator<SchemaProblem> {
   yield* unknownIds(manifest);
   for (const list of ["checks", "taps", "contributes"] as const) {
     for (const [index, { when }] of (manifest[list] ?? []).entries())
-      if (when) yield* unmeetable(when, `/${list}/${index}/when`);
+      if (when) yield* unmeetable(when, `/${list}/${index}/when`, manifest);
   }
 }

@@ -6,6 +6,7 @@ import type { Home } from "../config/home.ts";
 import { findPackage } from "../pins/pins.ts";
 import { codeFilesOf } from "./declared.ts";
 import type { PluginCode } from "./known-plugin.ts";
+import { requireLinkedAsAtBase } from "./linked-packages.ts";
 
 /** Node runs no TypeScript from a package, and can't give one the API where chant-host is installed only globally. */
 async function runsAsItIs(files: Tree, sources: readonly string[]): Promise<boolean> {
@@ -33,9 +34,11 @@ export async function openCode(
     };
   }
   const { bundlePlugin } = await import("./bundling.ts");
-  return bundlePlugin(
-    files,
-    codeFiles,
-    isPath ? join((home.installed ?? home.tree).root, key) : realpathSync(files.root),
+  const installedFrom = isPath ? join((home.installed ?? home.tree).root, key) : realpathSync(files.root);
+  return bundlePlugin(files, codeFiles, installedFrom, (names) =>
+    requireLinkedAsAtBase(
+      names.flatMap((name) => findPackage(installedFrom, name) ?? []),
+      home,
+    ),
   );
 }

@@ -11,6 +11,7 @@ import { findPackage } from "../pins/pins.ts";
 import { verifyPinsOf } from "../pins/verify.ts";
 import { BUILT_INS } from "./built-in.ts";
 import type { KnownPlugin } from "./known-plugin.ts";
+import { requireLinkedAsAtBase } from "./linked-packages.ts";
 import { apiMismatch, manifestProblem } from "./manifest-rules.ts";
 import { openCode } from "./outside-code.ts";
 import type { SchemaSlot } from "./schema-slots.ts";
@@ -63,6 +64,7 @@ function withLongTaps(manifest: Manifest): Manifest {
 /** Reads the manifest of a plugin that the host config names. `given` has its files, if a preset found them. */
 export async function readOutsidePlugin(key: string, home: Home, given?: Tree): Promise<KnownPlugin> {
   const files = given ?? findFiles(key, home);
+  if (!isPathKey(key)) await requireLinkedAsAtBase([files], home);
   const shown = (file: string): string => posix.join(isPathKey(key) ? key : `node_modules/${key}`, file);
   const read = async (file: string): Promise<string | null> => readSource(files, file, INVALID);
 

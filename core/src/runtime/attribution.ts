@@ -1,4 +1,4 @@
-import { ChantError, isChantError, messageOf } from "chant-host/plugin";
+import { ChantError, isChantError, isJsonObject, messageOf } from "chant-host/plugin";
 import type { Awaitable } from "chant-host/plugin";
 import type { KnownPlugin } from "../plugins/known-plugin.ts";
 import type { Observer, PluginCall } from "./context.ts";
@@ -78,6 +78,37 @@ export class Attribution {
           : property;
       },
     });
+  }
+
+  /** A hook's payload for one tap. The listeners and tests that the tap hands to its methods stay its plugin's. */
+  lend(plugin: KnownPlugin, site: CallSite, payload: unknown): unknown {
+    if (plugin.source === "built-in" || !isJsonObject(payload)) return payload;
+    const methods = Object.entries<unknown>(payload).filter(([, value]) => typeof value === "function");
+    if (methods.length === 0) return payload;
+    const lent = methods.map(([key, method]) => [
+      key,
+      (...args: unknown[]) =>
+        (method as Callable).apply(
+          payload,
+          args.map((arg) => this.#owned(plugin, site, arg)),
+        ),
+    ]);
+    return Object.freeze({ ...payload, ...Object.fromEntries(lent) });
+  }
+
+  #owned(plugin: KnownPlugin, site: CallSite, value: unknown): unknown {
+    if (typeof value !== "function") return value;
+    const apply = (target: Callable, self: unknown, args: unknown[]): unknown => {
+      try {
+        const result = Reflect.apply(target, self, args);
+        return result instanceof Promise
+          ? this.call(plugin, site, () => result)
+          : this.#owned(plugin, site, result);
+      } catch (error) {
+        throw crashOf(plugin, site, error);
+      }
+    };
+    return new Proxy(value as Callable, { apply });
   }
 
   async #announce(plugin: KnownPlugin, site: CallSite, thrown: unknown): Promise<ChantError> {

@@ -33,7 +33,7 @@ async function refuseIfBaseIsHidden(repository: Repository): Promise<void> {
 
 function unusable(base: Base, error: ChantError): ChantError {
   // A pin of another reader is not a fault of base: the command line hands over to it.
-  if (error.details.reader) return error;
+  if (error.details.reader || error.code === "base-unusable") return error;
   const message = `the rules at base (${base.from} ${base.commit.slice(0, 12)}) can't be loaded: ${error.code}: ${error.message}`;
   return new ChantError("base-unusable", message, {
     location: error.location,

@@ -148,7 +148,11 @@ export class Hooks {
   async #load({ plugin, hook, name }: Tap): Promise<TapFunction> {
     const { activation } = this.dependencies;
     const value = await activation.value<TapFunction>(plugin, keys.tap(hook, name));
-    return name === null ? value : checkAsTap(value as CheckFunction, await activation.view(plugin));
+    if (name !== null) return checkAsTap(value as CheckFunction, await activation.view(plugin));
+    if (!hook.startsWith("host.") || !value.constructor.name.endsWith("GeneratorFunction")) return value;
+    return () => {
+      throw new Error("a tap can't be a generator, since nothing would run it");
+    };
   }
 
   /** Runs a tap only when it matters, timed and in its plugin's name. */
@@ -164,7 +168,9 @@ export class Hooks {
         return undefined;
       try {
         const tap = await load();
-        const answer = await attribution.call(plugin, { during: hook, subject: name }, () => tap(payload));
+        const site = { during: hook, subject: name };
+        const given = name === null ? attribution.lend(plugin, site, payload) : payload;
+        const answer = await attribution.call(plugin, site, () => tap(given));
         return call.settle(answer, info, payload);
       } catch (error) {
         if (!call.recover || !isChantError(error)) throw error;

@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { foldHook } from "chant-host/plugin";
+import { ChantError, foldHook, isJsonObject } from "chant-host/plugin";
 import type { FoldDecision, FoldedEntity, FoldSession, Plugin } from "chant-host/plugin";
 import { isWithin } from "chant-host/plugin-kit";
 import { modulePoint } from "../contract.ts";
@@ -19,6 +19,12 @@ export interface SessionOptions extends BuildInputs, SandboxQuery {
   readonly projectDir: string;
   readonly onOutput?: (line: string) => void;
   readonly signal?: AbortSignal;
+}
+
+/** The guards refuse by their answer, so a tap or listener here that does so means the same. */
+function obeyVeto(answer: unknown): void {
+  if (!isJsonObject(answer) || typeof answer.code !== "string" || typeof answer.message !== "string") return;
+  throw new ChantError(answer.code, answer.message, answer);
 }
 
 /** What one fold, and the run that may follow it, have in common. */
@@ -73,8 +79,9 @@ export class Session {
   }
 
   async announce(decisions: readonly FoldDecision[], entities?: readonly FoldedEntity[]): Promise<void> {
-    for (const listener of this.#listeners) for (const decision of decisions) await listener(decision);
-    if (entities) for (const listener of this.#entityListeners) await listener(entities);
+    for (const listener of this.#listeners)
+      for (const decision of decisions) obeyVeto(await listener(decision));
+    if (entities) for (const listener of this.#entityListeners) obeyVeto(await listener(entities));
   }
 
   async #fireHook(wanted: string | null): Promise<void> {
@@ -85,7 +92,8 @@ export class Session {
       onEntities: (listener) => void this.#entityListeners.push(listener),
       onDecision: (listener) => void this.#listeners.push(listener),
     };
-    await this.plugin.call(foldHook, session, { subject: wanted ?? undefined });
+    const answers = await this.plugin.call(foldHook, session, { subject: wanted ?? undefined });
+    for (const { answer } of answers) obeyVeto(answer);
   }
 
   /** Untrusted sources mustn't have us read for them, by `..` or a link, what is no part of their repository. */

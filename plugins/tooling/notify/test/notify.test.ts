@@ -137,8 +137,13 @@ describe("a run", () => {
     ]);
   });
 
-  test("takes the targets from base, and runs no script that the branch changed", async () => {
-    const workspace = start(notifying([{ events: ["ops.run-finished"], command: ["sh", "tell.sh"] }]), {
+  test.each(
+    [
+      ["sh", "tell.sh"],
+      ["sh", "-c", "sh ./tell.sh && true"],
+    ].map((command) => [command]),
+  )("takes the targets from base, and runs no script that the branch changed: %j", async (command) => {
+    const workspace = start(notifying([{ events: ["ops.run-finished"], command }]), {
       "tell.sh": "cat >> .log",
     });
     workspace.git("switch", "--quiet", "--create", "change");

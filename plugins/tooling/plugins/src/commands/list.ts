@@ -1,3 +1,4 @@
+import { screenService } from "chant-host/contracts/secrets";
 import { checksHook, pointerTo } from "chant-host/plugin";
 import type {
   Catalogue,
@@ -5,6 +6,7 @@ import type {
   CommandResult,
   Json,
   Manifest,
+  Plugin,
   PluginListing,
   Style,
 } from "chant-host/plugin";
@@ -106,14 +108,32 @@ function textOf({ plugins, configFile }: PluginListDocument, catalogue: Catalogu
   ].join("\n\n");
 }
 
+/** The list is pasted into tickets and CI logs. */
+async function withoutSecrets(plugin: Plugin, listed: ListedPlugin): Promise<ListedPlugin> {
+  const screen = Object.keys(listed.options).length > 0 && (await plugin.optional(screenService));
+  if (!screen) return listed;
+  const options = { ...listed.options };
+  for (const [name, option] of Object.entries(options)) {
+    const text = Buffer.from(JSON.stringify({ [name]: option.value }, null, 1));
+    // Clearing a find takes base's exceptions, and this command must work while base is broken.
+    const isSecret = await screen.scan("options.json", text).then(
+      (found) => found.length > 0,
+      () => true,
+    );
+    if (isSecret) options[name] = { ...option, value: "(hidden)" };
+  }
+  return { ...listed, options };
+}
+
 export default async function list({
   plugin,
 }: CommandCall<object>): Promise<CommandResult<PluginListDocument>> {
   const { catalogue } = plugin;
   const isOutside = ({ source }: ListedPlugin): number => Number(source !== "built-in");
-  const plugins = (await catalogue.verify())
+  const listed = (await catalogue.verify())
     .map((listing) => describe(catalogue, listing))
     .sort((a, b) => isOutside(a) - isOutside(b) || compareText(a.key, b.key));
+  const plugins = await Promise.all(listed.map((one) => withoutSecrets(plugin, one)));
   const data = { configFile: catalogue.configFile, plugins };
   return { data, text: (style) => textOf(data, catalogue, style) };
 }

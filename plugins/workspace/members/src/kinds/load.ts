@@ -75,11 +75,13 @@ export async function loadKinds(
     try {
       testsByKind.set(kind, testsOf(kind.probe, clauses));
     } catch (error) {
-      if (!kind.pin) throw error;
-      problems.push({
-        pin: kind.pin,
-        message: `the kind "${kind.name}" can't be probed: ${messageOf(error)}`,
-      });
+      const message = `the kind "${kind.name}" can't be probed: ${messageOf(error)}`;
+      if (!kind.pin)
+        throw new ChantError("plugin-failed", message, {
+          remedy: "Correct its probe in the plugin that adds it.",
+          cause: error,
+        });
+      problems.push({ pin: kind.pin, message });
     }
   }
   const all = new Map([...testsByKind.keys()].map((kind) => [kind.name, kind]));

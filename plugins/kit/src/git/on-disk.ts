@@ -54,9 +54,45 @@ export async function sameOnDisk(
 const OVERLOOKED_ENTRY = /\0[a-zS] \d+ (\w+) \d\t([^\0]+)/g;
 
 /** The files that differ from the index, and that git was told not to look at. */
-export async function overlookedEdits(repository: Repository): Promise<string[]> {
-  const listing = `\0${await repository.run(["ls-files", "-z", "-v", "--stage"])}`;
+export async function overlookedEdits(
+  repository: Repository,
+  below: readonly string[] = [],
+): Promise<string[]> {
+  const listing = `\0${await repository.run(["--literal-pathspecs", "ls-files", "-z", "-v", "--stage", "--", ...below])}`;
   const staged = new Map(Array.from(listing.matchAll(OVERLOOKED_ENTRY), ([, id, path = ""]) => [path, id]));
   const onDisk = await blobIdsOnDisk(repository, staged.keys());
   return [...onDisk].filter(([path, id]) => id !== staged.get(path)).map(([path]) => path);
+}
+
+const STATUS = [
+  "status",
+  "--porcelain",
+  "-z",
+  "--no-renames",
+  "--untracked-files=all",
+  "--ignore-submodules=none",
+];
+/** Two letters of status and a space. */
+const PATH_OFFSET = 3;
+
+export interface UncommittedFile {
+  /** From the git root. */
+  readonly path: Buffer;
+  readonly isUntracked: boolean;
+}
+
+/** The files that differ from HEAD and that git does not ignore, even those that it was told not to look at. */
+export async function uncommittedFiles(
+  repository: Repository,
+  below: readonly string[] = [],
+): Promise<UncommittedFile[]> {
+  const [status, overlooked] = await Promise.all([
+    repository.runBytes(["--literal-pathspecs", "--no-optional-locks", ...STATUS, "--", ...below]),
+    overlookedEdits(repository, below),
+  ]);
+  const shown = fieldsOf(status).map((field) => ({
+    path: field.subarray(PATH_OFFSET),
+    isUntracked: field.toString().startsWith("??"),
+  }));
+  return [...shown, ...overlooked.map((path) => ({ path: Buffer.from(path), isUntracked: false }))];
 }

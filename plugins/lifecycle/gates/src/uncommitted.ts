@@ -5,38 +5,14 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Git, Repository } from "chant-host/plugin";
 import { isWithin, pathFrom, sortedJson } from "chant-host/plugin-kit";
-import { fieldsOf, overlookedEdits } from "chant-host/plugin-kit/git";
+import { uncommittedFiles } from "chant-host/plugin-kit/git";
+import type { UncommittedFile } from "chant-host/plugin-kit/git";
 import { isOwnLog } from "./own-logs.ts";
 
-const STATUS = [
-  "--no-optional-locks",
-  "status",
-  "--porcelain",
-  "-z",
-  "--no-renames",
-  "--untracked-files=all",
-  "--ignore-submodules=none",
-];
-/** Two letters of status and a space. */
-const PATH_OFFSET = 3;
 const EXECUTABLE = 0o100;
 
 /** What is on disk, by path from the git root. */
 export type Uncommitted = Readonly<Record<string, string>>;
-
-interface Entry {
-  readonly path: Buffer;
-  readonly isUntracked: boolean;
-}
-
-async function listUncommitted(repository: Repository): Promise<Entry[]> {
-  const [status, overlooked] = await Promise.all([repository.runBytes(STATUS), overlookedEdits(repository)]);
-  const shown = fieldsOf(status).map((field) => ({
-    path: field.subarray(PATH_OFFSET),
-    isUntracked: field.toString().startsWith("??"),
-  }));
-  return [...shown, ...overlooked.map((path) => ({ path: Buffer.from(path), isUntracked: false }))];
-}
 
 async function contentOf(file: Buffer): Promise<string> {
   const hash = createHash("sha256");
@@ -59,7 +35,7 @@ async function stateOf(git: Git, path: Buffer): Promise<string> {
 }
 
 /** A committed file is never taken for a log. */
-async function isLog(file: Buffer, { isUntracked }: Entry): Promise<boolean> {
+async function isLog(file: Buffer, { isUntracked }: UncommittedFile): Promise<boolean> {
   const stats = isUntracked ? await lstat(file).catch(() => null) : null;
   return stats !== null && isOwnLog(file, stats);
 }
@@ -73,7 +49,7 @@ export async function uncommittedIn(
   const { root } = repository;
   const skipped = exempt.map((path) => pathFrom(root, path));
   const states = new Map<string, string>();
-  for (const entry of await listUncommitted(repository)) {
+  for (const entry of await uncommittedFiles(repository)) {
     const path = entry.path.toString();
     const file = Buffer.concat([Buffer.from(`${root}/`), entry.path]);
     if (skipped.some((dir) => isWithin(path, dir)) || (await isLog(file, entry))) continue;

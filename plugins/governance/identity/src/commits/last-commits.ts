@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { GitHistory } from "chant-host/contracts/history";
 import type { Repository } from "chant-host/plugin";
+import { uncommittedFiles } from "chant-host/plugin-kit/git";
 import type { Change } from "chant-host/plugin-kit/git";
 
 /** Git's time grows with each pathspec, so past this many it is quicker to look at the whole tree. */
@@ -12,9 +13,7 @@ function pathspecsFor(paths: readonly string[]): string[] {
 }
 
 async function uncommitted(repository: Repository, pathspecs: readonly string[]): Promise<Set<string>> {
-  const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", ...pathspecs];
-  const listing = await repository.run(["--literal-pathspecs", "--no-optional-locks", ...status]);
-  return new Set(listing.split("\0").map((entry) => entry.slice(3)));
+  return new Set((await uncommittedFiles(repository, pathspecs)).map(({ path }) => path.toString()));
 }
 
 /** One listing, since looking each path up reads its whole directory again. */

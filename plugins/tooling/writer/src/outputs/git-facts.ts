@@ -2,15 +2,7 @@ import { dirname, join } from "node:path";
 import { ChantError } from "chant-host/plugin";
 import type { Repository } from "chant-host/plugin";
 import { realPathOf } from "chant-host/plugin-kit";
-
-const LIST_UNCOMMITTED = [
-  "--no-optional-locks",
-  "status",
-  "--porcelain",
-  "-z",
-  "--no-renames",
-  "--untracked-files=all",
-];
+import { uncommittedFiles } from "chant-host/plugin-kit/git";
 
 const FIND_DATA_IMPORTS = [
   ...["grep", "-z", "--only-matching", "--untracked", "-I"],
@@ -45,10 +37,6 @@ async function importersIn(repository: Repository, root: string): Promise<Map<st
 
 export async function readGitFacts(repository: Repository): Promise<GitFacts> {
   const root = realPathOf(repository.root);
-  const [status, importers] = await Promise.all([
-    repository.run(LIST_UNCOMMITTED),
-    importersIn(repository, root),
-  ]);
-  const lines = status.split("\0").filter(Boolean);
-  return { uncommitted: new Set(lines.map((line) => join(root, line.slice("XY ".length)))), importers };
+  const [files, importers] = await Promise.all([uncommittedFiles(repository), importersIn(repository, root)]);
+  return { uncommitted: new Set(files.map(({ path }) => join(root, path.toString()))), importers };
 }

@@ -12,7 +12,7 @@ import type {
   Workspace,
 } from "chant-host/plugin";
 import { downThePath, joinPath, oneLine } from "chant-host/plugin-kit";
-import { tipOf } from "chant-host/plugin-kit/git";
+import { tipOf, uncommittedFiles } from "chant-host/plugin-kit/git";
 import type { ExportDocument, ExportInput, ExportManifest } from "../../contract.ts";
 import { chooseMembers, chooseTarget } from "../choose.ts";
 import { exportedDeclaration } from "../declaration.ts";
@@ -38,21 +38,13 @@ async function originOf(
   workspace: Workspace,
   { dirs }: Selection,
 ): Promise<ExportManifest["from"]> {
-  const args = [
-    "--no-optional-locks",
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--untracked-files=all",
-  ];
-  const [revision, status] = await Promise.all([tipOf(repository, "HEAD"), repository.run(args)]);
+  const [revision, files] = await Promise.all([tipOf(repository, "HEAD"), uncommittedFiles(repository)]);
   const places = new Set([workspace.file, ...dirs].map((place) => joinPath(workspace.displayRoot, place)));
   const isCarried = downThePath(false, (above, path) => above || places.has(path));
   return {
     workspace: workspace.name,
     revision,
-    dirty: status.split("\0").some((line) => isCarried(line.slice(3))),
+    dirty: files.some(({ path }) => isCarried(path.toString())),
   };
 }
 

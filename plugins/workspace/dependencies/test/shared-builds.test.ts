@@ -172,4 +172,44 @@ commands = [["pytest", { replace = "posargs", default = ["app/tests"], extend = 
   ])("tox is also read from %s: %#", async (file, text) => {
     expect(await reached(projects({ [file]: text }), "lib/x.py")).toEqual(["app", "lib"]);
   });
+
+  const nox = (body, head = "") => `import nox\n${head}\n@nox.session(\n    python="3.12",\n)\n${body}
+@nox.session\ndef lint(session):\n    session.install("ruff")\n    session.run("ruff", "app", "lib", "other")\n`;
+  const hatch = (prefix) => `[${prefix}envs.default]\ndependencies = ["my-lib @ {root:uri}/lib"]
+[${prefix}envs.a.scripts]\nrun = "pytest {args:app/tests}"
+[${prefix}envs.lint]\ndetached = true\nscripts.run = "ruff app lib other"`;
+
+  test.each([
+    ["noxfile.py", nox('def a(s):\n    s.install("-e", "lib")\n    s.run("pytest", "app")')],
+    ["noxfile.py", nox('def test_app(s):\n    # "other"\n    s.install("my-lib[extra]>=1")')],
+    ["noxfile.py", nox('def a(s):\n    s.install("-r", "pins.txt")\n    s.chdir("app")')],
+    [
+      "noxfile.py",
+      nox('def a(s):\n    setup(s)\n    s.chdir("app")', 'def setup(s):\n    s.install("./lib")'),
+    ],
+    ["hatch.toml", hatch("")],
+    ["pyproject.toml", hatch("tool.hatch.")],
+    ["hatch.toml", '[envs.app]\nworkspace.members = [{ path = "lib" }]'],
+    [
+      "pyproject.toml",
+      '[dependency-groups]\ng = ["my-lib"]\n[tool.hatch.envs.app]\ndependency-groups = ["g"]',
+    ],
+  ])("what %s installs counts for the project that it names: %#", async (file, text) => {
+    const workspace = projects({ [file]: text, "pins.txt": "-e lib" });
+    expect(await reached(workspace, "lib/x.py")).toEqual(["app", "lib"]);
+    expect(await reached(workspace, "app/x.py")).toEqual(["app"]);
+  });
+
+  test.each([
+    ["a constant", 'def a(s):\n    s.install(*NEEDS)\n    s.run("pytest", "app")', ["app", "lib"]],
+    [
+      "tests with no place",
+      'def a(s):\n    s.install("./lib")\n    s.run("pytest")',
+      ["app", "lib", "other"],
+    ],
+  ])("a nox session is taken widely: %s", async (_name, body, expected) => {
+    const workspace = projects({ "noxfile.py": nox(body, 'NEEDS = [\n    "./lib",\n]') });
+    expect(await reached(workspace, "lib/x.py")).toEqual(expected);
+    expect(await reached(workspace, { "noxfile.py": "import nox" })).toEqual(["app", "lib", "other"]);
+  });
 });

@@ -4,8 +4,11 @@ import { readManifestText, selfAndAncestors } from "chant-host/plugin-kit";
 import type { Need, Package, PackageManifest, Reading } from "../../../contract.ts";
 import { parentOf, resolveFrom } from "../../files/paths.ts";
 import { readEachLater } from "../../formats/readings.ts";
+import { hatchEnvironmentsIn } from "./hatch.ts";
+import { noxSessionsIn } from "./nox.ts";
 import { readPipfile, readPyproject } from "./pyproject.ts";
 import { addRequirements, inclusionIn, Needs, normalName } from "./requirements.ts";
+import { installsByProject } from "./sessions.ts";
 import { readSetupCfg, readSetupPy } from "./setuptools.ts";
 import { requirementsByProject } from "./tox.ts";
 
@@ -14,7 +17,7 @@ type Reader = (
   needs: Needs,
 ) => Pick<Package, "name" | "gathers" | "codeless"> & { files: string[] };
 
-/** tox is read apart, as one file may speak of many projects. */
+/** tox, nox and Hatch are read apart, as one file may speak of many projects. */
 const readNothing: Reader = () => ({ name: null, files: [] });
 
 const READERS: Readonly<Record<string, Reader>> = {
@@ -22,6 +25,8 @@ const READERS: Readonly<Record<string, Reader>> = {
   Pipfile: readPipfile,
   "tox.ini": readNothing,
   "tox.toml": readNothing,
+  "hatch.toml": readNothing,
+  "noxfile.py": () => ({ name: null, files: [], codeless: true }),
   "setup.cfg": readSetupCfg,
   "setup.py": readSetupPy,
 };
@@ -81,21 +86,21 @@ async function readProject(tree: Tree, manifest: PackageManifest): Promise<Packa
   };
 }
 
-/** What tox installs for the tests of the project at `dir`, which only those tests get. */
+/** What tox, nox or Hatch installs for the tests of the project at `dir`, which only those tests get. */
 async function readTested(
   tree: Tree,
-  tox: PackageManifest,
+  runner: PackageManifest,
   dir: string,
   lines: Iterable<string>,
 ): Promise<Package> {
   const needs = new Needs();
-  const home = parentOf(tox.path);
+  const home = parentOf(runner.path);
   const files: Need[] = [];
   for (const line of lines) {
     const file = inclusionIn(line);
     const at = [posix.basename(line.split(" ").at(-1) ?? "")];
     if (file === undefined) needs.add(line, { at });
-    else files.push({ target: `/${resolveFrom(tox.path, file)}`, at });
+    else files.push({ target: `/${resolveFrom(runner.path, file)}`, at });
   }
   const inputs = await addFiles(tree, home, needs, files);
   const forTests = (need: Need): Need => ({ ...need, development: true, testOnly: true });
@@ -106,6 +111,7 @@ async function readTested(
     needsNames: needs.needsNames.map(forTests),
     needsPaths: needs.needsPaths.filter((need) => isMeant(tree, home, need)).map(forTests),
     inputs: inputs.map(forTests),
+    settings: [runner.path],
     mentions: [],
   };
 }
@@ -114,7 +120,14 @@ export default function readProjects(manifests: readonly PackageManifest[], tree
   const projects = new Map(manifests.map(({ path }) => [projectOf(path), projectOf(path)]));
   return readEachLater(manifests, async (manifest) => {
     const project = await readProject(tree, manifest);
-    const tested = [...requirementsByProject(manifest, tree, projects)];
+    const sessions =
+      posix.basename(manifest.path) === "noxfile.py"
+        ? noxSessionsIn(manifest.text)
+        : await hatchEnvironmentsIn(manifest, tree);
+    const tested = [
+      ...requirementsByProject(manifest, tree, projects),
+      ...installsByProject(sessions, parentOf(manifest.path), tree, projects),
+    ];
     return [
       project,
       ...(await Promise.all(tested.map(([dir, lines]) => readTested(tree, manifest, dir, lines)))),

@@ -26,7 +26,7 @@ export function readSetupCfg({ text }: PackageManifest, needs: Needs): Setup {
   return setup;
 }
 
-const STRING = /"""[^]*?"""|'''[^]*?'''|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'/;
+export const STRING = /"""[^]*?"""|'''[^]*?'''|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'/;
 const PYTHON_TOKEN = new RegExp(`#.*|${STRING.source}|\\b(\\w+)\\s*=(?!=)`, "g");
 /** The arguments whose words may be a package's name by chance. */
 const DESCRIBING =

@@ -9,7 +9,7 @@ import { toxOptionsIn } from "./tox-options.ts";
 
 const INSTALLS = /\bpip3? +install\s(.*)/;
 const ARGUMENT = /(?:-[erc]\s*)?[^\s"']+/g;
-const RUNS_TESTS = /(?:\b|py|unit|s)tests?\b|\b(?:nose|behave|coverage)/;
+export const RUNS_TESTS = /(?:\b|py|unit|s)tests?\b|\b(?:nose|behave|coverage)/;
 
 /** What an environment installs, as lines of a requirements file. */
 function requirementsOf(tox: ToxEnvironments, environment: string): string[] {
@@ -28,9 +28,9 @@ function placesOf(tox: ToxEnvironments, environment: string, dir: string): strin
 }
 
 /** The projects that an environment is named after. `test-sdk-json` speaks of `sdk-json`, and not of `sdk`. */
-function namedBy(environment: string, projects: readonly string[]): string[] {
-  const wordsOf = (project: string): string => `-${posix.basename(project)}-`;
-  const named = projects.filter((project) => `-${environment}-`.includes(wordsOf(project)));
+export function namedBy(environment: string, projects: readonly string[]): string[] {
+  const wordsOf = (path: string): string => `-${posix.basename(path).replaceAll("_", "-")}-`;
+  const named = projects.filter((project) => wordsOf(environment).includes(wordsOf(project)));
   const isPartOf = (words: string, longer: string): boolean => longer !== words && longer.includes(words);
   return named.filter((project) => !named.some((other) => isPartOf(wordsOf(project), wordsOf(other))));
 }

@@ -201,6 +201,11 @@ commands = [["pytest", { replace = "posargs", default = ["app/tests"], extend = 
   });
 
   test.each([
+    [
+      "a computed directory",
+      'def test_app(s):\n    s.install("./lib")\n    s.chdir(s.posargs[0])',
+      ["app", "lib", "other"],
+    ],
     ["a constant", 'def a(s):\n    s.install(*NEEDS)\n    s.run("pytest", "app")', ["app", "lib"]],
     [
       "tests with no place",

@@ -4,13 +4,14 @@ import { STRING } from "./setuptools.ts";
 
 const COMMENT_OR_STRING = new RegExp(`#.*|${STRING.source}`, "g");
 /** A line at the margin starts a statement, unless it closes a bracket or follows a decorator. */
-const STATEMENT_START = /^(?=[\w@])(?<!^@.*\n(?:[\s)].*\n)*)/m;
+const STATEMENT_START = /^(?=[\w@])(?<!^@.*\n(?:(?:[ \t)].*)?\n)*)/m;
 const DEFINED = /^(?:def|class) +(\w+)|^(\w+)/m;
 const SESSION = /@(?:\w+\.)?session\b|\bnox\.session\(/;
 const INSTALL_CALL = /\b\w*install\((?:[^()]|\([^()]*\))*\)|\brun\w*\([^()]*["']install["'][^()]*\)/g;
 
-/** They start a statement that defines nothing by that name. */
-const NOT_DEFINED = new Set(["nox", "if", "else", "for", "with", "try", "except", "import", "from"]);
+const CHANGE_OF_DIRECTORY = /\.(?:chdir|cd)\(.*/g;
+/** These may define any name. */
+const COMPOUND = /^(?:if|elif|else|for|while|with|try|except|finally)\b/;
 
 function stringsIn(code: string): string[] {
   return [...code.matchAll(COMMENT_OR_STRING)].flatMap(({ 1: double, 2: single }) => double ?? single ?? []);
@@ -36,19 +37,29 @@ export function noxSessionsIn(text: string): Session[] {
     const [, defined, assigned] = DEFINED.exec(source) ?? [];
     return { name: defined ?? assigned ?? "", source };
   });
-  const byName = groupBy(statements, ({ name }) => name);
+  const byName = groupBy(
+    statements.filter(({ source }) => !COMPOUND.test(source)),
+    ({ name }) => name,
+  );
   // Sessions may also be made in a loop or by a function, which then stands for them.
   const sessions = statements.filter(({ source }) => SESSION.test(source));
+  const common = statements.filter(({ source }) => COMPOUND.test(source) && !SESSION.test(source));
 
   return sessions.map((session) => {
-    const used = new Set([session]);
+    const used = new Set([session, ...common]);
     for (const { source } of used) {
       for (const word of source.replaceAll(COMMENT_OR_STRING, namesFilledIn).match(/(?<![.\w])\w+/g) ?? [])
-        for (const statement of byName.get(word) ?? []) if (!NOT_DEFINED.has(word)) used.add(statement);
+        for (const statement of byName.get(word) ?? []) used.add(statement);
     }
     const whole = [...used].map(({ source }) => source).join("");
     const calls = whole.match(INSTALL_CALL) ?? [];
     const installs = stringsIn(calls.some(isComputed) ? whole : calls.join("\n"));
-    return { name: session.name, installs, works: stringsIn(whole.replaceAll(INSTALL_CALL, "")) };
+    const works = stringsIn(whole.replaceAll(INSTALL_CALL, ""));
+    return {
+      name: session.name,
+      installs,
+      works,
+      mayRoam: whole.match(CHANGE_OF_DIRECTORY)?.some(isComputed),
+    };
   });
 }

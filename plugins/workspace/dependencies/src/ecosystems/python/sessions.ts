@@ -10,6 +10,8 @@ export interface Session {
   readonly installs: readonly string[];
   /** The others, such as its commands. */
   readonly works: readonly string[];
+  /** It computes the directory that it works in. */
+  readonly mayRoam?: boolean;
 }
 
 const REQUIREMENTS_FILE = /\.(?:txt|in)$/;
@@ -47,11 +49,13 @@ export function installsByProject(
     return [word, ...others.map((project) => `./${posix.relative(`/${dir}`, `/${project}`)}`)];
   }
 
-  for (const { name, installs, works } of sessions) {
+  for (const { name, installs, works, mayRoam } of sessions) {
     const lines = installs.flatMap(wordsIn).filter(Boolean).flatMap(linesFor);
     const named = [...works.flatMap(wordsIn).flatMap(projectsAt), ...namedBy(name, inner)];
-    // Tests that are given no place are collected from every project below.
-    const isEverywhere = named.length === 0 && [name, ...works].some((text) => RUNS_TESTS.test(text));
+    // Tests that are given no known place may be those of any project below.
+    const isEverywhere =
+      (mayRoam || named.length === 0) &&
+      [name.replaceAll("_", "-"), ...works].some((text) => RUNS_TESTS.test(text));
     for (const project of new Set([dir, ...(isEverywhere ? inner : named)]))
       byProject.set(project, new Set([...(byProject.get(project) ?? []), ...lines]));
   }

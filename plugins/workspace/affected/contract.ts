@@ -20,6 +20,8 @@ export type Cause =
   | { readonly type: "declaration" }
   /** It reads an output of a member that is affected or removed. */
   | { readonly type: "link"; readonly member: string }
+  /** It may have a join to such a member, and `message` says why that can't be known. */
+  | { readonly type: "possible-link"; readonly member: string; readonly message: string }
   /** Its manifest depends on the package of such a member. */
   | { readonly type: "dependency"; readonly member: string; readonly ecosystem: string };
 
@@ -47,7 +49,7 @@ export interface AffectedDocument {
   readonly unowned: readonly string[];
   /** The changed paths that any member may read, and that so affect them all. */
   readonly shared: readonly string[];
-  /** The plugins whose fields would have been followed, were they not switched off. */
+  /** The plugins whose fields or files would have been followed, were they not switched off. */
   readonly unfollowed: readonly string[];
   readonly summary: { readonly paths: number; readonly affected: number; readonly members: number };
 }

@@ -194,6 +194,8 @@ export interface DependencyGraph {
   readonly files: readonly string[];
   readonly nodes: readonly PackageNode[];
   readonly problems: readonly Problem[];
+  /** The plugins that are off, and would have read edges from this repository. */
+  readonly unfollowed: readonly string[];
   nodeAt(dir: string): PackageNode | undefined;
   /** The first is at the member's own directory. */
   nodesOf(member: Member): readonly PackageNode[];
@@ -218,6 +220,13 @@ export interface Link {
   readonly pointer: string;
 }
 
+export interface PossibleLink {
+  readonly consumer: Member;
+  readonly producers: readonly Member[];
+  /** Why it can't be known. */
+  readonly reasonFor: (producer: Member) => string;
+}
+
 export interface Dependencies {
   /** Loads a workspace whose graph will be asked for, while git lists its files. With null, it reads the current one. */
   load(place: WorkspacePlace | null): Promise<Workspace>;
@@ -225,6 +234,8 @@ export interface Dependencies {
   graph(workspace: Workspace): Promise<DependencyGraph>;
   /** Declared links whatever their status, and each candidate of an inferred join. */
   links(workspace: Workspace): Promise<readonly Link[]>;
+  /** The joins that can't be ruled out without running code. They are no edges of the graph. */
+  possibleLinks(workspace: Workspace): Promise<readonly PossibleLink[]>;
 }
 
 export const dependenciesService: ServiceToken<Dependencies> = defineService("dependencies.service");
@@ -264,6 +275,8 @@ export interface Step {
   readonly ecosystem: string | null;
   readonly development: boolean;
   readonly location: Location;
+  /** For a link that is only possible: why it can't be known. */
+  readonly doubt?: string;
 }
 
 export interface WhyDocument {

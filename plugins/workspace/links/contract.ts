@@ -68,6 +68,23 @@ export interface Ports {
   readonly parameters: readonly Port[];
   /** Why there may be more outputs than these, or null if there are none. */
   readonly incomplete: string | null;
+  /** What may be more parameters than these. */
+  readonly hidden?: readonly HiddenParameter[];
+}
+
+export interface HiddenParameter {
+  /** What its name must hold, since a list or a composite adds to the name of its export. Empty if that is unknown. */
+  readonly stem: string;
+  readonly reason: string;
+}
+
+/** Joins that the sources neither show nor rule out. */
+export interface PossibleJoin {
+  readonly consumer: Member;
+  /** It has no other link to these. */
+  readonly producers: readonly Member[];
+  /** Why it can't be known. */
+  readonly reasonFor: (producer: Member) => string;
 }
 
 export interface Links {
@@ -75,6 +92,8 @@ export interface Links {
   rows(workspace: Workspace): Promise<readonly LinkRow[]>;
   /** The same rows, for a caller that has read the `chant` members itself. One that is left out counts as unread. */
   resolve(workspace: Workspace, ports: ReadonlyMap<Member, Ports>): Promise<LinkRow[]>;
+  /** What `rows` may lack, since some parameters or outputs can't be read without running code. */
+  possibleJoins(workspace: Workspace): Promise<readonly PossibleJoin[]>;
 }
 
 export const linksService: ServiceToken<Links> = defineService("links.service");

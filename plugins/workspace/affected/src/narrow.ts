@@ -1,6 +1,7 @@
 import type { Request, Test } from "chant-host/contracts/selection";
 import { ChantError, inject } from "chant-host/plugin";
 import { selfAndAncestors } from "chant-host/plugin-kit";
+import { requireFollowed } from "../../shared/unfollowed.ts";
 import { changeServices, readChange } from "./change.ts";
 import type { Services } from "./change.ts";
 import { traceImpact } from "./impact/trace.ts";
@@ -15,12 +16,7 @@ async function isAffected(services: Services, { workspace, input }: Request): Pr
   }
   const change = await readChange(services, { range }, workspace);
   const { paths, causesOf, packages, shared, unfollowed } = await traceImpact(services, change);
-  const [off] = unfollowed;
-  if (off) {
-    throw new ChantError("plugin-disabled", `--affected would miss projects while the ${off} plugin is off`, {
-      remedy: `Run \`chant plugins enable ${off}\`, or leave out --affected.`,
-    });
-  }
+  requireFollowed(unfollowed, "--affected");
 
   const touched = new Set([...packages(), ...paths.flatMap((path) => [...selfAndAncestors(path)])]);
   // An example is no member, so it goes with its own files and imports, and with the member that it sits in.

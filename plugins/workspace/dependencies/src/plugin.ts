@@ -5,7 +5,7 @@ import { oncePer } from "chant-host/plugin-kit";
 import { dependenciesService } from "../contract.ts";
 import type { Dependencies } from "../contract.ts";
 import { Listing } from "./files/listing.ts";
-import { readLinks } from "./graph/declared.ts";
+import { readLinks, readPossibleLinks } from "./graph/declared.ts";
 import { readGraph } from "./graph/graph.ts";
 
 function createDependencies(plugin: Plugin): Dependencies {
@@ -23,6 +23,7 @@ function createDependencies(plugin: Plugin): Dependencies {
       readGraph(plugin, workspace, await listingOf(workspace.repositoryTree)),
     ),
     links: (workspace) => readLinks(plugin, workspace),
+    possibleLinks: (workspace) => readPossibleLinks(plugin, workspace),
   };
 }
 

@@ -2,12 +2,14 @@ import type { Request } from "chant-host/contracts/selection";
 import { inject } from "chant-host/plugin";
 import type { Member } from "chant-host/plugin";
 import { groupBy } from "chant-host/plugin-kit";
+import { requireFollowed } from "../../shared/unfollowed.ts";
 import { dependenciesService } from "../contract.ts";
 import type { MemberEdge } from "../contract.ts";
 
 type End = "from" | "to";
+type Pair = Pick<MemberEdge, End>;
 
-function reachedFrom(start: readonly Member[], edges: readonly MemberEdge[], near: End, far: End): Member[] {
+function reachedFrom(start: readonly Member[], edges: readonly Pair[], near: End, far: End): Member[] {
   const leaving = groupBy(edges, (edge) => edge[near]);
   const reached = new Set(start);
   for (const member of reached) for (const edge of leaving.get(member) ?? []) reached.add(edge[far]);
@@ -19,7 +21,7 @@ function readsFiles({ edge }: MemberEdge): boolean {
   return edge.type === "input";
 }
 
-function withNext(start: readonly Member[], edges: readonly MemberEdge[], near: End, far: End): Member[] {
+function withNext(start: readonly Member[], edges: readonly Pair[], near: End, far: End): Member[] {
   const own = new Set(start);
   return [...start, ...edges.filter((edge) => own.has(edge[near])).map((edge) => edge[far])];
 }
@@ -29,8 +31,13 @@ export default inject(
   { dependencies: dependenciesService },
   async ({ dependencies }, { workspace, input, members }: Request & { members: readonly Member[] }) => {
     const graph = await dependencies.graph(workspace);
+    requireFollowed(graph.unfollowed, input.dependants ? "--dependants" : "--dependencies");
     const all = await graph.memberEdges();
-    const [reads, edges] = [all.filter(readsFiles), all.filter((edge) => !readsFiles(edge))];
+    const possible = (await dependencies.possibleLinks(workspace)).flatMap(({ consumer, producers }) =>
+      producers.map((to) => ({ from: consumer, to })),
+    );
+    const reads = all.filter(readsFiles);
+    const edges = [...all.filter((edge) => !readsFiles(edge)), ...possible];
     // A member whose manifest is not understood may depend on any other.
     const unknown = graph.problems.flatMap(({ node }) => node.member ?? []);
     const wantsAbove = input.dependants && members.length > 0;

@@ -1,6 +1,6 @@
-import type { MemberEdge } from "chant-host/contracts/dependencies";
+import type { MemberEdge, PossibleLink } from "chant-host/contracts/dependencies";
 import type { Member } from "chant-host/plugin";
-import { findCycles } from "chant-host/plugin-kit";
+import { findCycles, groupBy } from "chant-host/plugin-kit";
 
 export interface Order {
   /** For every member, those that it waits for. */
@@ -39,4 +39,27 @@ export function orderOf(members: readonly Member[], edges: readonly MemberEdge[]
     }
   }
   return { needs: new Map([...needs].map(([member, own]) => [member, [...own.keys()]])), cycles };
+}
+
+/** Adds each possible link that closes no cycle, and gives the others as `unmet`. */
+export function withPossible(
+  order: Order,
+  links: readonly PossibleLink[],
+): Order & { readonly unmet: readonly PossibleLink[] } {
+  if (links.length === 0) return { ...order, unmet: [] };
+  const needs = new Map(order.needs);
+  const steps = [...needs].flatMap(([from, own]) => own.map((to) => ({ from, to })));
+  const waiting = groupBy(steps, ({ to }) => to);
+  const unmet: PossibleLink[] = [];
+  for (const link of links) {
+    const { consumer, producers } = link;
+    const later = new Set([consumer]);
+    for (const member of later) for (const { from } of waiting.get(member) ?? []) later.add(from);
+    const earlier = producers.filter((producer) => !later.has(producer));
+    needs.set(consumer, [...new Set([...(needs.get(consumer) ?? []), ...earlier])]);
+    for (const to of earlier) waiting.set(to, [...(waiting.get(to) ?? []), { from: consumer, to }]);
+    if (earlier.length < producers.length)
+      unmet.push({ ...link, producers: producers.filter((producer) => later.has(producer)) });
+  }
+  return { ...order, needs, unmet };
 }

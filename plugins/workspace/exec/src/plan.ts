@@ -5,8 +5,10 @@ import type { Selection } from "chant-host/contracts/selection";
 import { ChantError, pluginDisabled } from "chant-host/plugin";
 import type { CommandCall, Member, Workspace } from "chant-host/plugin";
 import { placeOf } from "chant-host/plugin-kit";
+import { describePossibleJoin } from "../../shared/possible-joins.ts";
+import { describeUnfollowed } from "../../shared/unfollowed.ts";
 import type { ExecInput } from "../contract.ts";
-import { orderOf } from "./order.ts";
+import { orderOf, withPossible } from "./order.ts";
 import type { Order } from "./order.ts";
 import { taskCommands } from "./tasks.ts";
 import type { CommandOf } from "./tasks.ts";
@@ -40,7 +42,8 @@ async function order(
   if (!dependencies)
     throw pluginDisabled("dependencies", "without --unordered, exec needs the graph of dependencies");
   const graph = await dependencies.graph(workspace);
-  const found = orderOf(workspace.members, await graph.memberEdges());
+  const known = orderOf(workspace.members, await graph.memberEdges());
+  const found = withPossible(known, await dependencies.possibleLinks(workspace));
   const warn = (text: string): void => terminal.note(`${terminal.style.yellow("warning")}: ${text}`);
   for (const cycle of found.cycles) {
     const names = cycle.map(({ name }) => name);
@@ -50,6 +53,9 @@ async function order(
     const place = placeOf({ ...location, file: graph.shown(location.file) });
     warn(`${node.member?.name} may start too early, since ${place} is not understood: ${message}`);
   }
+  for (const link of found.unmet)
+    warn(`${link.consumer.name} may start too early, since ${describePossibleJoin(link)}`);
+  for (const id of graph.unfollowed) warn(describeUnfollowed(id));
   return found;
 }
 

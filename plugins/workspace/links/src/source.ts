@@ -5,26 +5,32 @@ import { isChantError } from "chant-host/plugin";
 import type { Member, Plugin, Workspace } from "chant-host/plugin";
 import { PARAMETER_TYPE, placeOfMember, sourceRoot } from "../../shared/member-sources.ts";
 import type { ProjectPlace } from "../../shared/member-sources.ts";
-import type { Port, Ports } from "../contract.ts";
+import type { HiddenParameter, Port, Ports } from "../contract.ts";
 
 function unread(why: string): Ports {
-  return { outputs: [], parameters: [], incomplete: why };
+  return { outputs: [], parameters: [], incomplete: why, hidden: [{ stem: "", reason: why }] };
 }
 
-/** Why the project may have an output that was not seen. */
-function doubtAbout({ entities, unknown, decisions }: Project): string | null {
+/** The exports that didn't fold. Each may turn out to be parameters or outputs. */
+function hiddenIn({ entities, unknown, decisions }: Project): HiddenParameter[] {
+  const exports = unknown.map(({ exportName, file }) => ({
+    stem: exportName === "*" || exportName === "default" ? "" : exportName,
+    reason: `the export ${exportName} of ${file} can't be read without running it`,
+  }));
+  // A file that gave exports was read, though some value inside them did not fold.
+  const read = new Set([...entities, ...unknown].map(({ file }) => file));
+  const closed = decisions.filter(({ file, outcome }) => outcome === "run" && !read.has(file));
+  return [
+    ...exports,
+    ...closed.map(({ file }) => ({ stem: "", reason: `${file} can't be read without running it` })),
+  ];
+}
+
+function computedOutputIn({ entities }: Project): string | undefined {
   const computed = entities.find(
     ({ node }) => node.kind === "output" && typeof (node.outputName ?? "") !== "string",
   );
-  if (computed)
-    return `the output that ${computed.file} exports as ${computed.exportName} has a computed name`;
-  const [hidden] = unknown;
-  if (hidden) return `the export ${hidden.exportName} of ${hidden.file} can't be read without running it`;
-
-  // A file that gave entities was read, though some value inside them did not fold.
-  const read = new Set(entities.map(({ file }) => file));
-  const closed = decisions.find(({ file, outcome }) => outcome === "run" && !read.has(file));
-  return closed ? `${closed.file} can't be read without running it` : null;
+  return computed && `the output that ${computed.file} exports as ${computed.exportName} has a computed name`;
 }
 
 function portsOf(project: Project): Ports {
@@ -35,7 +41,9 @@ function portsOf(project: Project): Ports {
     if (typeof outputName === "string") outputs.set(outputName, { name: outputName });
     if (node.kind === "resource" && node.type === PARAMETER_TYPE) parameters.push({ name });
   }
-  return { outputs: [...outputs.values()], parameters, incomplete: doubtAbout(project) };
+  const hidden = hiddenIn(project);
+  const incomplete = computedOutputIn(project) ?? hidden[0]?.reason ?? null;
+  return { outputs: [...outputs.values()], parameters, incomplete, hidden };
 }
 
 async function readProject(fold: Fold, { tree, dir, exclude }: ProjectPlace): Promise<Ports> {

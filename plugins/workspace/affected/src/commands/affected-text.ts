@@ -30,6 +30,8 @@ function describe(cause: Cause): string {
       return "its entry changed";
     case "link":
       return `links to ${cause.member}`;
+    case "possible-link":
+      return `may link to ${cause.member} (${cause.message})`;
     case "dependency":
       return `depends on ${cause.member} (${cause.ecosystem})`;
   }

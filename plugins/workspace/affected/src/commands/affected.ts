@@ -1,6 +1,7 @@
 import { ChantError, inject } from "chant-host/plugin";
 import type { CommandHandler } from "chant-host/plugin";
 import { plainList } from "../../../shared/plain-list.ts";
+import { describeUnfollowed } from "../../../shared/unfollowed.ts";
 import type { AffectedDocument, AffectedInput } from "../../contract.ts";
 import { changeServices, readChange } from "../change.ts";
 import { traceImpact } from "../impact/trace.ts";
@@ -22,7 +23,8 @@ export const affected: CommandHandler<AffectedInput, AffectedDocument> = inject(
     terminal.progress(null);
     if (isBeforeDeclaration)
       terminal.note(`${range.head?.slice(0, 12)} has no declaration, so the members are today's.`);
-    for (const id of unfollowed) terminal.note(`The ${id} plugin is off, so its fields are not followed.`);
+    for (const id of unfollowed)
+      terminal.note(`${terminal.style.yellow("warning")}: ${describeUnfollowed(id)}`);
 
     const members = workspace.members.flatMap((member) => {
       const reasons =

@@ -1,6 +1,7 @@
 import { isChantError } from "chant-host/plugin";
 import type { Plugin, Workspace } from "chant-host/plugin";
 import { groupBy } from "chant-host/plugin-kit";
+import type { Cause } from "../../contract.ts";
 import type { Change, Services } from "../change.ts";
 import type { Consumers } from "./spread.ts";
 
@@ -21,8 +22,21 @@ export async function linkConsumers({ plugin, dependencies }: Services, change: 
   const { workspace } = change;
   const before =
     workspace.members.some(({ kind }) => kind === "chant") && (await workspaceAtBase(plugin, change));
-  const links = (await dependencies.links(workspace)).concat(before ? await dependencies.links(before) : []);
+  const links: { name: string; producer: string; cause: Cause }[] = [];
+  for (const revision of before ? [workspace, before] : [workspace]) {
+    for (const { consumer, producer } of await dependencies.links(revision))
+      links.push({ name: consumer.name, producer, cause: { type: "link", member: producer } });
+    for (const { consumer, producers, reasonFor } of await dependencies.possibleLinks(revision)) {
+      for (const producer of producers) {
+        const cause: Cause = { type: "possible-link", member: producer.name, message: reasonFor(producer) };
+        links.push({ name: consumer.name, producer: producer.name, cause });
+      }
+    }
+  }
   const byProducer = groupBy(links, ({ producer }) => producer);
   return (producer) =>
-    byProducer.get(producer)?.flatMap(({ consumer }) => workspace.member(consumer.name) ?? []) ?? [];
+    (byProducer.get(producer) ?? []).flatMap(({ name, cause }) => {
+      const consumer = workspace.member(name);
+      return consumer ? [{ consumer, cause }] : [];
+    });
 }

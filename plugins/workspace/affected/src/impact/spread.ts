@@ -2,11 +2,13 @@ import type { DependencyGraph, PackageNode } from "chant-host/contracts/dependen
 import type { Member } from "chant-host/plugin";
 import type { Cause } from "../../contract.ts";
 
-/** The members that link to one, by its name. */
-export type Consumers = (producer: string) => readonly Member[];
+/** The members that link to one, or may, by its name. */
+export type Consumers = (producer: string) => readonly { readonly consumer: Member; readonly cause: Cause }[];
 
 function keyOf(cause: Cause): string {
   if (cause.type === "link") return cause.member;
+  // One is reason enough, and there may be one for every member.
+  if (cause.type === "possible-link") return cause.type;
   return cause.type === "dependency" ? `${cause.member} ${cause.ecosystem}` : JSON.stringify(cause);
 }
 
@@ -33,7 +35,8 @@ export class Spread {
   note(node: PackageNode, cause: Cause): void {
     if (!node.member) return;
     const causes = this.#causes.get(node.member.name) ?? new Map<string, Cause>();
-    this.#causes.set(node.member.name, causes.set(keyOf(cause), cause));
+    const key = keyOf(cause);
+    if (!causes.has(key)) this.#causes.set(node.member.name, causes.set(key, cause));
   }
 
   reachAllOf(member: Member, cause: Cause): void {
@@ -46,8 +49,8 @@ export class Spread {
     const announce = (producer: string): void => {
       if (announced.has(producer)) return;
       announced.add(producer);
-      for (const consumer of consumersOf(producer))
-        if (consumer.name !== producer) this.reachAllOf(consumer, { type: "link", member: producer });
+      for (const { consumer, cause } of consumersOf(producer))
+        if (consumer.name !== producer) this.reachAllOf(consumer, cause);
     };
     removed.forEach(announce);
     for (const node of this.nodes) {

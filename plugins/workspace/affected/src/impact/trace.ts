@@ -24,7 +24,6 @@ export interface Impact {
   readonly unfollowed: readonly string[];
 }
 
-const FOLLOWED_PLUGINS = ["links", "generated"];
 /** Every member repeats them. */
 const SHARED_PATHS_GIVEN = 10;
 
@@ -115,6 +114,6 @@ export async function traceImpact(services: Services, change: Change): Promise<I
     packages: () => new Set([...spread.nodes].map(({ dir }) => graph.shown(dir))),
     removed,
     shared,
-    unfollowed: FOLLOWED_PLUGINS.filter((id) => workspace.unchecked.some((item) => item.plugin === id)),
+    unfollowed: graph.unfollowed,
   };
 }

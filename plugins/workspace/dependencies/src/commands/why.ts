@@ -1,8 +1,9 @@
 import { ChantError, inject } from "chant-host/plugin";
-import type { CommandHandler, Member, Style } from "chant-host/plugin";
-import { groupBy, placeOf, table, unknownMember } from "chant-host/plugin-kit";
+import type { CommandHandler, Member, Style, Workspace } from "chant-host/plugin";
+import { groupBy, joinPath, pathFrom, placeOf, table, unknownMember } from "chant-host/plugin-kit";
+import { describeUnfollowed } from "../../../shared/unfollowed.ts";
 import { dependenciesService } from "../../contract.ts";
-import type { DependencyGraph, Edge, PackageNode, Step, WhyDocument } from "../../contract.ts";
+import type { DependencyGraph, Edge, PackageNode, PossibleLink, Step, WhyDocument } from "../../contract.ts";
 import { shownAt } from "../checks/finding.ts";
 import { shortestPath } from "../graph/search.ts";
 import type { Neighbours } from "../graph/search.ts";
@@ -28,7 +29,24 @@ function neighboursIn(graph: DependencyGraph, edges: readonly Edge[]): Neighbour
   };
 }
 
-function stepOf(graph: DependencyGraph, edge: Edge): Step {
+type DoubtedEdge = Edge & Pick<Step, "doubt">;
+
+function possibleEdges(workspace: Workspace, graph: DependencyGraph, link: PossibleLink): DoubtedEdge[] {
+  const top = (member: Member): PackageNode => graph.nodesOf(member)[0] as PackageNode;
+  const file = joinPath(pathFrom(workspace.repositoryTree.root, workspace.root), workspace.file);
+  return link.producers.map((producer) => ({
+    type: "link",
+    from: top(link.consumer),
+    to: top(producer),
+    ecosystem: null,
+    development: false,
+    file,
+    location: () => ({ ...workspace.document.locate(link.consumer.pointer), file }),
+    doubt: link.reasonFor(producer),
+  }));
+}
+
+function stepOf(graph: DependencyGraph, edge: DoubtedEdge): Step {
   const end = ({ member, dir }: PackageNode): Step["from"] => ({
     member: member?.name ?? null,
     dir: graph.shown(dir),
@@ -41,6 +59,7 @@ function stepOf(graph: DependencyGraph, edge: Edge): Step {
     ecosystem,
     development,
     location: shownAt(graph, edge.location()),
+    ...(edge.doubt === undefined ? {} : { doubt: edge.doubt }),
   };
 }
 
@@ -53,7 +72,8 @@ function pathText(
     if (member === null) return dir;
     return dirOf(member) === dir ? member : `${member} (${dir})`;
   };
-  const rows = path.map(({ from, to, type, ecosystem, development, location }) => {
+  const rows = path.map(({ from, to, type, ecosystem, development, location, doubt }) => {
+    if (doubt !== undefined) return [label(from), "may link to", label(to), doubt];
     const notes = [ecosystem, development && "development"].filter(Boolean).join(", ");
     return [label(from), notes ? `${VERBS[type]} (${notes})` : VERBS[type], label(to), placeOf(location)];
   });
@@ -62,7 +82,7 @@ function pathText(
 
 export const why: CommandHandler<{ from: string; to: string; at?: string }, WhyDocument> = inject(
   { dependencies: dependenciesService },
-  async ({ plugin, dependencies }, { input }) => {
+  async ({ plugin, dependencies }, { input, terminal }) => {
     const workspace = await plugin.workspaces.read({ at: input.at });
     const [from, to] = [workspace.member(input.from), workspace.member(input.to)];
     if (!from || !to) throw await unknownMember(plugin, from ? input.to : input.from, workspace.members);
@@ -70,14 +90,21 @@ export const why: CommandHandler<{ from: string; to: string; at?: string }, WhyD
       throw new ChantError("usage-invalid", "the two members are the same", { remedy: "Name two members." });
 
     const graph = await dependencies.graph(workspace);
-    const edgesFrom = neighboursIn(graph, await graph.edges());
-    const search = (start: Member, goal: Member): Edge[] | null => {
+    for (const id of graph.unfollowed)
+      terminal.note(`${terminal.style.yellow("warning")}: ${describeUnfollowed(id)}`);
+    const edges = await graph.edges();
+    const search = (start: Member, goal: Member, among = edges): Edge[] | null => {
+      const edgesFrom = neighboursIn(graph, among);
       // What only a package's tests use is nothing to its dependants.
       const stepsFrom: Neighbours = (node) =>
         edgesFrom(node).filter(({ testOnly }) => !testOnly || node.member === start);
       return shortestPath(graph.nodesOf(start), ({ member }) => member === goal, stepsFrom);
     };
-    const path = search(from, to)?.map((edge) => stepOf(graph, edge)) ?? null;
+    const possible = await dependencies.possibleLinks(workspace);
+    const found =
+      search(from, to) ??
+      search(from, to, edges.concat(possible.flatMap((link) => possibleEdges(workspace, graph, link))));
+    const path = found?.map((edge) => stepOf(graph, edge)) ?? null;
 
     const text = (style: Style): string => {
       if (path) return pathText(path, (name) => workspace.member(name)?.dir, style);

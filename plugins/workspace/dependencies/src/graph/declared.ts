@@ -5,8 +5,21 @@ import { pointerTo } from "chant-host/plugin";
 import type { Location, Member, Plugin, Workspace } from "chant-host/plugin";
 import { joinPath } from "chant-host/plugin-kit";
 import { inputsField } from "../../contract.ts";
-import type { Edge, Input, Link, PackageNode } from "../../contract.ts";
+import type { Edge, Input, Link, PackageNode, PossibleLink } from "../../contract.ts";
 import type { Nodes } from "./nodes.ts";
+
+/** Only a `chant` member has parameters, and a lone member has nobody to join. */
+export function mayJoin({ members }: Workspace): boolean {
+  return members.length > 1 && members.some(({ kind }) => kind === "chant");
+}
+
+export async function readPossibleLinks(
+  plugin: Plugin,
+  workspace: Workspace,
+): Promise<readonly PossibleLink[]> {
+  const service = mayJoin(workspace) && (await plugin.optional(linksService));
+  return service ? service.possibleJoins(workspace) : [];
+}
 
 export async function readLinks(plugin: Plugin, workspace: Workspace): Promise<Link[]> {
   const links: Link[] = [];
@@ -16,8 +29,7 @@ export async function readLinks(plugin: Plugin, workspace: Workspace): Promise<L
         links.push({ consumer, producer: member, pointer: `${pointer}/${index}` }),
       );
   }
-  const service =
-    workspace.members.some(({ kind }) => kind === "chant") && (await plugin.optional(linksService));
+  const service = mayJoin(workspace) && (await plugin.optional(linksService));
   for (const row of service ? await service.rows(workspace) : []) {
     const consumer = workspace.member(row.consumer);
     if (row.origin === "declared" || !consumer) continue;

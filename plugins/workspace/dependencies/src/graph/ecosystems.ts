@@ -13,7 +13,7 @@ import type {
 import type { Workspace } from "chant-host/plugin";
 import { endingIn } from "../files/paths.ts";
 
-const INSTALLED = /(?:^|\/)(?:node_modules|\.terraform|\.venv)\//;
+export const INSTALLED = /(?:^|\/)(?:node_modules|\.terraform|\.venv)\//;
 
 /** A tree's manifests. A deleted one has no text. */
 export interface ManifestSource {

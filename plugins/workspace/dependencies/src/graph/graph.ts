@@ -8,6 +8,7 @@ import { readLinks } from "./declared.ts";
 import { betweenMembers } from "./member-edges.ts";
 import { readParts } from "./parts.ts";
 import type { Parts } from "./parts.ts";
+import { unfollowedIn } from "./unfollowed.ts";
 
 const NO_EDGES: readonly Edge[] = [];
 
@@ -50,6 +51,7 @@ export async function readGraph(
     files: listing.files,
     nodes: nodes.all,
     problems: problemsIn(parts),
+    unfollowed: unfollowedIn(parts),
     nodeAt: (dir) => nodes.at(dir),
     nodesOf: (member) => nodes.of(member),
     listingOf: nesting.listingOf,

@@ -1,5 +1,6 @@
 import type { Member, Workspace } from "chant-host/plugin";
 import { placeOf } from "chant-host/plugin-kit";
+import { describeUnfollowed } from "../../../shared/unfollowed.ts";
 import type { GraphDependency } from "../../contract.ts";
 import type { GraphCall } from "./services.ts";
 
@@ -16,6 +17,9 @@ export async function readDependencies(
     terminal.note(
       `${placeOf({ ...location, file: graph.shown(location.file) })}: ${message}, so an edge may be missing`,
     );
+  // The part that draws links speaks for that plugin.
+  for (const id of graph.unfollowed)
+    if (id !== "links") terminal.note(`${terminal.style.yellow("warning")}: ${describeUnfollowed(id)}`);
 
   const rows: GraphDependency[] = [];
   for (const { from, to, edge } of await graph.memberEdges({ links: false })) {

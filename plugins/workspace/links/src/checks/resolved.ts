@@ -1,5 +1,6 @@
 import { inject } from "chant-host/plugin";
 import type { CheckContext, Finding } from "chant-host/plugin";
+import { describePossibleJoin } from "../../../shared/possible-joins.ts";
 import { linksService } from "../../contract.ts";
 import type { LinkRow, Links } from "../../contract.ts";
 
@@ -24,9 +25,16 @@ export const checkMissing = inject(services, ({ links }, context: CheckContext):
   return findRows(links, context, "missing");
 });
 
-export const checkUnresolved = inject(services, ({ links }, context: CheckContext): Promise<Finding[]> => {
-  return findRows(links, context, "unresolved");
-});
+export const checkUnresolved = inject(
+  services,
+  async ({ links }, context: CheckContext): Promise<Finding[]> => {
+    const possible = await links.possibleJoins(context.workspace);
+    return [
+      ...(await findRows(links, context, "unresolved")),
+      ...possible.map((join) => ({ entry: join.consumer, message: describePossibleJoin(join) })),
+    ];
+  },
+);
 
 export const checkAmbiguousJoins = inject(
   services,

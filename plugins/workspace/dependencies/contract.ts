@@ -234,8 +234,11 @@ export interface Dependencies {
   graph(workspace: Workspace): Promise<DependencyGraph>;
   /** Declared links whatever their status, and each candidate of an inferred join. */
   links(workspace: Workspace): Promise<readonly Link[]>;
-  /** The joins that can't be ruled out without running code. They are no edges of the graph. */
-  possibleLinks(workspace: Workspace): Promise<readonly PossibleLink[]>;
+  /** The joins that can't be ruled out without running code. They are no edges of the graph. `sandbox` runs it, to narrow them. */
+  possibleLinks(
+    workspace: Workspace,
+    options?: { readonly sandbox?: boolean },
+  ): Promise<readonly PossibleLink[]>;
 }
 
 export const dependenciesService: ServiceToken<Dependencies> = defineService("dependencies.service");

@@ -92,8 +92,11 @@ export interface Links {
   rows(workspace: Workspace): Promise<readonly LinkRow[]>;
   /** The same rows, for a caller that has read the `chant` members itself. One that is left out counts as unread. */
   resolve(workspace: Workspace, ports: ReadonlyMap<Member, Ports>): Promise<LinkRow[]>;
-  /** What `rows` may lack, since some parameters or outputs can't be read without running code. */
-  possibleJoins(workspace: Workspace): Promise<readonly PossibleJoin[]>;
+  /** What `rows` may lack, since some parameters or outputs can't be read without running code. `sandbox` runs it, to narrow them. */
+  possibleJoins(
+    workspace: Workspace,
+    options?: { readonly sandbox?: boolean },
+  ): Promise<readonly PossibleJoin[]>;
 }
 
 export const linksService: ServiceToken<Links> = defineService("links.service");

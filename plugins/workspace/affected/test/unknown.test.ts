@@ -117,6 +117,14 @@ describe("a join that can't be read without running code", () => {
     expect((await workspace.chant("workspace check --json")).stdout).toContain("api may link to db");
   });
 
+  test("is found out in the sandbox where exec could not tell which member comes first", async () => {
+    const hiding = `${exposing()}\n${RUNS}export const o = run(() => output(queue.Arn, "DbUrl"));`;
+    const workspace = linked([chant("db"), chant("api")], { api: PARAMETER, db: hiding });
+    const { stdout, stderr } = await workspace.chant("workspace exec -- pwd");
+    expect(stdout).toMatch(/^db[^]*^api/m);
+    expect(stderr).not.toContain("too early");
+  });
+
   test("is ruled out where a declared link settles the parameter", async () => {
     const settled = [chant("api", { links: [link("cache", "CacheUrl")] }), ...members.slice(1)];
     const workspace = linked(settled, { api: taking("cacheUrl"), db: PARAMETER });

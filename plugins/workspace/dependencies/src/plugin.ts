@@ -23,7 +23,7 @@ function createDependencies(plugin: Plugin): Dependencies {
       readGraph(plugin, workspace, await listingOf(workspace.repositoryTree)),
     ),
     links: (workspace) => readLinks(plugin, workspace),
-    possibleLinks: (workspace) => readPossibleLinks(plugin, workspace),
+    possibleLinks: (workspace, options) => readPossibleLinks(plugin, workspace, options),
   };
 }
 

@@ -43,7 +43,12 @@ async function order(
     throw pluginDisabled("dependencies", "without --unordered, exec needs the graph of dependencies");
   const graph = await dependencies.graph(workspace);
   const known = orderOf(workspace.members, await graph.memberEdges());
-  const found = withPossible(known, await dependencies.possibleLinks(workspace));
+  const cautious = withPossible(known, await dependencies.possibleLinks(workspace));
+  // Where members may need each other, only running their sources tells which comes first.
+  const found =
+    cautious.unmet.length === 0
+      ? cautious
+      : withPossible(known, await dependencies.possibleLinks(workspace, { sandbox: true }));
   const warn = (text: string): void => terminal.note(`${terminal.style.yellow("warning")}: ${text}`);
   for (const cycle of found.cycles) {
     const names = cycle.map(({ name }) => name);

@@ -57,3 +57,19 @@ export function possibleJoins(
   }
   return [...byName, ...blind];
 }
+
+/** The joins among the rows that folding alone did not show. */
+export function foundJoins(
+  workspace: Workspace,
+  rows: readonly LinkRow[],
+  folded: readonly LinkRow[],
+): PossibleJoin[] {
+  const shown = new Set(folded.flatMap((row) => producersOf(row).map((name) => `${row.consumer} ${name}`)));
+  return rows.flatMap((row) => {
+    const consumer = workspace.member(row.consumer);
+    const names = producersOf(row).filter((name) => !shown.has(`${row.consumer} ${name}`));
+    const producers = names.flatMap((name) => workspace.member(name) ?? []);
+    const reasonFor = (): string => `its parameter "${row.input}" matches an output when the sources run`;
+    return consumer && producers.length > 0 ? [{ consumer, producers, reasonFor }] : [];
+  });
+}

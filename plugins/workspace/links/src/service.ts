@@ -5,7 +5,7 @@ import type { LinkRow, Links, Ports } from "../contract.ts";
 import { declaredRows } from "./declared.ts";
 import { exposures } from "./exposure.ts";
 import { inferredRows } from "./joins.ts";
-import { possibleJoins } from "./possible.ts";
+import { foundJoins, possibleJoins } from "./possible.ts";
 
 export function createLinks({ plugin, members }: { plugin: Plugin; members: Members | null }): Links {
   async function resolve(workspace: Workspace, ports: ReadonlyMap<Member, Ports>): Promise<LinkRow[]> {
@@ -15,23 +15,44 @@ export function createLinks({ plugin, members }: { plugin: Plugin; members: Memb
     return declared.concat(inferredRows(workspace, ports, exposureOf));
   }
 
-  const portsIn = oncePer(async (workspace: Workspace): Promise<ReadonlyMap<Member, Ports>> => {
-    const projects = workspace.members.filter(({ kind }) => kind === "chant");
+  async function read(
+    workspace: Workspace,
+    projects: readonly Member[],
+    run: "never" | "sandbox",
+  ): Promise<ReadonlyMap<Member, Ports>> {
     // A lone member has nobody to join.
     if (projects.length === 0 || workspace.members.length === 1) return new Map();
     const { readPorts } = await import("./source.ts");
-    return readPorts(plugin, workspace, projects, (await members?.groups(workspace)) ?? []);
-  });
+    return readPorts(plugin, workspace, projects, (await members?.groups(workspace)) ?? [], run);
+  }
+
+  const portsIn = oncePer((workspace: Workspace) =>
+    read(
+      workspace,
+      workspace.members.filter(({ kind }) => kind === "chant"),
+      "never",
+    ),
+  );
   const rows = oncePer(async (workspace: Workspace) => resolve(workspace, await portsIn(workspace)));
+
+  /** A member that fails in the sandbox keeps what folded. */
+  async function withSandbox(workspace: Workspace): Promise<ReadonlyMap<Member, Ports>> {
+    const folded = [...(await portsIn(workspace))];
+    const partial = folded.flatMap(([member, { incomplete }]) => (incomplete === null ? [] : member));
+    const ran = [...(await read(workspace, partial, "sandbox"))];
+    return new Map([...folded, ...ran.filter(([, { incomplete }]) => incomplete === null)]);
+  }
 
   return {
     resolve,
     rows,
-    async possibleJoins(workspace) {
-      const ports = await portsIn(workspace);
+    async possibleJoins(workspace, { sandbox = false } = {}) {
+      const ports = await (sandbox ? withSandbox(workspace) : portsIn(workspace));
       if (ports.size === 0) return [];
+      const known = await (sandbox ? resolve(workspace, ports) : rows(workspace));
       const exposureOf = exposures(workspace, await members?.kinds(workspace), ports);
-      return possibleJoins(workspace, ports, exposureOf, await rows(workspace));
+      const found = sandbox ? foundJoins(workspace, known, await rows(workspace)) : [];
+      return [...found, ...possibleJoins(workspace, ports, exposureOf, known)];
     },
   };
 }

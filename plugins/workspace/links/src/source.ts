@@ -1,5 +1,5 @@
 import { foldService } from "chant-host/contracts/fold";
-import type { Fold, Project } from "chant-host/contracts/fold";
+import type { Fold, Project, RunPolicy } from "chant-host/contracts/fold";
 import type { ExpandedGroup } from "chant-host/contracts/members";
 import { isChantError } from "chant-host/plugin";
 import type { Member, Plugin, Workspace } from "chant-host/plugin";
@@ -33,7 +33,7 @@ function computedOutputIn({ entities }: Project): string | undefined {
   return computed && `the output that ${computed.file} exports as ${computed.exportName} has a computed name`;
 }
 
-function portsOf(project: Project): Ports {
+function portsOf(project: Project, run: RunPolicy): Ports {
   const outputs = new Map<string, Port>();
   const parameters: Port[] = [];
   for (const { name, node } of project.entities) {
@@ -41,34 +41,35 @@ function portsOf(project: Project): Ports {
     if (typeof outputName === "string") outputs.set(outputName, { name: outputName });
     if (node.kind === "resource" && node.type === PARAMETER_TYPE) parameters.push({ name });
   }
-  const hidden = hiddenIn(project);
+  const hidden = run === "never" ? hiddenIn(project) : [];
   const incomplete = computedOutputIn(project) ?? hidden[0]?.reason ?? null;
   return { outputs: [...outputs.values()], parameters, incomplete, hidden };
 }
 
-async function readProject(fold: Fold, { tree, dir, exclude }: ProjectPlace): Promise<Ports> {
+async function readProject(fold: Fold, { tree, dir, exclude }: ProjectPlace, run: RunPolicy): Promise<Ports> {
   if (tree.typeOf(dir) !== "directory") return unread("its directory is missing");
   try {
-    const config = await fold.config(tree, dir, { run: "never" });
-    return portsOf(await fold.evaluate(tree, sourceRoot(config), { run: "never", config, exclude }));
+    const config = await fold.config(tree, dir, { run });
+    return portsOf(await fold.evaluate(tree, sourceRoot(config), { run, config, exclude }), run);
   } catch (error) {
     if (!isChantError(error) || error.code === "plugin-failed") throw error;
     return unread(`its source can't be read: ${error.message}`);
   }
 }
 
-/** The outputs and parameters of `chant` members. No code of theirs runs. */
+/** The outputs and parameters of `chant` members. Under `never`, no code of theirs runs. */
 export async function readPorts(
   plugin: Plugin,
   workspace: Workspace,
   projects: readonly Member[],
   groups: readonly ExpandedGroup[],
+  run: "never" | "sandbox",
 ): Promise<Map<Member, Ports>> {
   const fold = await plugin.optional(foldService);
   const ports = new Map<Member, Ports>();
   for (const member of projects) {
     const place = placeOfMember(workspace, member, groups);
-    ports.set(member, fold ? await readProject(fold, place) : unread("the fold plugin is off"));
+    ports.set(member, fold ? await readProject(fold, place, run) : unread("the fold plugin is off"));
   }
   return ports;
 }

@@ -16,9 +16,10 @@ export function mayJoin({ members }: Workspace): boolean {
 export async function readPossibleLinks(
   plugin: Plugin,
   workspace: Workspace,
+  options?: { readonly sandbox?: boolean },
 ): Promise<readonly PossibleLink[]> {
   const service = mayJoin(workspace) && (await plugin.optional(linksService));
-  return service ? service.possibleJoins(workspace) : [];
+  return service ? service.possibleJoins(workspace, options) : [];
 }
 
 export async function readLinks(plugin: Plugin, workspace: Workspace): Promise<Link[]> {

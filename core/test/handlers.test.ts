@@ -316,3 +316,18 @@ describe("an author's slip does not pass for success", () => {
     expect([exitCode, stdout + stderr]).toEqual([1, expect.stringContaining(said)]);
   });
 });
+
+test("import.meta.resolve gives what an import would load", async () => {
+  const files = {
+    "node_modules/dual/package.json": { exports: { import: "./a.mjs", require: "./a.cjs" } },
+    "node_modules/dual/a.mjs": "",
+    "node_modules/dual/a.cjs": "",
+  };
+  const source = 'export default () => ({ data: import.meta.resolve("dual") });';
+  const workspace = withPlugin(
+    { commands: [{ ...HELLO, handler: "./a.ts" }] },
+    { "a.ts": source },
+    { files },
+  );
+  expect(await hello(workspace)).toMatch(/^file:.*\/dual\/a\.mjs$/);
+});

@@ -20,6 +20,7 @@ import type {
   Plugin as BundlerPlugin,
   OnLoadResult,
   OnResolveResult,
+  PluginBuild,
 } from "esbuild";
 import { filesBelow } from "../pins/integrity.ts";
 import { ancestorsOf, pathFrom } from "../tree/paths.ts";
@@ -35,8 +36,10 @@ const OWN_PLACE = {
   __filename: "__place.filename",
 };
 
-const PLACE_HELPER = `const __placeOf = (url, filename, dirname, require = process.getBuiltinModule("node:module").createRequire(url)) =>
-  ({ url, filename, dirname, require, resolve: (name) => new URL(name.startsWith(".") ? name : require.resolve(name), url).href });`;
+const PLACE_HELPER = `const __placeOf = (url, filename, dirname, found, require = process.getBuiltinModule("node:module").createRequire(url)) =>
+  ({ url, filename, dirname, require, resolve: (name) => found[name] ?? new URL(name.startsWith(".") ? name : require.resolve(name), url).href });`;
+/** At run time only `require` can look a package up from another file's place, and it picks other exports. */
+const RESOLVED_PACKAGE = /\bimport\.meta\.resolve\(\s*["']([^./"'][^"']*)["']/g;
 
 /** esbuild leaves alone a `require` that the module made for itself. */
 const CREATED_REQUIRE = /\brequire\d+\("([^."][^"]*)"\)/g;
@@ -82,16 +85,21 @@ async function directoryOf(files: Tree, installedFrom: string): Promise<string> 
   return directory;
 }
 
-function placeOf(file: string): string {
-  const parts = [pathToFileURL(file).href, file, dirname(file)];
+function placeOf(file: string, found: Readonly<Record<string, string>> = {}): string {
+  const parts = [pathToFileURL(file).href, file, dirname(file), found];
   return `__placeOf(${parts.map((part) => JSON.stringify(part)).join(", ")})`;
 }
 
-function withOwnPlace(file: string): OnLoadResult | undefined {
+async function withOwnPlace(file: string, bundler: PluginBuild): Promise<OnLoadResult | undefined> {
   if (!/\.[cm]?[jt]s$/.test(file)) return undefined;
   const source = readFileSync(file, "utf8").replace(/^\uFEFF?#!.*/, "");
   if (!Object.keys(OWN_PLACE).some((name) => source.includes(name))) return undefined;
-  return { contents: `const __place = ${placeOf(file)};${source}`, loader: "default" };
+  const found: Record<string, string> = {};
+  for (const [, name = ""] of source.matchAll(RESOLVED_PACKAGE)) {
+    const { path } = await bundler.resolve(name, { kind: "import-statement", resolveDir: dirname(file) });
+    if (path.startsWith("file:")) found[name] = path;
+  }
+  return { contents: `const __place = ${placeOf(file, found)};${source}`, loader: "default" };
 }
 
 function external(path: string, kind: string): OnResolveResult {
@@ -116,7 +124,7 @@ function imports(directory: string, installedFrom: string, packages: Set<string>
         return found.errors.length > 0 ? { errors: found.errors } : external(found.path, kind);
       });
       bundler.onLoad({ filter: /./ }, ({ path }) => {
-        if (!pathFrom(directory, path).startsWith("../")) return withOwnPlace(path);
+        if (!pathFrom(directory, path).startsWith("../")) return withOwnPlace(path, bundler);
         return { errors: [{ text: "a path plugin can't import a file outside its directory" }] };
       });
     },

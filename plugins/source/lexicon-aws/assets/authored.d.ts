@@ -114,6 +114,9 @@ export declare function mapping(
   attributes?: Named,
 ): Resource;
 
+/** The text that a string, a `Sub` or a `Join` is known to end in, which may be none. */
+export declare function knownEnd(value: unknown): string;
+
 /** Export the result, and CloudFormation checks the parameters against it. */
 export declare function templateRule(
   rule: { RuleCondition?: object; Assertions: readonly { Assert: object; AssertDescription?: string }[] },

@@ -1,4 +1,5 @@
 /** What sources import from the aws lexicon. */
+import { nodeOf } from "chant-host/contracts/fold";
 import type { Authoring, ModuleFactory, Props, ResourceClass } from "chant-host/contracts/fold";
 import { entryOf, shippedComposites, tableReader } from "chant-host/lexicon-kit";
 import { ACTIONS } from "./actions.ts";
@@ -46,6 +47,13 @@ function intrinsics({ closed, intrinsic }: Authoring): Props {
     Sub: (texts: readonly string[], ...values: unknown[]) =>
       intrinsic(LEXICON, "Sub", [[...texts], ...values]),
   };
+}
+
+function knownEnd(value: unknown): string {
+  const node = nodeOf(value);
+  if (node?.kind !== "intrinsic") return typeof value === "string" ? value : "";
+  const parts = { Sub: node.args[0], Join: node.args[1] }[node.name];
+  return Array.isArray(parts) ? knownEnd(parts.at(-1)) : "";
 }
 
 /** The entities that make a template's other sections. */
@@ -109,6 +117,7 @@ const createModule: ModuleFactory = (authoring, { directory }) => {
     callbacks: ["composite"],
     exports: {
       composite,
+      knownEnd,
       ...intrinsics(authoring),
       ...declarations(authoring),
       ...Object.fromEntries(actions),
@@ -124,6 +133,7 @@ const createModule: ModuleFactory = (authoring, { directory }) => {
     },
     calls: [
       "composite",
+      "knownEnd",
       ...CALLS,
       ...CONDITION_CALLS,
       "defaultTags",

@@ -178,6 +178,8 @@ test.each([
   ["LambdaSqs({ Code: {}, batchsize: 1 })", "batchsize"],
   ["LambdaSqs({ Code: {}, tableName: 'a' })", "tableName"],
   ["LambdaSqs({ Code: {}, queueName: 'a.fifo', batchSize: 11 })", "at most 10"],
+  ["LambdaSqs({ Code: {}, queueName: aws.Sub`${aws.AWS.StackName}.fifo`, batchSize: 11 })", "at most 10"],
+  ["LambdaSns({ Code: {}, topicName: aws.Join('', [aws.AWS.StackName, '.fifo']) })", "a FIFO topic"],
   ["LambdaS3({ Code: {}, trigger: { prefx: 'in/' } })", 'no prop "prefx" in trigger'],
   ["LambdaNode({ Code: {}, MemorySize: 1 })", "at least 128"],
 ])("%s is refused at the caller's line", async (call, message) => {

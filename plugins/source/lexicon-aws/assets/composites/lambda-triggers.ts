@@ -2,13 +2,14 @@ import {
   composite,
   EventRule,
   EventSourceMapping,
+  knownEnd,
   Queue,
   SNSSubscription,
   SQSActions,
   Topic,
 } from "@intentius/chant-lexicon-aws";
 import type { Permission } from "@intentius/chant-lexicon-aws";
-import { isNumber, isText } from "@intentius/chant/compose";
+import { isNumber } from "@intentius/chant/compose";
 import { allow, inlinePolicy } from "./_iam.ts";
 import { functionProps, makeFunction, mayInvoke } from "./_lambda.ts";
 import { withNetwork } from "./_network.ts";
@@ -78,7 +79,7 @@ export const LambdaScheduled = composite<LambdaScheduledOptions, LambdaRuleMembe
 export const ScheduledLambda = LambdaScheduled;
 
 function isFifo(name: TextValue | undefined): boolean {
-  return isText(name) && name.endsWith(".fifo");
+  return knownEnd(name).endsWith(".fifo");
 }
 
 export interface LambdaSnsOptions extends LambdaOptions {

@@ -28,7 +28,11 @@ export const checkMissing = inject(services, ({ links }, context: CheckContext):
 export const checkUnresolved = inject(
   services,
   async ({ links }, context: CheckContext): Promise<Finding[]> => {
-    const possible = await links.possibleJoins(context.workspace);
+    const { workspace } = context;
+    // A missing directory has a finding of its own.
+    const possible = (await links.possibleJoins(workspace)).filter(
+      ({ consumer }) => workspace.tree.typeOf(consumer.dir) !== null,
+    );
     return [
       ...(await findRows(links, context, "unresolved")),
       ...possible.map((join) => ({ entry: join.consumer, message: describePossibleJoin(join) })),

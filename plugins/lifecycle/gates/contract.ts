@@ -52,22 +52,6 @@ export interface Published {
   readonly apart: { readonly commit: string; readonly name: string; readonly remedy: string } | null;
 }
 
-export type WatchRequest = Pick<GateRequest, "dir" | "op" | "exempt" | "unreviewed" | "published">;
-
-/** Tells a person's uncommitted files from those that an Op's runs wrote in this checkout. */
-export interface RunWatch {
-  /** The state of a person's files, by path, but for those at or below `exempt`. */
-  covered(exempt?: readonly string[]): Promise<Readonly<Record<string, string>>>;
-  /** Notes a gate's digest and its parts. If its last digest is among the `approved`, names the parts that differ. */
-  changesSince(
-    gate: string,
-    approved: readonly string[],
-    current: { readonly digest: string; readonly parts: Readonly<Record<string, string>> },
-  ): string[];
-  /** Remembers which changes were the run's own work. */
-  finish(end: { readonly exempt: readonly string[]; readonly succeeded: boolean }): Promise<void>;
-}
-
 export interface GateRequest {
   /** The directory whose ledger holds the gate. */
   readonly dir: string;
@@ -80,8 +64,6 @@ export interface GateRequest {
   readonly unreviewed?: readonly object[];
   /** A signed gate's plan also covers uncommitted files, but for those at or below these absolute paths. */
   readonly exempt?: readonly string[];
-  /** With it, the plan leaves out what the Op's runs wrote. */
-  readonly watch?: RunWatch;
   readonly published?: Published;
   readonly description?: string;
   readonly quorum?: Quorum;
@@ -125,8 +107,6 @@ export interface Gates {
    * passes on them. A gate that does not pass has a live pending line afterwards, which the caller pushes.
    */
   reach(request: GateRequest): Promise<PassedGate | WaitingGate>;
-  /** Call it before a run's first step. */
-  watch(request: WatchRequest): Promise<RunWatch>;
   /** Whether `identity.gates` names the gate. */
   isSigned(gate: string): Promise<boolean>;
   /** What `identity.gates` asks of the gate where the command runs, or in the workspace that holds `dir` at base or `at`. */

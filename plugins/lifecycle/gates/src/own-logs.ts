@@ -1,4 +1,4 @@
-/** A log grows before a run starts and after it ends, so watching the run does not find it. */
+/** A run's own log differs each time, so a digest that covered it would never be the approved one. */
 import { createReadStream, fstatSync } from "node:fs";
 import type { Stats } from "node:fs";
 import { open } from "node:fs/promises";

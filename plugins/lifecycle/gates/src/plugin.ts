@@ -2,12 +2,10 @@ import { definePlugin } from "chant-host/plugin";
 import { gatesService } from "../contract.ts";
 import reach from "./reach.ts";
 import { gateRule } from "./rules.ts";
-import watch from "./watch.ts";
 
 export default definePlugin((register, plugin) => {
   register.provide(gatesService, () => ({
     reach: (request) => reach(plugin, request),
-    watch: (request) => watch(plugin, request),
     isSigned: async (gate) => (await gateRule(plugin, gate)) !== undefined,
     ruleOf: (gate, dir, at) => gateRule(plugin, gate, dir, at),
   }));

@@ -12,6 +12,7 @@ import type { Arrival } from "./pass.ts";
 import { requireOpenOnRemote } from "./published.ts";
 import { asksFor, pendingLine } from "./request.ts";
 import { loadRules } from "./rules.ts";
+import { changesSince } from "./run-notes.ts";
 import { signedPlan } from "./signed-plan.ts";
 import { voidedInHistory } from "./voided.ts";
 
@@ -74,10 +75,7 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
   const unspent = withoutApprovals(written, revived);
 
   const approved = standingIn(unspent).flatMap((line) => line.planDigest ?? []);
-  const current = signed && { digest: signed.digest, parts: signed.parts };
-  const changed = current
-    ? given.watch?.changesSince(`${request.op} ${request.gate}`, approved, current)
-    : [];
+  const changed = signed ? await changesSince(rules.plugin.git.open(), given, approved, signed) : [];
 
   const arrival = { rules, request, path, fetched };
   // Each round that is lost takes at least one approval out of the next.

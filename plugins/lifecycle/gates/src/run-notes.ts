@@ -1,55 +1,45 @@
-/** What one checkout remembers of an Op's runs. Losing it costs at most a new approval. */
+/** What one checkout remembers of an Op's gates, so that a run can say why an approval no longer fits. */
 import { createHash } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Repository } from "chant-host/plugin";
+import { pathFrom } from "chant-host/plugin-kit";
 import { produce } from "../../shared/produce.ts";
+import type { GateRequest } from "../contract.ts";
+import type { SignedPlan } from "./signed-plan.ts";
 
-/** The state of each thing, by its path or by a name in words. */
-export type States = Readonly<Record<string, string>>;
+/** The digest that a gate last came to, and what went into it. */
+type Note = { readonly version: 1 } & Pick<SignedPlan, "digest" | "parts">;
 
-export interface Written {
-  /** What a person had made of the file, or null if it was as at HEAD. */
-  readonly before: string | null;
-  /** Null if the run removed it, or made it as at HEAD. */
-  readonly after: string | null;
-}
-
-export interface RunNotes {
-  readonly version: 1;
-  /** By path from the git root. */
-  readonly written: Readonly<Record<string, Written>>;
-  /** What base did not have when those were written. */
-  readonly writtenFrom: { readonly files: States; readonly steps: string | null };
-  /** The files that runs have changed before a gate, from the last success on. */
-  readonly rewritten: readonly string[];
-  /** By gate, the digest that it last came to, and what went into that. */
-  readonly asked: Readonly<Record<string, { readonly digest: string; readonly parts: States }>>;
-}
-
-const EMPTY: RunNotes = {
-  version: 1,
-  written: {},
-  writtenFrom: { files: {}, steps: null },
-  rewritten: [],
-  asked: {},
-};
-
-export async function notesFile(repository: Repository, dir: string, op: string): Promise<string> {
+async function noteFile(repository: Repository, { dir, op, gate }: GateRequest): Promise<string> {
   const gitDir = (await repository.run(["rev-parse", "--absolute-git-dir"])).replace(/\n$/, "");
-  const name = createHash("sha256").update(`${dir}\n${op}`).digest("hex");
+  const name = createHash("sha256")
+    .update([pathFrom(repository.root, dir), op, gate].join("\n"))
+    .digest("hex");
   return join(gitDir, "chant/runs", `${name}.json`);
 }
 
-export async function readNotes(file: string): Promise<RunNotes> {
+async function readNote(file: string): Promise<Note | null> {
   try {
-    const notes = JSON.parse(await readFile(file, "utf8")) as Partial<RunNotes>;
-    return notes.version === EMPTY.version ? { ...EMPTY, ...notes } : EMPTY;
+    const note = JSON.parse(await readFile(file, "utf8")) as Partial<Note>;
+    return note.version === 1 ? (note as Note) : null;
   } catch {
-    return EMPTY;
+    return null;
   }
 }
 
-export function writeNotes(file: string, notes: RunNotes): Promise<void> {
-  return produce(file, (temporary) => writeFile(temporary, JSON.stringify(notes)));
+/** Notes the plan. If the one before it is among the `approved`, names the parts that differ. */
+export async function changesSince(
+  repository: Repository,
+  request: GateRequest,
+  approved: readonly string[],
+  { digest, parts }: SignedPlan,
+): Promise<string[]> {
+  const file = await noteFile(repository, request);
+  const earlier = await readNote(file);
+  const note: Note = { version: 1, digest, parts };
+  if (earlier?.digest !== digest)
+    await produce(file, (temporary) => writeFile(temporary, JSON.stringify(note)));
+  if (!earlier || !approved.includes(earlier.digest)) return [];
+  return Object.keys({ ...earlier.parts, ...parts }).filter((name) => earlier.parts[name] !== parts[name]);
 }

@@ -14,13 +14,13 @@ export interface SignedPlan {
   readonly parts: Readonly<Record<string, string>>;
 }
 
-export function digestOf(kind: string, subject: object): string {
+function digestOf(kind: string, subject: object): string {
   const hash = createHash("sha256").update(sortedJson({ kind, subject }));
   return `jcs1-sha256:${hash.digest("hex")}`;
 }
 
 /** Whether base has the commit, and the remote's default branch too. */
-export async function isMerged(
+async function isMerged(
   { plugin, histories }: GateRules,
   commit: string,
   published?: Published,
@@ -35,19 +35,19 @@ export async function isMerged(
 export async function signedPlan(
   rules: GateRules,
   { workspace, prefix }: LedgerPlace,
-  { op, planDigest, unreviewed = [], exempt, watch, published }: GateRequest,
+  { op, planDigest, unreviewed = [], exempt, published }: GateRequest,
 ): Promise<SignedPlan> {
   const { git } = rules.plugin;
   const repository = git.open();
   const [commit, files] = await Promise.all([
     repository.resolve("HEAD"),
-    watch?.covered(exempt) ?? uncommittedIn(git, repository, exempt),
+    uncommittedIn(git, repository, exempt),
   ]);
   const isReviewed = await isMerged(rules, commit, published);
   const paths = Object.keys(files);
   const beyondBase = [
     ...(isReviewed ? [] : [`the commit ${commit.slice(0, 12)}`]),
-    ...(paths.length > 0 ? [`the uncommitted ${someOf(paths)}`] : []),
+    ...(paths.length > 0 ? [`the uncommitted ${someOf(paths)} (have git ignore what the steps write)`] : []),
   ];
 
   // With no plan of its own, a seal could open another workspace, member or commit.

@@ -31,7 +31,7 @@ async function isGuardedAt(services: Services, ops: readonly Op[], commit: strin
   return false;
 }
 
-export async function hasSignedGate({ gates }: Services, ops: readonly Op[]): Promise<boolean> {
+async function hasSignedGate({ gates }: Services, ops: readonly Op[]): Promise<boolean> {
   const answers = ops.flatMap(gatesOf).map(({ signalName }) => gates.isSigned(signalName));
   return (await Promise.all(answers)).includes(true);
 }
@@ -57,7 +57,7 @@ async function remedyFor(
 ): Promise<string> {
   const name = branch ?? "HEAD";
   if (!base || base.from.startsWith("origin/"))
-    return `Run \`git fetch ${remote}\`, and merge ${remote}/${name}.`;
+    return `Run \`git fetch ${remote} && git remote set-head ${remote} --auto\`, and merge ${remote}/${name}.`;
   const pull = `\`git pull ${remote} ${name}\` on ${base.from}`;
   const push = `\`git push ${remote} ${base.from}${branch && branch !== base.from ? `:${branch}` : ""}\``;
   if (await contains(repository, commit, base.commit)) return `Run ${pull}.`;

@@ -19,7 +19,6 @@ export async function reachGate(run: Run, step: Gate): Promise<GateApproval | un
     planDigest,
     unreviewed: run.edited,
     exempt: run.exempt,
-    watch: run.watch,
     published: run.published,
     description,
     quorum: step.approval?.quorum,
@@ -30,7 +29,10 @@ export async function reachGate(run: Run, step: Gate): Promise<GateApproval | un
   if (!gate.passed) {
     for (const reason of gate.ignored) terminal.note(`  not counted: ${reason}`);
     if (gate.changed?.length) terminal.note(`  changed since that approval: ${someOf(gate.changed)}`);
-    const base = run.published?.apart ? `base or ${run.published.apart.name}` : "base";
+    const apart = run.published?.apart;
+    if (apart && gate.ignored.length > 0)
+      terminal.note(`  this clone's base is not ${apart.name}. ${apart.remedy}`);
+    const base = apart ? `base or ${apart.name}` : "base";
     if (run.edited.length > 0 && (await gates.isSigned(name))) {
       const names = run.edited.map((op) => op.name).join(", ");
       terminal.note(`  ${base} has other steps for ${names}, so the plan to approve covers these steps too`);

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import type { RunWatch } from "chant-host/contracts/gates";
-import { ChantError, messageOf } from "chant-host/plugin";
+import { ChantError } from "chant-host/plugin";
 import type { LedgerChange } from "chant-host/plugin";
 import { placeOf } from "chant-host/plugin-kit";
 import { ciActor } from "../../../shared/ci-actor.ts";
@@ -8,7 +7,6 @@ import { runFinishedEvent } from "../../contract.ts";
 import type { PhaseRecord, RunDocument, RunRecord, RunStatus } from "../../contract.ts";
 import { loadOp } from "../definition/load.ts";
 import type { OpSequence } from "../definition/load.ts";
-import { hasSignedGate } from "../definition/published.ts";
 import { envOf } from "../definition/types.ts";
 import type { Op } from "../definition/types.ts";
 import { OUTPUT_DIRS } from "../steps/output-dirs.ts";
@@ -37,10 +35,10 @@ function statusOf(run: Run, phases: readonly PhaseRecord[]): RunStatus {
 }
 
 async function execute(run: Run, dependencies: readonly Op[]): Promise<RunRecord> {
-  const { op, id, outcomes, edited, published, watch } = run;
+  const { op, id, outcomes, edited, published } = run;
   const started = new Date().toISOString();
   const first = await runDependencies(run, dependencies, (other) =>
-    runLeased(run, { op: other, dependencies: [], edited, published }, watch),
+    runLeased(run, { op: other, dependencies: [], edited, published }),
   );
   const phases = await runPhases(run, first);
   return {
@@ -79,28 +77,7 @@ async function recordRun(run: Run, record: RunRecord, path: string): Promise<Run
   return { ...record, pushed: state === "synced", pushWarning: warning ?? undefined };
 }
 
-async function startWatch(
-  { services }: RunSetting,
-  sequence: Sequence,
-  exempt: readonly string[],
-): Promise<RunWatch | undefined> {
-  const { op, dependencies, edited: unreviewed, published } = sequence;
-  if (!(await hasSignedGate(services, [...dependencies, op]))) return undefined;
-  return services.gates.watch({ dir: services.plugin.cwd, op: op.name, exempt, unreviewed, published });
-}
-
-/** The steps have run, so nothing here may keep the run from being recorded. */
-async function noteWrites({ watch, exempt, terminal }: Run, { status }: RunRecord): Promise<void> {
-  await watch?.finish({ exempt, succeeded: status === "ok" }).catch((error: unknown) => {
-    terminal.note(`warning: the files that this run wrote will count as edits: ${messageOf(error)}`);
-  });
-}
-
-async function runLeased(
-  setting: RunSetting,
-  sequence: Sequence,
-  dependantsWatch?: RunWatch,
-): Promise<RunDocument> {
+async function runLeased(setting: RunSetting, sequence: Sequence): Promise<RunDocument> {
   const { op, dependencies, edited, published } = sequence;
   const { services, terminal, env } = setting;
   const { ledger, leases } = services;
@@ -122,16 +99,13 @@ async function runLeased(
       edited,
       runOp: runOther,
       published,
-      watch: dependantsWatch ?? (await startWatch(setting, sequence, exempt)),
       exempt,
       outputs: new Map(),
       outcomes: {},
       passed: [],
     };
     if (abandoned) await recordKilledRun(run, path, abandoned);
-    const record = await execute(run, dependencies);
-    if (!dependantsWatch) await noteWrites(run, record);
-    return recordRun(run, record, path);
+    return recordRun(run, await execute(run, dependencies), path);
   });
 }
 

@@ -1,4 +1,4 @@
-import type { PassedGate, Published, RunWatch } from "chant-host/contracts/gates";
+import type { PassedGate, Published } from "chant-host/contracts/gates";
 import type { Plugin, Terminal } from "chant-host/plugin";
 import type { GateApproval, StepContext, StoppedGate } from "../../contract.ts";
 import type { Op } from "../definition/types.ts";
@@ -19,8 +19,6 @@ export interface Run extends RunSetting, Pick<StepContext, "runOp"> {
   /** The Ops of its sequence that are not as base has them. */
   readonly edited: readonly Op[];
   readonly published: Published | undefined;
-  /** Shared with its dependencies. Undefined if none of them has a signed gate. */
-  readonly watch: RunWatch | undefined;
   /** Absolute paths whose changes void no approval. */
   readonly exempt: string[];
   /** By step id. */

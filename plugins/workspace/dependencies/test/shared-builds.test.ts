@@ -218,3 +218,22 @@ commands = [["pytest", { replace = "posargs", default = ["app/tests"], extend = 
     expect(await reached(workspace, { "noxfile.py": "import nox" })).toEqual(["app", "lib", "other"]);
   });
 });
+
+test.each([
+  ["import ci.setup", "ci.setup.prepare"],
+  ["from ci import setup as s", "s.prepare"],
+  ["from ci.setup import prepare as ready", "ready"],
+])("a nox session installs what its helper does: %s", async (statement, helper) => {
+  const workspace = repository(
+    ["app", "lib", "other"].map((name) => member(name)),
+    {
+      ...Object.fromEntries(
+        ["app", "lib", "other"].map((name) => [`${name}/pyproject.toml`, `[project]\nname = "${name}"`]),
+      ),
+      "ci/setup.py": "from .common import prepare",
+      "ci/common.py": 'def prepare(session):\n    session.install("./lib")\n',
+      "noxfile.py": `${statement}\n\n@nox.session\ndef unit(session):\n    ${helper}(session)\n    session.run("pytest", "app")\n`,
+    },
+  );
+  expect(await reached(workspace, "lib/x.py")).toEqual(["app", "lib"]);
+});

@@ -5,6 +5,7 @@ import type { Need, Package, PackageManifest, Reading } from "../../../contract.
 import { parentOf, resolveFrom } from "../../files/paths.ts";
 import { readEachLater } from "../../formats/readings.ts";
 import { hatchEnvironmentsIn } from "./hatch.ts";
+import { withLocalModules } from "./local-modules.ts";
 import { noxSessionsIn } from "./nox.ts";
 import { readPipfile, readPyproject } from "./pyproject.ts";
 import { addRequirements, inclusionIn, Needs, normalName } from "./requirements.ts";
@@ -122,7 +123,7 @@ export default function readProjects(manifests: readonly PackageManifest[], tree
     const project = await readProject(tree, manifest);
     const sessions =
       posix.basename(manifest.path) === "noxfile.py"
-        ? noxSessionsIn(manifest.text)
+        ? noxSessionsIn(await withLocalModules(manifest, tree))
         : await hatchEnvironmentsIn(manifest, tree);
     const tested = [
       ...requirementsByProject(manifest, tree, projects),

@@ -96,3 +96,6 @@ export async function uncommittedFiles(
   }));
   return [...shown, ...overlooked.map((path) => ({ path: Buffer.from(path), isUntracked: false }))];
 }
+
+/** Pathspecs that leave the files with a clean filter, which may strip what git then never has. That of Git LFS keeps all. */
+export const ONLY_FILTERED: readonly string[] = [":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)"];

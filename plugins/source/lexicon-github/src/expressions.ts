@@ -15,9 +15,13 @@ const RUNNER_FIELDS = "arch debug environment name os temp tool_cache";
 const CONTEXTS = ["secrets", "vars", "env", "inputs", "matrix"];
 const FUNCTIONS = `always failure success cancelled contains startsWith endsWith format join toJSON fromJSON hashFiles`;
 
+const TEST_STARTS = [
+  /(?:github|runner|needs|steps|job|secrets|vars|env|inputs|matrix)\.[\w.-]+\s*[=!]=/,
+  /(?:always|failure|success|cancelled)\(\)/,
+  /(?:contains|startsWith|endsWith)\(/,
+];
 /** A test that was written as plain text. */
-const WRITTEN_TEST =
-  /^\s*!?(?:(?:github|runner|needs|steps|job|secrets|vars|env|inputs|matrix)\.[\w.-]+\s*[=!]=|(?:always|failure|success|cancelled)\(\)|(?:contains|startsWith|endsWith)\()/;
+const WRITTEN_TEST = new RegExp(String.raw`^\s*!?(?:${TEST_STARTS.map(({ source }) => source).join("|")})`);
 
 function pascalCase(field: string): string {
   return capitalise(camelCase(field));

@@ -1,10 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "chant-host/plugin";
-import { quotePath } from "chant-host/plugin-kit/git";
-
-/** A clean filter may strip what git then never has. That of Git LFS keeps all. */
-const FILTERED = [":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)"];
+import { ONLY_FILTERED, quotePath } from "chant-host/plugin-kit/git";
 
 /** For those of these files in `dir` that have a clean filter, the blob id of their own bytes. Paths are from the git root. */
 export async function unfilteredIds(
@@ -14,7 +11,7 @@ export async function unfilteredIds(
   flags: readonly string[] = [],
 ): Promise<Map<string, string>> {
   if (paths.length === 0) return new Map();
-  const listing = ["ls-files", "-z", "--cached", "--others", "--", `:(literal)${dir}`, ...FILTERED];
+  const listing = ["ls-files", "-z", "--cached", "--others", "--", `:(literal)${dir}`, ...ONLY_FILTERED];
   const filtered = new Set((await repository.run(listing)).split("\0"));
   const files = paths.filter((path) => filtered.has(path) && lstatSync(join(repository.root, path)).isFile());
   if (files.length === 0) return new Map();

@@ -15,8 +15,6 @@ import { recordKilledRun } from "./killed.ts";
 import { runPhases } from "./phases.ts";
 import type { Run, RunSetting } from "./state.ts";
 
-type Sequence = Omit<OpSequence, "warnings">;
-
 /** A release is recorded after the deploy, which is too late to find that nobody is named. */
 function requireActor(op: Op, { services, env }: RunSetting): void {
   const steps = op.phases.flatMap((phase) => phase.steps);
@@ -77,8 +75,10 @@ async function recordRun(run: Run, record: RunRecord, path: string): Promise<Run
   return { ...record, pushed: state === "synced", pushWarning: warning ?? undefined };
 }
 
-async function runLeased(setting: RunSetting, sequence: Sequence): Promise<RunDocument> {
-  const { op, dependencies, edited, published } = sequence;
+async function runLeased(
+  setting: RunSetting,
+  { op, dependencies, edited, published }: Omit<OpSequence, "warnings">,
+): Promise<RunDocument> {
   const { services, terminal, env } = setting;
   const { ledger, leases } = services;
   const { prefix } = await ledger.locate();

@@ -2,12 +2,12 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Repository } from "chant-host/plugin";
 import { isWithin, leadsOutside, pathFrom } from "chant-host/plugin-kit";
+import { ONLY_FILTERED } from "chant-host/plugin-kit/git";
 import { Backup } from "./backup.ts";
 import { copy, pruneEmpty, statOf } from "./files.ts";
 
 const LIST_CHANGES = ["ls-files", "-z", "-v", "--modified", "--others", "--exclude-standard"];
-/** A clean filter may strip what git then never has. That of Git LFS keeps all. */
-const LIST_FILTERED = ["ls-files", "-z", "-v", "--", ":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)"];
+const LIST_FILTERED = ["ls-files", "-z", "-v", "--", ...ONLY_FILTERED];
 const LIST_IGNORED = [
   "--no-optional-locks",
   "status",

@@ -1,6 +1,6 @@
 import type { ResolvedFactory } from "chant-host/contracts/factory";
 import type { GitHistory } from "chant-host/contracts/history";
-import type { Screen, Withheld } from "chant-host/contracts/secrets";
+import type { Screen, ScreenedCommit, Withheld } from "chant-host/contracts/secrets";
 import { ChantError } from "chant-host/plugin";
 import type { Location } from "chant-host/plugin";
 import { someOf } from "chant-host/plugin-kit";
@@ -9,6 +9,27 @@ import { checkoutOf, withCapture } from "../../shared/capture.ts";
 import type { PublishRequest } from "../contract.ts";
 
 const WORK_BRANCHES = "chant/work/";
+
+export function withheldFrom(commits: ReadonlyMap<string, ScreenedCommit>): Withheld[] {
+  return [...commits].flatMap(([id, { withheld }]) =>
+    withheld.map(({ path, reason }) => ({ path, reason: `${reason} in commit ${id.slice(0, 12)}` })),
+  );
+}
+
+/** `outcome` says what has and has not happened. */
+export function refuseAny(
+  screen: Screen,
+  withheld: readonly Withheld[],
+  outcome: string,
+  location: Location,
+): void {
+  if (withheld.length === 0) return;
+  const files = new Set(withheld.map(({ path, reason }) => `${path} ${reason}`));
+  throw new ChantError("publish-withheld", someOf([...files]), {
+    location,
+    remedy: `${outcome} Take that out of the files and of the unpushed commits. ${screen.howToAllow}`,
+  });
+}
 
 /** The item's branch and HEAD, since a publisher may push either, or their merge. */
 async function inCommits(
@@ -23,9 +44,7 @@ async function inCommits(
   const tips = [head, ...built].flatMap((tip) => tip ?? []);
   // With no remote, all of history is unpushed, and only the item is new.
   const known = head && (await remoteNames(repository)).length === 0 ? [head] : [];
-  return [...(await screen.commits(repository, tips, known))].flatMap(([id, { withheld }]) =>
-    withheld.map(({ path, reason }) => ({ path, reason: `${reason} in commit ${id.slice(0, 12)}` })),
-  );
+  return withheldFrom(await screen.commits(repository, tips, known));
 }
 
 /** Only the publisher knows which files it takes for records, so all that it could commit is judged. */
@@ -43,7 +62,7 @@ async function inUncommitted(screen: Screen, repository: GitHistory): Promise<Wi
   return [...withheld].map(([{ path }, reason]) => ({ path, reason }));
 }
 
-/** The publisher pushes by itself, so what it could send is screened before it runs. */
+/** Screens what the publisher is asked to send before it runs, since it may send that by other means than git. */
 export async function requireNoSecret(
   screen: Screen,
   repository: GitHistory,
@@ -54,10 +73,5 @@ export async function requireNoSecret(
     ...(await inCommits(screen, repository, request)),
     ...(request.action === "records" ? await inUncommitted(screen, repository) : []),
   ];
-  if (withheld.length === 0) return;
-  const files = new Set(withheld.map(({ path, reason }) => `${path} ${reason}`));
-  throw new ChantError("publish-withheld", someOf([...files]), {
-    location,
-    remedy: `Nothing was run. Take that out of the files and of the unpushed commits. ${screen.howToAllow}`,
-  });
+  refuseAny(screen, withheld, "Nothing was run.", location);
 }

@@ -53,3 +53,51 @@ test.each([true, false])("what was there before stops no publish (with a remote:
   build(box, "chant/work/W-1", { "fixture.js": `${files["fixture.js"]}\nmore` });
   for (const input of [ITEM, RECORDS]) expect((await publish(box, input)).exitCode).toBe(0);
 });
+
+function boxThatPushes(script) {
+  const publisher = `${script}\necho '{"ok":true}'`;
+  const box = createTestWorkspace({
+    declaration: { members },
+    files: { ...files, "publisher.sh": publisher },
+    git: true,
+  });
+  addRemote(box);
+  box.git("config", "user.name", "Builder");
+  box.git("config", "user.email", "builder@example.com");
+  build(box, "spike", { a: TOKEN });
+  box.git("tag", "old", "spike");
+  return box;
+}
+
+const IN_A_CLONE = `url=$(git remote get-url origin); git clone -qb spike . .git/clone; cd .git/clone
+  git -c user.name=B -c user.email=b@example.com commit -q --allow-empty -m More`;
+
+test.each([
+  "git push origin --tags",
+  "git push --no-verify origin --all",
+  "git -c core.hooksPath=/dev/null -C . push origin spike",
+  "GIT_CONFIG_COUNT=0 git push origin spike",
+  '"$(git --exec-path)/git" push origin spike',
+  `git tag -a v1 -m ${TOKEN} main; git push origin v1`,
+  "git push origin spike:a:refs/tags/file",
+  `echo ${TOKEN} > b; git add b; git commit -qm New; git push origin main`,
+  `${IN_A_CLONE}; git push "$url" spike`,
+])("no secret leaves by %s", async (script) => {
+  const box = boxThatPushes(script);
+  const before = box.git("ls-remote", "origin");
+  await expect(publish(box, ITEM)).rejects.toMatchObject({ code: "publish-withheld" });
+  expect(box.git("ls-remote", "origin")).toBe(before);
+});
+
+test("clean branches and tags are pushed and deleted, and tools see the repository's own hooks", async () => {
+  const box =
+    boxThatPushes(`set -e; git tag -a v1 -m One; git push origin v1 main:a main:b; git push origin :a
+    git rev-parse --git-path hooks > .git/seen`);
+  expect((await publish(box, ITEM)).exitCode).toBe(0);
+  expect(box.git("ls-remote", "--refs", "origin").match(/refs.*/g)).toEqual([
+    "refs/heads/b",
+    "refs/heads/main",
+    "refs/tags/v1",
+  ]);
+  expect(box.read(".git/seen")).toBe(".git/hooks\n");
+});

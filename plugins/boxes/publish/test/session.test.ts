@@ -7,12 +7,12 @@ import { addRemote } from "../../../../test/support/ledger.ts";
 const MESSAGE = "-m Publish -m 'Chant-Record: work:W-1'";
 const RECORDS = '[{"kind":"work","id":"W-1","path":"W-1.md"}]';
 
-async function publishAsAgent(makeCommit, hooks = {}) {
+async function publishAsAgent(makeCommit, hooks = {}, push = "git push") {
   const workspace = createTestWorkspace({
     git: true,
     declaration: { members: [{ name: "kiln", dir: "kiln", kind: "design", box: { publisher: "sh go.sh" } }] },
     files: {
-      "go.sh": `set -e; ${makeCommit}; git push -q origin "$commit:refs/heads/offer"
+      "go.sh": `set -e; ${makeCommit}; ${push} -q origin "$commit:refs/heads/offer"
         echo '{"ok":true,"records":${RECORDS},"commit":"'$commit'"}'`,
       ...hooks,
     },
@@ -46,12 +46,14 @@ test.each([
   );
 });
 
-test("a commit that no hook could mark is not pushed", async () => {
-  const { error, offered } = await publishAsAgent(
-    `commit=$(git commit-tree -p HEAD ${MESSAGE} 'HEAD^{tree}')`,
-  );
-  expect([error.message, offered]).toEqual([expect.stringContaining("Chant-Agent: builder"), ""]);
-});
+test.each(["git push", "git push --no-verify"])(
+  "a commit that no hook could mark is not sent by %s",
+  async (push) => {
+    const unmarked = `commit=$(git commit-tree -p HEAD ${MESSAGE} 'HEAD^{tree}')`;
+    const { error, offered } = await publishAsAgent(unmarked, {}, push);
+    expect([error.message, offered]).toEqual([expect.stringContaining("Chant-Agent: builder"), ""]);
+  },
+);
 
 test("the user's own hooks still run, and can refuse", async () => {
   const { workspace, error, offered } = await publishAsAgent(
@@ -61,6 +63,18 @@ test("the user's own hooks still run, and can refuse", async () => {
   expect([workspace.exists("committed"), offered]).toEqual([true, ""]);
   expect(error.message).toContain("refs/heads/offer");
 });
+
+test.each(["git push --no-verify", "git -c core.hooksPath=/dev/null push"])(
+  "%s skips the user's own hook",
+  async (push) => {
+    const { error, offered } = await publishAsAgent(
+      `git commit -q --allow-empty ${MESSAGE}; commit=$(git rev-parse HEAD)`,
+      { "hooks/pre-push": "#!/bin/sh\nexit 1" },
+      push,
+    );
+    expect([error, offered]).toEqual([undefined, expect.stringContaining("refs/heads/offer")]);
+  },
+);
 
 test("a commit that is only rebased stays its author's, and notes may be pushed", async () => {
   const { workspace, error } = await publishAsAgent(

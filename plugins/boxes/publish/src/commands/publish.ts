@@ -10,13 +10,14 @@ import type {
   PublishRequest,
 } from "../../contract.ts";
 import { answerProblem, printedAnswer } from "../answer.ts";
+import { withGuardedGit } from "../guard/guarded-git.ts";
+import { requireCleanPush } from "../guard/screen-push.ts";
 import { publisherOf, publishError, runPublisher } from "../publisher.ts";
 import type { Publisher } from "../publisher.ts";
 import { requestFor, requireUsage } from "../request.ts";
 import { requireNoSecret } from "../screen.ts";
 import { services } from "../services.ts";
 import type { Services } from "../services.ts";
-import { withSessionHooks } from "../session-hooks.ts";
 import { appliedIn, missingSession, missingTrailers, readCommit } from "../trailers.ts";
 
 interface Attempt {
@@ -82,8 +83,11 @@ async function attemptPublish(injected: Services, call: CommandCall<PublishInput
   const attempt = { plugin, publisher, request };
   await requireNoSecret(injected.screen, repository, request, publisher.location);
 
-  const { stdout, failure } = await withSessionHooks(plugin, repository, (env) =>
-    runPublisher(call, publisher, request, env),
+  const { stdout, failure } = await withGuardedGit(
+    plugin,
+    repository,
+    (push) => requireCleanPush(injected, repository, push, publisher.location),
+    (env) => runPublisher(call, publisher, request, env),
   );
   const printed = printedAnswer(stdout);
   return failingWith(printed.answer ? { answer: printed.answer } : {}, async () => {

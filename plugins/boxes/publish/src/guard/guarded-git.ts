@@ -1,0 +1,68 @@
+/** A publisher commits and pushes by itself, so git's hooks stand guard while it runs. */
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { Plugin, Repository } from "chant-host/plugin";
+import { sessionOf } from "../../../shared/attribution.ts";
+import { answerPushes } from "./pushes.ts";
+import type { Push } from "./pushes.ts";
+import { CLIENT_HOOKS, GIT, HOOK } from "./scripts.ts";
+
+type Env = Record<string, string>;
+
+/** What the hooks need to tell the session's commits from those that were there before. */
+async function sessionFacts(plugin: Plugin, repository: Repository): Promise<object> {
+  const session = sessionOf(plugin);
+  const started = Math.floor(Date.now() / 1000);
+  if (session === null) return { session: "", started };
+  const [earlier, recent] = await Promise.all([
+    repository.run(["rev-list", "--no-walk", "--all"]),
+    repository.run(["rev-list", "--all", "--no-commit-header", "--format=%at %s", `--max-age=${started}`]),
+  ]);
+  return { session, started, earlier, recent };
+}
+
+/** Fills the directory, and gives the variables that put it to use. */
+async function install(plugin: Plugin, repository: Repository, dir: string): Promise<Env> {
+  const index = Number(plugin.env.GIT_CONFIG_COUNT ?? 0);
+  const path = plugin.env.PATH ?? "";
+  const facts = { ...(await sessionFacts(plugin, repository)), index, path, pid: process.pid };
+  for (const [name, fact] of Object.entries(facts)) writeFileSync(join(dir, name), String(fact));
+  for (const name of ["bin", "pushes"]) mkdirSync(join(dir, name));
+  for (const name of CLIENT_HOOKS) writeFileSync(join(dir, name), HOOK, { mode: 0o700 });
+  writeFileSync(join(dir, "bin", "git"), GIT, { mode: 0o700 });
+  return {
+    PATH: `${join(dir, "bin")}${delimiter}${path}`,
+    GIT_CONFIG_COUNT: String(index + 1),
+    [`GIT_CONFIG_KEY_${index}`]: "core.hooksPath",
+    [`GIT_CONFIG_VALUE_${index}`]: dir,
+  };
+}
+
+/**
+ * Gives `work` the variables under which git pushes only what `admit` lets by, and fails as `admit` first did.
+ * In a session git also adds its trailer to each new commit, and pushes none that lacks it.
+ */
+export async function withGuardedGit<Result>(
+  plugin: Plugin,
+  repository: Repository,
+  admit: (push: Push) => Promise<void>,
+  work: (env: Env) => Promise<Result>,
+): Promise<Result> {
+  // Programs can't always be run from TMPDIR.
+  const store = await repository.run(["rev-parse", "--path-format=absolute", "--git-path", "chant"]);
+  const parent = store.replace(/\n$/, "");
+  mkdirSync(parent, { recursive: true });
+  const dir = mkdtempSync(join(parent, "publish-hooks-"));
+  try {
+    const env = await install(plugin, repository, dir);
+    const ended = new AbortController();
+    const [result, refusals] = await Promise.all([
+      work(env).finally(() => ended.abort()),
+      answerPushes(join(dir, "pushes"), admit, ended.signal),
+    ]);
+    if (refusals.length > 0) throw refusals[0];
+    return result;
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
+}

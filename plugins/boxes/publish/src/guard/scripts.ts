@@ -1,0 +1,94 @@
+/** The programs that stand between a publisher and git. They read their facts from files beside the hooks. */
+import { SESSION_TRAILER } from "../../../shared/attribution.ts";
+
+/** Git reads hooks from one directory, so each of a client's needs a stand-in there that calls the user's own. */
+export const CLIENT_HOOKS: readonly string[] = [
+  ...["pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg", "post-commit"],
+  ...["applypatch-msg", "pre-applypatch", "post-applypatch", "sendemail-validate"],
+  ...["pre-rebase", "post-rewrite", "post-checkout", "post-merge", "pre-push"],
+  ...["pre-auto-gc", "reference-transaction", "post-index-change"],
+];
+
+/** Takes our `core.hooksPath` out of the variables, and leaves any that the publisher has added. */
+const FORGET_HOOKS = String.raw`forget_hooks() {
+  index=$(cat "$here/index")
+  [ "$(printenv "GIT_CONFIG_VALUE_$index")" != "$here" ] || export "GIT_CONFIG_KEY_$index=chant.hooksPath"
+}`;
+
+/** Comes first on PATH, so that no flag or setting of a push gets it past the hook. */
+export const GIT: string = String.raw`#!/bin/sh
+here=$(dirname "$(dirname "$0")") verb= is_value=
+${FORGET_HOOKS}
+
+for word; do
+  shift
+  case $verb:$is_value:$word in
+  :yes:*) is_value= ;;
+  ::-[cC] | ::--git-dir | ::--work-tree | ::--namespace | ::--config-env) is_value=yes ;;
+  ::-*) ;;
+  ::push) verb=push && set -- "$@" -c "core.hooksPath=$here" ;;
+  ::*) verb=$word ;;
+  push::--no-veri*) export CHANT_SKIP_OWN_HOOK=1 && continue ;;
+  esac
+  set -- "$@" "$word"
+done
+# Tools that install hooks ask these where to put them.
+case $verb in config | rev-parse | lfs) forget_hooks ;; esac
+exec "$(PATH=$(cat "$here/path") command -v git)" "$@"
+`;
+
+export const HOOK: string = String.raw`#!/bin/sh
+here=$(dirname "$0") name=$(basename "$0")
+session=$(cat "$here/session") started=$(cat "$here/started")
+${FORGET_HOOKS}
+own=$(
+  forget_hooks
+  export GIT_CONFIG_PARAMETERS="${"$"}{GIT_CONFIG_PARAMETERS%\'core.hooksPath\'=*}"
+  git rev-parse --git-path "hooks/$name" 2>/dev/null
+)
+run_own() { if [ -x "$own" ]; then "$own" "$@"; fi; }
+is_ours_to_mark() { [ -n "$session" ] && git cat-file --batch-check < "$here/earlier" | grep -q ' commit '; }
+is_rebasing() { [ -d "$(git rev-parse --git-path rebase-merge)" ]; }
+
+# A commit that was only fetched or rebased keeps its author's date and its subject, and stays its author's.
+made_since() {
+  { sed 's/^/^/' "$here/earlier"; echo '^FETCH_HEAD'; cat; } |
+    git rev-list --ignore-missing --no-commit-header --format='%H %at %s' --stdin --not --remotes |
+    while read -r id time subject; do
+      [ "$time" -lt "$started" ] || grep -qxF -- "$time $subject" "$here/recent" || echo "$id"
+    done
+}
+
+# The verdict is empty if the push may go. Nothing goes once chant has ended.
+pass_screen() {
+  ask=$(mktemp -d "$here/pushes/XXXXXX") || return
+  { printf '%s\0' "$PWD"; cat; } > "$ask/draft" && mv "$ask/draft" "$ask/request" || return
+  until [ -e "$ask/verdict" ]; do
+    [ -d "$ask" ] && kill -0 "$(cat "$here/pid")" && sleep 0.02 || return
+  done
+  cat "$ask/verdict" >&2 && [ ! -s "$ask/verdict" ]
+}
+
+case $name in
+prepare-commit-msg | commit-msg | applypatch-msg)
+  run_own "$@" || exit
+  if is_rebasing || ! is_ours_to_mark; then exit 0; fi
+  [ -z "$(tail -c 1 "$1")" ] || echo >> "$1"
+  git interpret-trailers --in-place --no-divider --if-exists addIfDifferent --if-missing add \
+    --trailer "${SESSION_TRAILER}: $session" "$1"
+  ;;
+pre-push)
+  updates=$(cat)
+  made=$(is_ours_to_mark && printf '%s\n' "$updates" | awk 'NF > 2 && $(NF - 1) !~ "^refs/notes/" { print $(NF - 2) }' | made_since)
+  for commit in $made; do
+    git log -1 --format='%(trailers:key=${SESSION_TRAILER},valueonly)' "$commit" | grep -qxF -- "$session" && continue
+    echo "the commit $commit lacks the trailer ${SESSION_TRAILER}: $session, so nothing was pushed" >&2
+    exit 1
+  done
+  printf '%s\n' "$updates" | pass_screen || exit
+  [ -z "$CHANT_SKIP_OWN_HOOK" ] || exit 0
+  { [ -z "$updates" ] || printf '%s\n' "$updates"; } | run_own "$@"
+  ;;
+*) run_own "$@" ;;
+esac
+`;

@@ -119,6 +119,18 @@ export const gatesService: ServiceToken<Gates> = defineService("gates.service");
 export const opNamesPoint: ExtensionPoint<(name: string) => Promise<boolean>> =
   defineExtensionPoint("gates.op-names");
 
+export interface OpQuorum {
+  /** The absolute path of the Op's directory. */
+  readonly dir: string;
+  readonly op: string;
+  readonly gate: string;
+  readonly quorum: Quorum;
+}
+
+/** The quorums that the Ops of a commit ask for, which may have risen since a run wrote its request. */
+export const opQuorumsPoint: ExtensionPoint<(commit: string) => Promise<OpQuorum[]>> =
+  defineExtensionPoint("gates.op-quorums");
+
 export interface ApproveInput {
   readonly op: string;
   readonly gate: string;

@@ -44,10 +44,7 @@ function defaultIn({ tips, headBranch: named }: RemoteRefs): BranchTip | null {
 }
 
 /** Asks the remote, and fetches the tip if this clone lacks it. Null if it has no default branch. */
-export async function askRemote(
-  repository: Repository,
-  remote: string,
-): Promise<BranchTip | null | "unreachable"> {
+async function askRemote(repository: Repository, remote: string): Promise<BranchTip | null | "unreachable"> {
   const patterns = ["HEAD", ...USUAL_NAMES.map((name) => `refs/heads/${name}`)];
   const listing = await listRemote(repository, remote, patterns);
   if (!listing) return "unreachable";
@@ -79,14 +76,18 @@ async function remedyFor(
   return (await contains(repository, base.commit, commit)) ? `Run ${push}.` : `Run ${pull}, then ${push}.`;
 }
 
-/** Null if base is that tip, or there is none. */
-export async function apartFrom(
+/** Unless the remote is asked and answers, its default branch is as this clone last saw it. */
+export async function publishedOn(
   repository: Repository,
-  base: Base | null,
   remote: string,
-  tip: BranchTip | null,
-): Promise<Published["apart"]> {
-  if (!tip || tip.commit === base?.commit) return null;
+  base: Base | null,
+  { ask }: { ask: boolean },
+): Promise<Published> {
+  const answer = ask ? await askRemote(repository, remote) : "unreachable";
+  const isCurrent = answer !== "unreachable";
+  const tip = isCurrent ? answer : await lastSeen(repository, remote);
+  if (!tip || tip.commit === base?.commit) return { isCurrent, apart: null };
   const name = `${tip.branch ?? "the default branch"} on ${remote}`;
-  return { commit: tip.commit, name, remedy: await remedyFor(repository, base, remote, tip) };
+  const remedy = await remedyFor(repository, base, remote, tip);
+  return { isCurrent, apart: { commit: tip.commit, name, remedy } };
 }

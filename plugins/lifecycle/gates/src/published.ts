@@ -2,7 +2,7 @@
 import type { SyncResult } from "chant-host/contracts/ledger";
 import { ChantError } from "chant-host/plugin";
 import { defaultRemote } from "chant-host/plugin-kit/git";
-import { apartFrom, askRemote, lastSeen } from "../../shared/default-branch.ts";
+import { publishedOn } from "../../shared/default-branch.ts";
 import type { GateRequest, Published } from "../contract.ts";
 import { decide } from "./decide.ts";
 import type { Decision, Question } from "./decide.ts";
@@ -10,8 +10,8 @@ import type { GateLine } from "./lines.ts";
 import { loadRules } from "./rules.ts";
 import type { GateRules } from "./rules.ts";
 
-type Apart = Published["apart"];
-type GateQuestion = Question & { readonly gate: string };
+export type Apart = Published["apart"];
+export type GateQuestion = Question & { readonly gate: string };
 
 export interface JointDecision extends Decision {
   /** Why a gate that base opens stays shut. */
@@ -23,11 +23,10 @@ export async function decideJointly(
   rules: GateRules,
   lines: readonly GateLine[],
   question: GateQuestion,
-  remoteBranch: () => Apart | Promise<Apart>,
+  apart: Apart,
 ): Promise<JointDecision> {
   const ours = decide(rules, lines, question);
-  const apart = ours.passed ? await remoteBranch() : null;
-  if (!apart) return ours;
+  if (!ours.passed || !apart) return ours;
 
   const { gate } = question;
   const theirRules = await loadRules(await rules.plugin.governed({ base: apart.commit }));
@@ -41,14 +40,11 @@ export async function decideJointly(
   return { ...theirs, objection: new ChantError("gate-rules-differ", message, { remedy: apart.remedy }) };
 }
 
-/** The remote's default branch, if it is not base. Unless the remote is asked and answers, it is as last seen. */
-export async function findApart({ plugin }: GateRules, { ask }: { ask: boolean }): Promise<Apart> {
+/** The remote's default branch, if it is not base. */
+export async function findApart({ plugin }: GateRules, options: { ask: boolean }): Promise<Apart> {
   const repository = plugin.git.open();
   const remote = await defaultRemote(repository);
-  if (remote === null) return null;
-  const answer = ask ? await askRemote(repository, remote) : "unreachable";
-  const tip = answer === "unreachable" ? await lastSeen(repository, remote) : answer;
-  return apartFrom(repository, plugin.rules.base, remote, tip);
+  return remote === null ? null : (await publishedOn(repository, remote, plugin.rules.base, options)).apart;
 }
 
 /** Fails unless the lines, which open the gate at base, open it there as well. */
@@ -68,6 +64,6 @@ export async function requireOpenOnRemote(
       },
     );
   }
-  const { objection } = await decideJointly(rules, lines, request, () => published?.apart ?? null);
+  const { objection } = await decideJointly(rules, lines, request, published?.apart ?? null);
   if (objection) throw objection;
 }

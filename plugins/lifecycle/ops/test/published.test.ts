@@ -84,6 +84,22 @@ async function approveAndRun(workspace) {
     expect(gates).toMatchObject([{ state: "pending", approvals: [] }]);
   });
 
+  test.each(["base", "the remote"])(
+    "approve and status go by a quorum that %s has raised since",
+    async (where) => {
+      const workspace = start(`${QUORUM.replace("2", "1")}, ${DEPLOY}`);
+      const ours = where === "base" ? workspace : workspace.clone();
+      await ours.run();
+      workspace.commit("Raise", opOf(`${QUORUM}, ${DEPLOY}`));
+      push(workspace);
+      expect((await ours.approve("vote")).stdout).toContain("has 1 approval, and needs 2");
+      const { gates } = (await ours.chant("workspace status local --json")).json();
+      expect(gates).toMatchObject([{ state: "pending", needed: 2 }]);
+      await ours.chant("approve go vote --actor omar");
+      expect((await ours.run()).status).toBe("ok");
+    },
+  );
+
   test("a gate that the remote has added binds a clone that has not pulled", async () => {
     const workspace = start(DEPLOY);
     workspace.commit("Another Op", { "other.op.ts": opOf(ASK)["go.op.ts"].replace('"go"', '"other"') });

@@ -24,7 +24,7 @@ function describe({ record, approvals, needed, counts }: Planned): string {
   const plan = record.planDigest === undefined ? [] : [`Plan: ${record.planDigest}`];
   const next =
     counts && approvals >= needed
-      ? "The next run goes through, unless its plan or quorum has changed."
+      ? "The next run goes through, unless its plan or Op has changed."
       : `The gate has ${count(approvals, "approval")}, and needs ${needed}.`;
   const sealed = record.seal ? ", with a seal" : "";
   return [`${record.resolvedBy} approved the gate ${gate}${sealed}.`, ...plan, next].join("\n");

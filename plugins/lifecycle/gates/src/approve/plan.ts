@@ -6,9 +6,10 @@ import type { ApproveDocument, ApproveInput, PendingLine } from "../../contract.
 import { originOf } from "../channel.ts";
 import { withoutClaimed } from "../claims.ts";
 import { decide, isLive } from "../decide.ts";
+import { forecast } from "../forecast.ts";
 import { closingLine, linesOf, quorumOf, samePlan } from "../lines.ts";
 import type { GateLine } from "../lines.ts";
-import { decideJointly, findApart } from "../published.ts";
+import { findApart } from "../published.ts";
 import { pendingLine } from "../request.ts";
 import { loadRules } from "../rules.ts";
 import type { GateRules } from "../rules.ts";
@@ -93,9 +94,16 @@ export async function planApproval(
   const record = await resolutionFor(rules, pending, input);
 
   const after = [...linesOf(lines, gate, record.environment), ...(opened ? [opened] : []), record];
-  const question = { gate, planDigest: (pending ?? record).planDigest, quorum: quorumOf(pending) };
+  const { prefix } = await rules.ledger.locate();
+  const question = {
+    prefix,
+    op,
+    gate,
+    planDigest: (pending ?? record).planDigest,
+    quorum: quorumOf(pending),
+  };
   const isGuarded = rules.ruleOf(gate) !== undefined || question.quorum !== undefined;
-  const { approvals, needed, ignored, objection } = await decideJointly(
+  const { approvals, needed, ignored, objection } = await forecast(
     rules,
     await withoutClaimed(rules, after),
     question,

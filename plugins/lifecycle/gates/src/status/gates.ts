@@ -3,9 +3,10 @@ import type { PendingLine } from "../../contract.ts";
 import { withoutClaimed } from "../claims.ts";
 import { isLive, newestPending } from "../decide.ts";
 import type { Decision } from "../decide.ts";
+import { forecast } from "../forecast.ts";
 import { approveLine, quorumOf } from "../lines.ts";
 import type { GateLine } from "../lines.ts";
-import { decideJointly, findApart } from "../published.ts";
+import { findApart } from "../published.ts";
 import type { GateRules } from "../rules.ts";
 
 export interface GateStatus {
@@ -41,9 +42,11 @@ async function gateStatus(
   rules: GateRules,
   lines: readonly GateLine[],
   pending: PendingLine,
+  prefix: string,
 ): Promise<GateStatus> {
-  const question = { gate: pending.gate, planDigest: pending.planDigest, quorum: quorumOf(pending) };
-  const decision = await decideJointly(rules, lines, question, () => lastSeenApart(rules));
+  const { op, gate, planDigest } = pending;
+  const request = { prefix, op, gate, planDigest, quorum: quorumOf(pending) };
+  const decision = await forecast(rules, lines, request, () => lastSeenApart(rules));
   const rule = rules.ruleOf(pending.gate);
   return {
     component: pending.op,
@@ -72,6 +75,7 @@ export async function gatesIn(
   rules: GateRules,
   lines: readonly GateLine[],
   environments: readonly (string | null)[],
+  prefix: string,
 ): Promise<GateStatus[]> {
   const wanted = lines.filter(
     ({ environment }) => environment === undefined || environments.includes(environment),
@@ -79,7 +83,7 @@ export async function gatesIn(
   const groups = groupBy(wanted, ({ op, gate, environment }) => JSON.stringify([op, gate, environment]));
   const gates = [...groups.values()].map(async (group) => {
     const pending = newestPending(group);
-    return pending ? [await gateStatus(rules, await withoutClaimed(rules, group), pending)] : [];
+    return pending ? [await gateStatus(rules, await withoutClaimed(rules, group), pending, prefix)] : [];
   });
   return (await Promise.all(gates))
     .flat()

@@ -29,10 +29,11 @@ const nothing = (code: string, message: string): Reading => ({
 
 async function readGates(
   snapshot: LedgerSnapshot,
-  dir: string,
+  prefix: string,
   context: StatusContext,
   rules: () => Promise<GateRules>,
 ): Promise<Reading> {
+  const dir = `${prefix}_gates`;
   if (snapshot.commit === null) return nothing("gates-no-ledger", "there is no ledger branch");
   const names = (await snapshot.list(dir)).map(({ name }) => name).filter((name) => name.endsWith(EXTENSION));
   if (names.length === 0) return nothing("gates-no-gate-ledger", `the ledger has no ${dir}`);
@@ -44,6 +45,7 @@ async function readGates(
       await rules(),
       files.flatMap(({ records }) => records),
       [context.env, context.compareTo],
+      prefix,
     );
     return { gates, malformed: files.reduce((sum, { malformed }) => sum + malformed, 0), reason: null };
   } catch (error) {
@@ -91,7 +93,7 @@ async function statusSection(
 
   const readings = await Promise.all(
     (await snapshot.readers(workspace.members, prefixOf)).map(async (place) => {
-      return { ...place, ...(await readGates(snapshot, `${place.prefix}_gates`, context, rules)) };
+      return { ...place, ...(await readGates(snapshot, place.prefix, context, rules)) };
     }),
   );
   const entries = readings.flatMap(({ members, prefix, layout, shared, gates, malformed, reason }) => {

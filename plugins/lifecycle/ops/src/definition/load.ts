@@ -3,6 +3,7 @@ import type { Published } from "chant-host/contracts/gates";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import { milliseconds } from "chant-host/plugin-kit";
+import { heldToQuorum } from "../../../shared/quorum.ts";
 import type { Services } from "../services.ts";
 import { compareWithBase } from "./base-gates.ts";
 import type { LoadedOp } from "./base-gates.ts";
@@ -47,14 +48,9 @@ function asStrictAs(ours: Gate, theirs: Gate): Gate {
   if (ours.signalName !== theirs.signalName) return ours;
   const [mine, base] = [ours, theirs].map(({ timeout = USUAL_TIMEOUT }) => milliseconds(timeout));
   const timeout = Number(mine) <= Number(base) ? ours.timeout : theirs.timeout;
-  const [asked, stated] = [theirs.approval?.quorum, ours.approval?.quorum];
+  const asked = theirs.approval?.quorum;
   if (!asked) return { ...ours, timeout };
-  const roles = asked.roles?.length ? asked.roles : stated?.roles;
-  return {
-    ...ours,
-    timeout,
-    approval: { quorum: { count: Math.max(asked.count, stated?.count ?? 1), roles } },
-  };
+  return { ...ours, timeout, approval: { quorum: heldToQuorum(ours.approval?.quorum, asked) } };
 }
 
 function heldTo(op: Op, base: readonly Gate[]): Op {

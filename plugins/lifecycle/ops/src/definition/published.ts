@@ -2,7 +2,7 @@
 import type { Published } from "chant-host/contracts/gates";
 import { ChantError, isChantError, servicesOf } from "chant-host/plugin";
 import { defaultRemote } from "chant-host/plugin-kit/git";
-import { apartFrom, askRemote, lastSeen } from "../../../shared/default-branch.ts";
+import { lastSeen, publishedOn } from "../../../shared/default-branch.ts";
 import type { BranchTip } from "../../../shared/default-branch.ts";
 import { services as needs } from "../services.ts";
 import type { Services } from "../services.ts";
@@ -56,11 +56,7 @@ export async function findPublished(services: Services, ops: readonly Op[]): Pro
   if (remote === null) return undefined;
   const seen = await lastSeen(repository, remote);
   if (!(await isWorthAsking(services, ops, seen))) return undefined;
-
-  const answer = await askRemote(repository, remote);
-  const isCurrent = answer !== "unreachable";
-  const apart = await apartFrom(repository, rules?.base ?? null, remote, isCurrent ? answer : seen);
-  return { isCurrent, apart };
+  return publishedOn(repository, remote, rules?.base ?? null, { ask: true });
 }
 
 /** As `compareWithBase`, with the remote's default branch for base. */

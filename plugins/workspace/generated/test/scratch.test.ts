@@ -183,6 +183,16 @@ describe("the checkout is never written", () => {
     expect(workspace.read(`.git/chant/generated/${kept}/before/local.env`)).toBe("mine");
   });
 
+  test("and one that changes an ignored tree there, even one too large to copy", async () => {
+    const script = `${FRESH}; cd "$(cat "$LOG/root")"; echo x > small/a; rm large/7; echo x | tee large/new >> large/run.log`;
+    const workspace = project(script, { files: { ".gitignore": "small\nlarge" } });
+    workspace.write({ "small/a": "mine", "large/run.log": "so far", ...manyFiles("large") });
+    workspace.log.write({ root: workspace.root });
+    expect(await runGenerators(workspace)).toMatchObject([
+      { ruleId: "WSP103", message: expect.stringContaining(": small/a, large/7 changed in the checkout") },
+    ]);
+  });
+
   testIf(works("bwrap", "--dev-bind", "/", "/", "true")).each([
     ["reads", "cat node_modules/dep/word > out.txt", [], "\n"],
     ["writes", "echo new > node_modules/dep/word; cat node_modules/dep/word > out.txt", DRIFT, "\n\n"],

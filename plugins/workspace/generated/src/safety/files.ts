@@ -11,7 +11,7 @@ import {
   statSync,
 } from "node:fs";
 import type { Stats } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 
 /** Links are not followed. */
 export function statOf(path: string): Stats | null {
@@ -33,6 +33,17 @@ export function namesIn(dir: string): string[] {
     return readdirSync(dir);
   } catch {
     return [];
+  }
+}
+
+/** A path and all below it, parents first. */
+export function* entriesAt(top: string): Generator<{ path: string; stats: Stats }> {
+  const paths = [top];
+  for (const path of paths) {
+    const stats = statOf(path);
+    if (!stats) continue;
+    yield { path, stats };
+    if (stats.isDirectory()) for (const name of namesIn(path)) paths.push(join(path, name));
   }
 }
 

@@ -29,13 +29,12 @@ export class CheckoutWatch {
   }
 
   /** The paths that were changed or removed since they were added, and new ones. */
-  async take(): Promise<string[]> {
+  async take(): Promise<{ path: string; isNew: boolean }[]> {
     const suspects = new Set((await this.#watcher.take()) ?? this.#everyPath());
-    return [...suspects].filter((path) => {
-      const state = stateOf(statOf(path));
-      if (state === this.#states.get(path)) return false;
+    return [...suspects].flatMap((path) => {
+      const [earlier, state] = [this.#states.get(path), stateOf(statOf(path))];
       this.#states.set(path, state);
-      return true;
+      return state === earlier ? [] : { path, isNew: earlier === undefined };
     });
   }
 

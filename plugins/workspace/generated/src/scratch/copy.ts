@@ -11,7 +11,7 @@ import type { Stats } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { filesAt } from "chant-host/plugin-kit";
-import { isSame, namesIn, stampOf, statOf } from "../safety/files.ts";
+import { entriesAt, isSame, namesIn, stampOf, statOf } from "../safety/files.ts";
 import { ChangeWatcher } from "./changes.ts";
 import { isAtOrBelow } from "./mirror.ts";
 import type { Mirror } from "./mirror.ts";
@@ -38,8 +38,8 @@ export interface CopyPlan {
   optionalBelow(dir: string, names: readonly string[]): Promise<readonly string[]>;
   readonly signal: AbortSignal;
   readonly isSandboxed: boolean;
-  /** Hears of each original that is not optional, as it is copied. */
-  readonly onCopy?: (path: string, stats: Stats) => void;
+  /** Hears of each original as it is copied, and of all that lies in one that is left out. */
+  readonly onOriginal?: (path: string, stats: Stats) => void;
 }
 
 interface Directory {
@@ -97,6 +97,11 @@ export class ScratchCopy {
     return [...this.#standIns].map(([path, wasUsed]) => ({ path, wasUsed: wasUsed() }));
   }
 
+  /** Whether the copy lacks this path's content. */
+  isLeftOut(path: string): boolean {
+    return [...this.#standIns.keys()].some((left) => isAtOrBelow(path, left));
+  }
+
   async copyAfterAll(paths: readonly string[]): Promise<void> {
     for (const path of paths) {
       this.#discard(path);
@@ -116,7 +121,7 @@ export class ScratchCopy {
     if (!stats) return;
     const { mirror } = this;
     const copy = mirror.copyOf(path);
-    if (!this.#optional.has(path)) this.#plan.onCopy?.(path, stats);
+    this.#plan.onOriginal?.(path, stats);
 
     if (stats.isSymbolicLink()) symlinkSync(mirror.targetFor(path), copy);
     else if (mirror.isAboveRoot(path)) return this.#placeDirectory(path, stats);
@@ -142,6 +147,9 @@ export class ScratchCopy {
       mkdirSync(copy);
       this.lent.add(path);
     } else this.#standIns.set(path, makeStandIn(path, stats, copy));
+
+    const { onOriginal } = this.#plan;
+    if (onOriginal) for (const entry of entriesAt(path)) onOriginal(entry.path, entry.stats);
   }
 
   #placeFile(path: string, { mode, mtimeMs, size }: Stats): void {

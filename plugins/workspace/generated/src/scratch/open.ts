@@ -46,7 +46,7 @@ export async function withScratch<Result>(
       signal,
       isSandboxed,
       optionalBelow: optionalPaths(git, workspace),
-      onCopy: isSandboxed ? undefined : (path, stats) => checkout.add(path, stats),
+      onOriginal: isSandboxed ? undefined : (path, stats) => checkout.add(path, stats),
     });
     const isAccessNoted = notesAccess(mirror.top);
     await copy.make();

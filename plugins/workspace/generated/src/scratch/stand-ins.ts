@@ -1,20 +1,18 @@
 import { existsSync, lutimesSync, mkdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import type { Stats } from "node:fs";
 import { basename, join } from "node:path";
-import { namesIn, remove, statOf } from "../safety/files.ts";
+import { entriesAt, namesIn, remove, statOf } from "../safety/files.ts";
 
 const MAX_ENTRIES = 1000;
 const MAX_BYTES = 16 * 1024 * 1024;
 
 /** It looks no further than it must. */
 export function isLarge(path: string): boolean {
-  const found = [path];
-  let bytes = 0;
-  for (const next of found) {
-    const stats = statOf(next);
-    if (stats?.isDirectory()) for (const name of namesIn(next)) found.push(join(next, name));
-    else bytes += stats?.size ?? 0;
-    if (found.length > MAX_ENTRIES || bytes > MAX_BYTES) return true;
+  let [entries, bytes] = [0, 0];
+  for (const { stats } of entriesAt(path)) {
+    entries += 1;
+    if (!stats.isDirectory()) bytes += stats.size;
+    if (entries > MAX_ENTRIES || bytes > MAX_BYTES) return true;
   }
   return false;
 }

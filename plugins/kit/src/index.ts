@@ -12,6 +12,7 @@ export * from "./declaration/coded-finding.ts";
 export * from "./declaration/load-rules.ts";
 export * from "./declaration/member-option.ts";
 export * from "./declaration/root-scope.ts";
+export * from "./paths/bytes.ts";
 export * from "./paths/directory-glob.ts";
 export * from "./paths/obstacles.ts";
 export * from "./paths/package-manifest.ts";

@@ -1,5 +1,6 @@
 import { defineCommand, defineExtensionPoint, defineField, defineService } from "chant-host/plugin";
 import type { CommandToken, ExtensionPoint, FieldToken, Repository, ServiceToken } from "chant-host/plugin";
+import type { Bytes } from "chant-host/plugin-kit";
 
 export interface SecretsSettings {
   /** Values that look like secrets and are none. Only base's list counts. */
@@ -45,7 +46,7 @@ export interface ScreenedCommit {
 /** Every method knows the patterns that plugins add, and passes what base allows. */
 export interface Screen {
   /** The secrets in text, binary content or an archive, in order. Its path, from the git root, says how to read it. */
-  scan(path: string, content: Buffer): Promise<Sighting[]>;
+  scan(path: string, content: Bytes): Promise<Sighting[]>;
   /** Which of these files must stay. Paths are from `dir`. `contents` has any that will leave as other bytes than are on disk. */
   files(dir: string, paths: readonly string[], contents?: ReadonlyMap<string, Buffer>): Promise<Withheld[]>;
   /** Why each change must stay, of those that must. A secret that any of them had before is no news. */

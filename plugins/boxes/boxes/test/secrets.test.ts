@@ -1,3 +1,4 @@
+import { appendFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { secretPatternPoint, secretScannerService } from "chant-host/contracts/boxes";
@@ -29,7 +30,6 @@ const everywhere = {
     ]),
   ),
   "box/venv/pyvenv.cfg": "",
-  "box/large.txt": `${TOKEN} `.repeat(40_000),
 };
 
 testCheck(test, "WSP121", {
@@ -54,6 +54,14 @@ testCheck(test, "WSP121", {
       input: { at: "HEAD" },
       findings: [{ file: "box/.github/ci.yml", code: "box-credential-declared" }],
     },
+    ...[{}, { at: "HEAD" }].map((input) => ({
+      name: `a large file, given ${JSON.stringify(input)}`,
+      declaration,
+      files: { "box/large.txt": `${"ordinary text\n".repeat(100_000)}${TOKEN}` },
+      git: true,
+      input,
+      findings: [{ file: "box/large.txt", line: 100_001 }],
+    })),
     {
       name: "a plugin's pattern",
       declaration,
@@ -88,3 +96,11 @@ test.each(["stylish", "json", "sarif", "github"])(
     for (const part of [TOKEN.slice(4, 10), sha256(TOKEN)]) expect(stdout + stderr).not.toContain(part);
   },
 );
+
+test("a file past the limit of a whole read is scanned in parts", async () => {
+  const workspace = createTestWorkspace({ declaration, files: { "box/disk.img": "" } });
+  const file = join(workspace.root, "box/disk.img");
+  truncateSync(file, 65 * 1024 * 1024);
+  appendFileSync(file, TOKEN);
+  expect((await workspace.chant("workspace check")).stdout).toContain("holds a GitHub token");
+});

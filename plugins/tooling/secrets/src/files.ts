@@ -1,14 +1,12 @@
-import { closeSync, lstatSync, openSync, readFileSync, readlinkSync, readSync } from "node:fs";
+import { lstatSync, readlinkSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { ChantError, messageOf } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
-import { pathFrom } from "chant-host/plugin-kit";
+import { bytesOnDisk, pathFrom } from "chant-host/plugin-kit";
+import type { Bytes } from "chant-host/plugin-kit";
 import type { Sighting } from "../contract.ts";
 import { ignoredCopiesAmong } from "./git/ignored-copies.ts";
-import type { Bytes } from "./scan/text.ts";
 import type { Scanner } from "./scanner.ts";
-
-const READ_WHOLE_BYTES = 1024 * 1024;
 
 /** A link is judged by where it points, whatever it is called. */
 export const LINK_NAME = "link";
@@ -18,22 +16,6 @@ export interface FileList {
   readonly paths: readonly string[];
   /** Stands in for what is on disk. */
   readonly contents?: ReadonlyMap<string, Buffer>;
-}
-
-function readPart(file: string, start: number, end: number): Buffer {
-  const part = Buffer.allocUnsafe(end - start);
-  const descriptor = openSync(file, "r");
-  try {
-    return part.subarray(0, readSync(descriptor, part, 0, part.length, start));
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-/** A large file is read a part at a time. */
-export function bytesOnDisk(file: string, length: number): Bytes {
-  if (length <= READ_WHOLE_BYTES) return readFileSync(file);
-  return { length, subarray: (start, end) => readPart(file, start, Math.min(end, length)) };
 }
 
 function readEntry(dir: string, path: string): { isLink: boolean; content: Bytes } {

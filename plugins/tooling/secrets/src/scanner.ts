@@ -1,10 +1,10 @@
 import type { Plugin } from "chant-host/plugin";
+import type { Bytes } from "chant-host/plugin-kit";
 import type { Sighting } from "../contract.ts";
 import { readExceptions } from "./exceptions.ts";
 import { addedShapes } from "./patterns.ts";
 import { wholeFileSighting } from "./scan/credential-files.ts";
 import { findSecrets } from "./scan/find.ts";
-import type { Bytes } from "./scan/text.ts";
 
 const ARCHIVE_SIGNATURE = /^(?:1f8b08|504b0304)/;
 

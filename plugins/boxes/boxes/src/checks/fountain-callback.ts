@@ -15,9 +15,11 @@ export default async function checkFountainCallback(context: CheckContext): Prom
   const findings = new Map<Member, Finding>();
   for await (const { member, path, content } of boxFiles(context, SOURCE_FILE)) {
     const isDeclared = context.workspace.value(boxField, member)?.capabilities?.some(isCallback);
-    if (isDeclared || findings.has(member) || !content.includes(LEXICON)) continue;
+    if (isDeclared || findings.has(member)) continue;
+    const source = content.subarray(0, content.length);
+    if (!source.includes(LEXICON)) continue;
     const { findCall } = await import("../scan/find-call.ts");
-    const location = findCall(new SourceText(path, new TextDecoder().decode(content)), LEXICON, "Box");
+    const location = findCall(new SourceText(path, new TextDecoder().decode(source)), LEXICON, "Box");
     if (!location) continue;
     const message = `"${member.name}" builds a fountain Box, whose sandbox gets a callback token, and does not declare fountain-callback`;
     findings.set(member, coded("box-fountain-callback-undeclared", { entry: member, location, message }));

@@ -1,21 +1,21 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { isChantError } from "chant-host/plugin";
 import type { CheckContext, Member, Plugin, Repository, TreeEntry, Workspace } from "chant-host/plugin";
-import { joinPath, oncePer } from "chant-host/plugin-kit";
+import { bytesOnDisk, joinPath, oncePer } from "chant-host/plugin-kit";
+import type { Bytes } from "chant-host/plugin-kit";
 import { boxField } from "../../contract.ts";
-import { MAX_BYTES } from "./scanner.ts";
 
 const NEVER_ENTERED = new Set(["node_modules", ".git"]);
 
 /** Cargo and others tag a build directory so, and Python a virtual environment. */
 const TOOL_MARKERS = new Set(["CACHEDIR.TAG", "pyvenv.cfg"]);
 
-const TOO_LARGE_OR_UNREADABLE = ["file-too-large", "file-unreadable"];
-
 export interface BoxFile {
   readonly member: Member;
   /** From the workspace root. */
   readonly path: string;
-  readonly content: Buffer;
+  readonly content: Bytes;
 }
 
 /** The files below a directory that git tracks. */
@@ -75,14 +75,22 @@ const boxPaths = oncePer(async (workspace: Workspace, plugin: Plugin) => {
   return found;
 });
 
-/** Every file below a box that is small enough to scan. */
+/** Null for a file that has gone, or that the user may not read and so can't send either. */
+async function contentOf({ tree, root, at }: Workspace, path: string): Promise<Bytes | null> {
+  try {
+    return await tree.readBytes(path, at === null ? {} : { maxBytes: Infinity });
+  } catch (error) {
+    if (isChantError(error, "file-unreadable")) return null;
+    if (!isChantError(error, "file-too-large")) throw error;
+    const file = join(root, path);
+    return bytesOnDisk(file, statSync(file).size);
+  }
+}
+
+/** Every file below a box, whatever its size. */
 export async function* boxFiles({ plugin, workspace }: CheckContext, wanted = /^/): AsyncGenerator<BoxFile> {
   for (const { member, path } of await boxPaths(workspace, plugin)) {
-    if (!wanted.test(path)) continue;
-    const content = await workspace.tree.readBytes(path, { maxBytes: MAX_BYTES }).catch((error: unknown) => {
-      if (TOO_LARGE_OR_UNREADABLE.some((code) => isChantError(error, code))) return null;
-      throw error;
-    });
+    const content = wanted.test(path) ? await contentOf(workspace, path) : null;
     if (content) yield { member, path, content };
   }
 }

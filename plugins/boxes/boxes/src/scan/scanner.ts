@@ -1,7 +1,7 @@
 import type { Screen, Sighting } from "chant-host/contracts/secrets";
 import type { SecretScanner, SecretSighting } from "../../contract.ts";
 
-export const MAX_BYTES: number = 1024 * 1024;
+const MAX_BYTES = 1024 * 1024;
 
 /** The first secret of each line. One that has no line is placed at the start. */
 export function firstOfEachLine(sightings: readonly Sighting[]): SecretSighting[] {

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import type { Repository } from "chant-host/plugin";
 import { lfsObjectFile, lfsPointerIn } from "chant-host/plugin-kit/git";
-import { bytesOnDisk } from "../files.ts";
-import type { Bytes } from "../scan/text.ts";
+import { bytesOnDisk } from "chant-host/plugin-kit";
+import type { Bytes } from "chant-host/plugin-kit";
 
 /** The Git LFS object that a blob points to. Null if it is no pointer, or this clone lacks the object. */
 export async function lfsObjectOf(

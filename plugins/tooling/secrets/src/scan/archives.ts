@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { unzipSync } from "fflate";
-import type { Bytes } from "./text.ts";
+import type { Bytes } from "chant-host/plugin-kit";
 
 /** For the archive, and for all that it unpacks to. */
 const MAX_BYTES = 64 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import type { Bytes } from "chant-host/plugin-kit";
 import type { Sighting } from "../../contract.ts";
-import type { Bytes } from "./text.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
 

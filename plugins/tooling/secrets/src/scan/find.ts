@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { SourceText } from "chant-host/plugin-kit";
+import type { Bytes } from "chant-host/plugin-kit";
 import type { Sighting } from "../../contract.ts";
 import { assignmentsIn } from "./assignments.ts";
 import { credentialFile } from "./credential-files.ts";
@@ -13,7 +14,7 @@ import { shapesIn } from "./shapes.ts";
 import type { Shape } from "./shapes.ts";
 import { withoutCodes } from "./terminal-codes.ts";
 import { windowsOf } from "./text.ts";
-import type { Bytes, TextWindow } from "./text.ts";
+import type { TextWindow } from "./text.ts";
 import { urlPasswordsIn } from "./urls.ts";
 
 const KUBERNETES_SECRET = /\bkind"?: *"?Secret\b/;

@@ -1,8 +1,4 @@
-/** A buffer, or a file that is read a part at a time. */
-export interface Bytes {
-  readonly length: number;
-  subarray(start: number, end: number): Buffer;
-}
+import type { Bytes } from "chant-host/plugin-kit";
 
 /** A stretch of some content, as text. */
 export interface TextWindow {

@@ -67,12 +67,9 @@ test("a package of the repository whose build is ignored stops the diff until th
   expect((await diff(project, ["--pass-file", "dist"])).stdout).toBe(SAME);
 });
 
-test.each([
-  ['"./local.mjs"', "kit/local.mjs"],
-  ['"./local" + ".mjs"', "kit/index.mjs:1:"],
-])(
+test.each(['"./local.mjs"', '"./local" + ".mjs"'])(
   "a package of the repository can't fall back from the ignored module %s unseen",
-  async (specifier, what) => {
+  async (specifier) => {
     const project = committed({
       ".gitignore": "local.mjs",
       "package.json": { imports: { "#name": "./kit/index.mjs" } },
@@ -80,9 +77,37 @@ test.each([
       "kit/local.mjs": "",
       "infra/a.ts": queue("name", 'import name from "#name";'),
     });
-    await expectRefusal(project, what);
+    await expectRefusal(project, "kit/local.mjs");
+    expect((await diff(project, ["--pass-file", "kit/local.mjs"])).stdout).toBe(SAME);
   },
 );
+
+describe("an installed package that catches its own import()", () => {
+  const loading = (specifier) =>
+    committed({
+      ".gitignore": "node_modules\nlocal.mjs",
+      "local.mjs": 'export default "a";',
+      "node_modules/loader/package.json": { name: "loader", main: "index.mjs" },
+      "node_modules/loader/index.mjs": `export default (await import(${specifier}).catch(() => ({ default: "b" }))).default;`,
+      "infra/a.ts": queue("name", 'import name from "loader";'),
+    });
+
+  test("of an ignored file stops the diff until that is passed", async () => {
+    const project = loading('"file://" + process.cwd() + "/local.mjs?now"');
+    await expectRefusal(project, "local.mjs is not kept by git");
+    expect((await diff(project, ["--pass-file", "local.mjs"])).stdout).toBe(SAME);
+  });
+
+  test("of the working tree's file, or of one outside, stops it", async () => {
+    const { root } = committed({ "name.mjs": 'export default "a";' });
+    for (const specifier of ['"../../" + "local.mjs"', `"${root}/name.mjs"`])
+      expect((await diff(loading(specifier), ["HEAD..HEAD"])).stderr).toContain("sandbox-denied");
+  });
+
+  test("of a package that nobody installed goes on", async () => {
+    expect((await diff(loading('"optional-" + "peer"'))).stdout).toBe(SAME);
+  });
+});
 
 test("no filter of git decodes a file for a revision, and its raw bytes are not compared", async () => {
   const project = committed({

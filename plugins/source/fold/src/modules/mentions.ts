@@ -21,8 +21,7 @@ function namesOf(imported: readonly ImportName[], offset: number): Mention["name
   return imported.map(({ name, start }) => ({ name: name ?? "default", offset: start ?? offset }));
 }
 
-/** `onComputed` gets the offset of each specifier that only running would tell. */
-export function mentionsIn(source: SourceText, onComputed?: (offset: number) => void): Mention[] {
+export function mentionsIn(source: SourceText): Mention[] {
   const { staticImports, staticExports, dynamicImports } = parseSource(source).module;
   const imports = staticImports.map(({ moduleRequest: { value, start }, entries }) => {
     const imported = entries.map(({ importName }) => importName);
@@ -35,7 +34,6 @@ export function mentionsIn(source: SourceText, onComputed?: (offset: number) => 
     );
   const dynamic = dynamicImports.flatMap(({ moduleRequest: { start, end } }) => {
     const specifier = /^(["'`])([^"'`$\\]*)\1$/.exec(source.text.slice(start, end))?.[2];
-    if (specifier === undefined) onComputed?.(start);
     return specifier === undefined ? [] : [{ specifier, offset: start, names: null, isDynamic: true }];
   });
   return [...imports, ...reExports, ...dynamic];

@@ -1,4 +1,5 @@
 /** A run that stands in for a build must not give another result for want of a file or a right. */
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { ChantError } from "chant-host/plugin";
@@ -18,6 +19,8 @@ export function requiredFile(request: string, from: string): string | null {
 /** What the sandbox withholds from an access, in words. */
 function withheld(access: Access, mayRead: (path: string) => boolean): string | null {
   if (access.kind === "act") return access.what;
+  if (access.kind === "module")
+    return existsSync(access.path) && !mayRead(access.path) ? `load ${access.path}` : null;
   if (access.kind !== "require") return mayRead(access.path) ? null : `read ${access.path}`;
   const { request, from } = access;
   const isDenied = /^[./]/.test(request) && !mayRead(resolve(dirname(from), request));

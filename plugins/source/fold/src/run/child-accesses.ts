@@ -7,7 +7,7 @@ import Module, { syncBuiltinESMExports } from "node:module";
 import net from "node:net";
 import os from "node:os";
 import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import workerThreads from "node:worker_threads";
 import type { Access, Reach } from "./protocol.ts";
 
@@ -82,6 +82,21 @@ class Watcher {
     });
   }
 
+  /** The hooks of `import()` need a worker, which the sandbox refuses. But Node tells `node --watch` of each module. */
+  async modules(): Promise<void> {
+    process.env.WATCH_REPORT_DEPENDENCIES = "1";
+    process.send = (report: Record<string, string[] | undefined>): boolean => {
+      const loaded = (report["watch:import"] ?? []).flatMap((url) => pathOf(new URL(url)) ?? []);
+      for (const path of [...loaded, ...(report["watch:require"] ?? [])])
+        this.#note({ kind: "module", path });
+      return true;
+    };
+    const absent = `${process.argv[1]}.absent`;
+    await import(pathToFileURL(absent).href).catch(() => null);
+    if (!this.accesses.splice(0).some((access) => "path" in access && access.path === absent))
+      throw new Error(`Node ${process.version} does not tell which modules it looks for`);
+  }
+
   /** A proxy keeps the function's own members, such as the form that `promisify` takes. */
   #wrap(owner: object, names: readonly string[], handler: ProxyHandler<Callable>): void {
     for (const name of names) {
@@ -99,8 +114,9 @@ class Watcher {
 }
 
 /** From now on, adds the first of each access to a list. */
-export function watchAccesses(accesses: Access[]): void {
+export async function watchAccesses(accesses: Access[]): Promise<void> {
   const watcher = new Watcher(accesses);
+  await watcher.modules();
   watcher.calls(fs.realpathSync, ["native"], fileCall("realpath"));
   watcher.calls(fs.realpath, ["native"], fileCall("realpath"));
   for (const module of [fs, fs.promises])

@@ -62,7 +62,10 @@ async function callOnce(callee: unknown, { args, helpers, answers }: CallRequest
 }
 
 async function perform(job: Job): Promise<unknown[]> {
-  if (job.watchesAccesses) (await import("./child-accesses.ts")).watchAccesses(accesses);
+  if (job.watchesAccesses) {
+    const { watchAccesses } = await import("./child-accesses.ts");
+    await watchAccesses(accesses);
+  }
   if (job.variables) watchVariables(job.variables, reads);
   const linker = new Linker(job);
   const exports: Props[] = [];

@@ -84,6 +84,8 @@ export interface VariableRead {
 export type Reach =
   | { readonly kind: "read"; readonly path: string }
   | { readonly kind: "list"; readonly path: string; readonly recursive: boolean }
+  /** A file that Node loaded or looked for. */
+  | { readonly kind: "module"; readonly path: string }
   /** One that found nothing. */
   | { readonly kind: "require"; readonly request: string; readonly from: string }
   /** What the sandbox never allows, in words. */

@@ -7,7 +7,6 @@ import { Checkout } from "../revision/checkout.ts";
 import type { Session } from "../session.ts";
 import { judgeAccesses } from "./accesses.ts";
 import { errorOf } from "./failures.ts";
-import { foreignFiles } from "./foreign-files.ts";
 import { canReadFiles, placed } from "./placing.ts";
 import type { Placing } from "./placing.ts";
 import { ProgramBuilder } from "./program.ts";
@@ -137,7 +136,7 @@ export class Runner {
     const fillCopy = async (): Promise<void> => {
       await copy.checkOut(tree instanceof Checkout ? tree.parts : [{ repository, commit }]);
       for (const directory of this.#installs(this.#importers())) copy.linkPackages(directory);
-      await supplier?.prepare((await foreignFiles(this.#session, given)).map(place));
+      await supplier?.prepare();
     };
     try {
       if (canReadFiles(job)) await fillCopy();

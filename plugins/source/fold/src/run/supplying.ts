@@ -24,10 +24,9 @@ export class Supplier {
     this.#root = copy.pathOf(checkout.root);
   }
 
-  /** Node's loader looks for modules unwatched, so these and the passed files have to be there beforehand. */
-  async prepare(modules: readonly string[]): Promise<void> {
+  /** This spares a further run for each of the passed files. */
+  async prepare(): Promise<void> {
     for (const path of this.#checkout.passed) await this.#list(path, true);
-    for (const path of modules) await this.#reach({ kind: "read", path });
   }
 
   isNeededFor(accesses: readonly Access[]): boolean {

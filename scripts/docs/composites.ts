@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { readComposites } from "../../plugins/kit/src/lexicon/composite-sources.ts";
 import type { CompositeEntry } from "../../plugins/kit/src/lexicon/composites.ts";
 import { ROOT } from "../bundle/project.ts";
@@ -7,11 +8,11 @@ import { PROP_SETS } from "./prop-sets.ts";
 const INTRODUCTION = `# Composites
 
 A composite makes several resources, its members, from a few props. [Lexicons](lexicons.md#composites) says how to use one.
-\`npm run docs\` writes this page from their sources.
+Each name here links to its source, which lists its members, and your editor completes them. \`npm run docs\` writes this page.
 
 - A prop in bold is required, and \`=\` gives a default. "And more" means further props, which the composite's types list.
 - A name in italics stands for a set of props, which is listed under the lexicon's heading.
-- A member that ends in \`?\` exists only for some props, and \`*\` stands for those that are named after a prop.`;
+- A variant, such as "A \`NodePipeline\` with Bun", takes the props of the composite that it names.`;
 
 interface PropSet {
   readonly name: string;
@@ -20,11 +21,15 @@ interface PropSet {
 
 /** A note that opens with a one-word default, such as "80 by default. It is also…". */
 const LEADING_DEFAULT = /^(`[^`]+`|\S+) by default(?:\. (.+))?$/;
+/** A note that closes with a one-word default, such as "Daily at 03:00. True by default". */
+const TRAILING_DEFAULT = /^(.+)\. (`[^`]+`|\S+) by default$/;
 /** These have a capital only because they start the note. */
-const PLAIN_WORD = /^(True|False|On|Both|Hourly)$/;
+const PLAIN_WORD = /^(True|False|On|Both|Hourly|None)$/;
+const ALIAS = /^Another name for `(\w+)`\.$/;
 
 function withNote(name: string, note: string): string {
-  const [, value, rest = ""] = LEADING_DEFAULT.exec(note) ?? [];
+  const defaultFirst = note.replace(TRAILING_DEFAULT, "$2 by default. $1");
+  const [, value, rest = ""] = LEADING_DEFAULT.exec(defaultFirst) ?? [];
   if (value === undefined) return note === "" ? name : `${name} (${note})`;
   const label = `${name} = ${PLAIN_WORD.test(value) ? value.toLowerCase() : value}`;
   return rest === "" ? label : `${label} (${rest})`;
@@ -40,12 +45,18 @@ function labelsOf({ props = {} }: CompositeEntry): Map<string, string> {
   );
 }
 
-/** Each set is worded as in the first composite that has all of its props. */
+/** Each set is worded as in most of the composites that have all of its props. */
 function propSetsOf(lexicon: string, entries: readonly CompositeEntry[]): PropSet[] {
   return Object.entries(PROP_SETS[lexicon] ?? {}).map(([name, keys]) => {
-    const model = entries.map(labelsOf).find((labels) => keys.every((key) => labels.has(key)));
-    if (!model) throw new Error(`No ${lexicon} composite has all the props of the set "${name}".`);
-    return { name, labels: keys.flatMap((key) => model.get(key) ?? []) };
+    const wordings = entries
+      .map(labelsOf)
+      .map((labels) => keys.flatMap((key) => labels.get(key) ?? []))
+      .filter((labels) => labels.length === keys.length);
+    const usesOf = (labels: readonly string[]): number =>
+      wordings.filter((other) => isDeepStrictEqual(other, labels)).length;
+    const [labels] = wordings.toSorted((a, b) => usesOf(b) - usesOf(a));
+    if (!labels) throw new Error(`No ${lexicon} composite has all the props of the set "${name}".`);
+    return { name, labels };
   });
 }
 
@@ -61,11 +72,12 @@ function propList(entry: CompositeEntry, sets: readonly PropSet[]): string {
   return [...used, ...own, ...(entry.isOpen ? ["and more"] : [])].join(", ") || "none";
 }
 
-function details(entry: CompositeEntry, sets: readonly PropSet[]): string {
-  const lines: string[] = [];
-  if (entry.props) lines.push(`- Props: ${propList(entry, sets)}`);
-  if (entry.members) lines.push(`- Members: ${entry.members.map((member) => `\`${member}\``).join(", ")}`);
-  return lines.join("\n");
+function leadOf(name: string, directory: string, table: Readonly<Record<string, CompositeEntry>>): string {
+  const { file, doc } = table[name] as CompositeEntry;
+  const aliases = Object.entries(table)
+    .filter(([, entry]) => ALIAS.exec(entry.doc)?.[1] === name)
+    .map(([alias]) => `, or \`${alias}\``);
+  return `**[${name}](../${directory}/assets/composites/${file})**${aliases.join("")}. ${doc}`;
 }
 
 function lexiconBlocks({ directory, manifest }: BuiltInSource): string[] {
@@ -81,13 +93,15 @@ function lexiconBlocks({ directory, manifest }: BuiltInSource): string[] {
 
   const firstWith = new Map<string, string>();
   for (const [name, entry] of Object.entries(table)) {
-    const lead = `**[${name}](../${directory}/assets/composites/${entry.file})**. ${entry.doc}`;
-    const text = details(entry, sets);
+    if (ALIAS.test(entry.doc)) continue;
+    const lead = leadOf(name, directory, table);
+    const text = entry.props ? `Props: ${propList(entry, sets)}` : "";
     const twin = firstWith.get(text);
     if (text === "") {
       blocks.push(lead);
     } else if (twin) {
-      blocks.push(`${lead} It has the props and members of \`${twin}\`.`);
+      const namesTwin = entry.doc.includes(`\`${twin}\``);
+      blocks.push(namesTwin ? lead : `${lead} It takes the props of \`${twin}\`.`);
     } else {
       firstWith.set(text, name);
       blocks.push(lead, text);

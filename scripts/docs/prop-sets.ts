@@ -1,6 +1,7 @@
 /** Props that several composites of a lexicon share, and that the page lists once. An earlier set is tried first. */
 export const PROP_SETS: Readonly<Record<string, Readonly<Record<string, readonly string[]>>>> = {
   aws: {
+    lambda: ["ManagedPolicyArns", "Policies", "name"],
     role: ["ManagedPolicyArns", "Policies"],
     task: [
       "vpcId",

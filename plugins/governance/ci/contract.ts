@@ -31,6 +31,8 @@ export interface GreenPolicy {
 /** One attempt at a check, in GitHub's words. */
 export interface CheckRun {
   readonly name: string;
+  /** For a job that is still to start, whose name may not be known in full: each `*` in it stands for any text. */
+  readonly isPattern?: boolean;
   /** Among runs of one name and one `job`, the highest is the latest attempt. */
   readonly id: number;
   /** Tells apart jobs that share a name, which must all pass. */

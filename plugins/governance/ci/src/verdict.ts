@@ -26,8 +26,23 @@ function worst(verdicts: readonly Verdict[]): Verdict {
   return verdicts.includes("undecided") ? "undecided" : "pass";
 }
 
+/** Whether some name fits both patterns. */
+function overlaps(first: string, second: string): boolean {
+  const [ours, theirs] = [first.split("*"), second.split("*")];
+  if (ours.length === 1 || theirs.length === 1) return wildcard(first)(second) || wildcard(second)(first);
+  const [start = "", otherStart = ""] = [ours[0], theirs[0]];
+  const [end = "", otherEnd = ""] = [ours.at(-1), theirs.at(-1)];
+  const startsAlike = start.startsWith(otherStart) || otherStart.startsWith(start);
+  return startsAlike && (end.endsWith(otherEnd) || otherEnd.endsWith(end));
+}
+
+function matching(pattern: string, runs: readonly CheckRun[]): CheckRun[] {
+  const test = wildcard(pattern);
+  return runs.filter(({ name, isPattern }) => (isPattern ? overlaps(pattern, name) : test(name)));
+}
+
 function judgePhase(phase: ResolvedPhase, required: boolean, latest: readonly CheckRun[]): JudgedPhase {
-  const matches = phase.runs.map(wildcard).map((test) => latest.filter(({ name }) => test(name)));
+  const matches = phase.runs.map((pattern) => matching(pattern, latest));
   const unmatched = phase.runs.filter((_pattern, index) => matches[index]?.length === 0);
   const runs = [...new Set(matches.flat())].map((run) => ({ ...run, verdict: verdictOf(run, phase) }));
   const verdict = worst([...runs.map((run) => run.verdict), unmatched.length > 0 ? "undecided" : "pass"]);
@@ -42,7 +57,7 @@ function judge(policy: GreenPolicy, attempts: readonly CheckRun[]): Judgement {
   return {
     verdict: worst(required.map(({ verdict }) => verdict)),
     phases: [...required, ...judged.filter((phase) => !phase.required)],
-    otherRuns: latest.filter(({ name }) => !matched.has(name)),
+    otherRuns: latest.filter(({ name, isPattern }) => !isPattern && !matched.has(name)),
   };
 }
 

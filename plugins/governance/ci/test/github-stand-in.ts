@@ -4,6 +4,7 @@ import { serve, TOKEN } from "./serve.ts";
 const ACTIONS = { id: 15368, slug: "github-actions" };
 const MAX_SUITES = 1000;
 const COMBINED_STATUS = /^\/repos\/acme\/shop\/commits\/(\w+)\/status(?:$|\?)/;
+const WORKFLOWS = /^\/repos\/acme\/shop\/(actions\/runs\?|contents\/)/;
 
 const minute = (number) => new Date(Date.UTC(2031, 0, 1, 0, number)).toISOString();
 
@@ -67,6 +68,20 @@ function answer(forge, { url, headers }) {
     return page("statuses", [...newest.values()]);
   }
 
+  if (pathname.endsWith("/actions/runs")) {
+    if (!forge.mayReadActions) return [403, {}, { message: "Resource not accessible by integration" }];
+    const listed = (forge.workflows[query.get("head_sha")] ?? []).map(({ suite, status }) => {
+      return { id: suite, check_suite_id: suite, status, path: `.github/workflows/${suite}.yml@main` };
+    });
+    return page("workflow_runs", listed);
+  }
+  if (pathname.includes("/contents/")) {
+    const isNamed = ({ suite }) => pathname.endsWith(`/contents/.github/workflows/${suite}.yml`);
+    const text = forge.workflows[query.get("ref")]?.find(isNamed)?.text;
+    const content = text && Buffer.from(text).toString("base64").replaceAll(/.{60}/g, "$&\n");
+    return content ? [200, {}, { type: "file", encoding: "base64", content }] : [404, {}];
+  }
+
   const [, commit, list] = /^\/repos\/acme\/shop\/commits\/(\w+)\/check-(runs|suites)$/.exec(pathname) ?? [];
   const runs = forge.runs[commit] ?? [];
   if (list === "runs") return page("check_runs", checkRuns(runs, filter));
@@ -84,13 +99,14 @@ function answer(forge, { url, headers }) {
 }
 
 /**
- * `runs` and `statuses` are by commit. `script` holds replies to give first, as [status, headers, body]. Requests for
- * statuses take none of those, and are not among the `requests`.
+ * `runs`, `statuses` and `workflows` are by commit. `script` holds replies to give first, as [status, headers, body]. Requests for
+ * statuses and workflows take none of those, and are not among the `requests`.
  */
 export async function startForge() {
   const forge = {
     runs: {},
     statuses: {},
+    workflows: {},
     statusPage: null,
     script: [],
     requests: [],
@@ -99,7 +115,7 @@ export async function startForge() {
     beforeReply: async () => undefined,
   };
   const url = await serve(async (request) => {
-    if (COMBINED_STATUS.test(request.url)) return answer(forge, request);
+    if (COMBINED_STATUS.test(request.url) || WORKFLOWS.test(request.url)) return answer(forge, request);
     forge.requests.push(request);
     await forge.beforeReply();
     return forge.script.shift() ?? answer(forge, request);

@@ -138,3 +138,34 @@ test("statuses that can't be read keep a commit from going green, and not from f
   expect((await tick()).commits).toMatchObject([{ verdict: "fail" }]);
   expect(remote("tag")).toContain(`ci/revoked/${head}`);
 });
+
+test.each([
+  ["a namesake", "lint: { needs: build }", [], "undecided"],
+  ["a named job", "style: { name: lint, needs: build }", [], "undecided"],
+  ["a matrix", "unit: { needs: build, strategy: { matrix: { os: [win] } } }", [], "undecided"],
+  ["a computed name", 'x: { name: "unit (${{ inputs.os }})", needs: build }', [], "undecided"],
+  ["the second of two namesakes", "lint: {}, again: { name: lint, needs: lint }", ["lint"], "undecided"],
+  ["the rest of a called workflow", 'x: { name: "unit (a", uses: ./x.yml }', ["unit (a / b)"], "undecided"],
+  ["a file that is elsewhere", null, [], "undecided"],
+  ["only jobs of no required phase", "deploy: { needs: build }, docs: { needs: build }", [], "pass"],
+  ["nothing after a job that passed", "lint: {}, deploy: { needs: lint }", ["lint"], "pass"],
+  [
+    "nothing after a called workflow",
+    'x: { name: "unit (a", uses: ./x.yml }, y: { needs: x }',
+    ["unit (a / b)", "y"],
+    "pass",
+  ],
+])("a running workflow that has yet to start %s", async (_name, jobs, passed, verdict) => {
+  const { forge, head, tick } = await setUp();
+  const own = passed.map((name, index) => run(20 + index, name, "success", { suite: 7 }));
+  forge.runs[head] = [...PASSING, run(10, "build", null, { suite: 7 }), ...own];
+  const workflow = {
+    suite: 7,
+    status: "in_progress",
+    text: jobs && `on: push\njobs: { build: {}, ${jobs} }`,
+  };
+  forge.workflows[head] = [workflow];
+  expect((await tick({ dryRun: true })).commits).toMatchObject([{ verdict }]);
+  workflow.status = "completed";
+  expect((await tick({ dryRun: true })).commits).toMatchObject([{ verdict: "pass" }]);
+});

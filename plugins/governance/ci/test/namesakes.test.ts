@@ -52,16 +52,11 @@ test("a namesake that fails later revokes, and status says which it was", async 
   expect((await workspace.chant("ci status")).stdout).toMatch(/test +failure \(\S+runs\/1\/job\/1\)/);
 });
 
-test("actions: read is needed only where a verdict rests on an attempt", async () => {
+test("without actions: read nothing goes green, and a failure still shows", async () => {
   const { forge, head, tick } = await setUp({ green });
   forge.mayReadActions = false;
-  forge.runs[head] = [
-    passed(1),
-    passed(2, again),
-    run(3, "docs", "failure"),
-    run(4, "docs", "success", again),
-  ];
-  expect((await tick({ dryRun: true })).commits).toMatchObject([{ verdict: "pass" }]);
-  forge.runs[head] = [failed(1), passed(2, again)];
+  forge.runs[head] = [failed(1)];
+  expect((await tick()).commits).toMatchObject([{ verdict: "fail" }]);
+  forge.runs[head] = [passed(1)];
   await expect(tick()).rejects.toMatchObject({ remedy: "Give the token actions: read." });
 });

@@ -13,9 +13,9 @@ import { judgeCommit } from "../verdict.ts";
 
 const COLOURS: Readonly<Record<Verdict, keyof Style>> = { pass: "green", fail: "red", undecided: "yellow" };
 
-function runCells({ name, id, conclusion, url }: CheckRun, among: readonly CheckRun[]): string[] {
+function runCells({ name, isPattern, id, conclusion, url }: CheckRun, among: readonly CheckRun[]): string[] {
   const hasNamesake = among.some((other) => other.name === name && other.id !== id);
-  const result = conclusion ?? "not finished";
+  const result = conclusion ?? (isPattern ? "not started" : "not finished");
   return [name, hasNamesake ? `${result} (${url ?? `run ${id}`})` : result];
 }
 

@@ -99,8 +99,11 @@ function failure(reply: Reply, client: Client, wait: number | null, permission: 
   return new ChantError("ci-forge-failed", message, { remedy, cause: reply.status });
 }
 
-export function isNotFound(error: unknown): boolean {
-  return isChantError(error, "ci-forge-failed") && error.cause === 404;
+export function unlessNotFound<Result>(asking: Promise<Result>): Promise<Result | null> {
+  return asking.catch((error: unknown) => {
+    if (isChantError(error, "ci-forge-failed") && error.cause === 404) return null;
+    throw error;
+  });
 }
 
 /** A successful GET of a path in the repository, for which the token needs that permission. */

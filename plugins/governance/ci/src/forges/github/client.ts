@@ -3,10 +3,11 @@ import type { Plugin } from "chant-host/plugin";
 import type { CheckRun, ForgeClient, ForgeContext } from "../../../contract.ts";
 import { openApi, readAll, readPage } from "../api/listings.ts";
 import type { Api } from "../api/listings.ts";
-import { isNotFound } from "../api/request.ts";
+import { unlessNotFound } from "../api/request.ts";
 import type { Options } from "../api/request.ts";
 import { latestRuns } from "./attempts.ts";
 import type { GitHubRun } from "./attempts.ts";
+import { comingJobs } from "./coming-jobs.ts";
 import { GITHUB, githubEnvironment, RUNS, STATUSES, SUITES } from "./dialect.ts";
 
 /** GitHub lists the runs of only so many of a commit's suites, the newest, and does not say that it left any out. */
@@ -42,12 +43,7 @@ function runOfStatus({ id, context, state, target_url: url = null }: Status): Ch
 
 /** A token that may not read them gets 403. With the commit's runs just read, 404 can only mean that there are none. */
 async function statusesOf(api: Api, commit: string): Promise<Status[]> {
-  try {
-    return await readAll<Status>(api, STATUSES, `commits/${commit}/status`);
-  } catch (error) {
-    if (isNotFound(error)) return [];
-    throw error;
-  }
+  return (await unlessNotFound(readAll<Status>(api, STATUSES, `commits/${commit}/status`))) ?? [];
 }
 
 export function connectToGitHub(plugin: Plugin<Options>, context: ForgeContext): ForgeClient {
@@ -58,7 +54,8 @@ export function connectToGitHub(plugin: Plugin<Options>, context: ForgeContext):
       await requireEverySuite(api, commit, runs);
       const latest = (await latestRuns(api, runs, isJudged)).map(runOf);
       if (suffice(latest)) return latest;
-      return [...latest, ...(await statusesOf(api, commit)).map(runOfStatus)];
+      const reported = [...latest, ...(await statusesOf(api, commit)).map(runOfStatus)];
+      return suffice(reported) ? reported : [...reported, ...(await comingJobs(api, commit, runs))];
     },
   };
 }

@@ -24,6 +24,12 @@ export const SUITES: List = {
   permission: "checks: read",
 };
 export const JOBS: List = { key: "jobs", schema: "github-jobs", noun: "jobs", permission: "actions: read" };
+export const WORKFLOW_RUNS: List = {
+  key: "workflow_runs",
+  schema: "github-workflow-runs",
+  noun: "workflow runs",
+  permission: "actions: read",
+};
 export const STATUSES: List = {
   key: "statuses",
   schema: "github-statuses",

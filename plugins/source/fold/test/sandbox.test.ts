@@ -3,7 +3,6 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { createTestWorkspace } from "chant-host/testing";
-import { testWith } from "../../../../test/support/project.ts";
 import { entitiesOf, openProject, TOY } from "./project.ts";
 
 const IMPORTS = `${TOY}import fs from "node:fs"; import net from "node:net"; import { execFileSync } from "node:child_process";\n`;
@@ -37,13 +36,23 @@ test.each([
   }
 });
 
-testWith("bwrap")("under bubblewrap there is no network", async () => {
+test("there is no network, with bubblewrap or without", async () => {
   const server = createServer((socket) => socket.end());
   await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
-  const connects = `await new Promise((done) => net.connect(${server.address().port}, "127.0.0.1")
-    .on("connect", () => done(true)).on("error", () => done(false)))`;
+  const { port } = server.address();
+  const connects = `await new Promise((done) => net.connect(${port}, "127.0.0.1").on("connect", () => done(true)))`;
+  const others = [
+    `await fetch("http://127.0.0.1:${port}")`,
+    `(await import("node:http")).get("http://127.0.0.1:${port}")`,
+    `(await import("node:dgram")).createSocket("udp4").send("", ${port}, "127.0.0.1")`,
+    'await (await import("node:dns/promises")).lookup("localhost")',
+  ];
+  const denied = { code: "sandbox-denied" };
   try {
-    expect([await valueOf(connects, "trusted"), await valueOf(connects, "sandbox")]).toEqual([true, false]);
+    expect(await valueOf(connects, "trusted")).toBe(true);
+    await expect(valueOf(connects, "sandbox")).rejects.toMatchObject(denied);
+    for (const expression of [connects, ...others])
+      await expect(valueOf(expression, "sandbox", {}, { PATH: "/nowhere" })).rejects.toMatchObject(denied);
   } finally {
     server.close();
   }

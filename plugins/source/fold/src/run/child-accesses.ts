@@ -1,14 +1,12 @@
 /** A source may catch a refusal and go on. So what it reaches for is noted before the sandbox answers. */
 import childProcess from "node:child_process";
-import dgram from "node:dgram";
-import dns from "node:dns";
 import fs from "node:fs";
 import Module, { syncBuiltinESMExports } from "node:module";
-import net from "node:net";
 import os from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import workerThreads from "node:worker_threads";
+import { networkCalls } from "./child-network.ts";
 import type { Access, Reach } from "./protocol.ts";
 
 type Callable = (...args: unknown[]) => unknown;
@@ -136,15 +134,7 @@ export async function watchAccesses(accesses: Access[]): Promise<void> {
   watcher.failures(os, ["homedir", "userInfo"], act("look up the user"));
 
   const connecting = act("use the network");
-  watcher.calls(globalThis, ["fetch"], connecting);
-  watcher.calls(net.Socket.prototype, ["connect"], connecting);
-  watcher.calls(dgram, ["createSocket"], connecting);
   watcher.calls(os, ["networkInterfaces"], connecting);
-  for (const owner of [dns, dns.promises, dns.Resolver.prototype, dns.promises.Resolver.prototype]) {
-    const queries = Object.getOwnPropertyNames(owner).filter((name) =>
-      /^(lookup|resolve|reverse)/.test(name),
-    );
-    watcher.calls(owner, queries, connecting);
-  }
+  for (const [owner, names] of networkCalls()) watcher.calls(owner, names, connecting);
   syncBuiltinESMExports();
 }

@@ -62,6 +62,7 @@ async function callOnce(callee: unknown, { args, helpers, answers }: CallRequest
 }
 
 async function perform(job: Job): Promise<unknown[]> {
+  if ("permission" in process) (await import("./child-network.ts")).refuseNetwork();
   if (job.watchesAccesses) {
     const { watchAccesses } = await import("./child-accesses.ts");
     await watchAccesses(accesses);

@@ -42,7 +42,8 @@ export async function errorOf(
   if (failure.message.includes(DENIED)) {
     return new ChantError("sandbox-denied", `the sandbox stopped ${location.file}: ${failure.message}`, {
       location,
-      remedy: "Sandboxed sources may read the project, and may not write or start processes.",
+      remedy:
+        "Sandboxed sources may read the project, and may not write, start processes or use the network.",
     });
   }
   return new ChantError("source-failed", `${location.file} failed when it ran: ${failure.message}`, {

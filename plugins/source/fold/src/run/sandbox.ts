@@ -35,7 +35,7 @@ const tryBubblewrap = oncePer(async (plugin: Plugin): Promise<ProcessResult> => 
 async function hasBubblewrap(plugin: Plugin, warn: (line: string) => void): Promise<boolean> {
   const { exitCode, failure, stderr } = await tryBubblewrap(plugin);
   if (exitCode !== 0 && failure !== "not-started")
-    warn(`bubblewrap does not work here, so the sandbox can't stop network access: ${stderr.trim()}`);
+    warn(`bubblewrap does not work here, so only Node confines the sources: ${stderr.trim()}`);
   return exitCode === 0;
 }
 

@@ -45,7 +45,7 @@ async function write(file: string, { path, content = "" }: Call): Promise<ToolRe
   const before = await stat(file).catch(() => null);
   if (before && !before.isFile()) throw new ToolError("not_a_file", `${path} is not a file`);
   try {
-    await writeFileAtomic(file, content, { fsync: false });
+    await writeFileAtomic(file, content);
   } catch (error) {
     throw new ToolError("io_error", `${path} can't be written: ${(error as NodeJS.ErrnoException).code}`);
   }

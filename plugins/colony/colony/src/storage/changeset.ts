@@ -5,7 +5,7 @@ import { quoted } from "../../../shared/sql.ts";
 import type { Database } from "../../contract.ts";
 import type { Layout } from "../format/site.ts";
 import { CellSqlite } from "./cell-database.ts";
-import { writeDurably, writeWhole } from "./files.ts";
+import { syncDirectory, writeDurably, writeWhole } from "./files.ts";
 import type { NewFile } from "./files.ts";
 import { recordMutation } from "./mutation-log.ts";
 import type { LogEntry } from "./mutation-log.ts";
@@ -82,6 +82,8 @@ export class Changeset {
       this.#undo.renames.push({ from: this.#portable(from), to: this.#portable(to) });
     this.#saveUndo();
     for (const { from, to } of renames) renameSync(from, to);
+    const parents = new Set(renames.flatMap(({ from, to }) => [dirname(from), dirname(to)]));
+    for (const parent of parents) if (existsSync(parent)) syncDirectory(parent);
   }
 
   append(database: CellSqlite, { directory, table, rows }: NewRows): void {
@@ -125,7 +127,7 @@ export class Changeset {
   }
 
   #saveUndo(): void {
-    writeWhole(join(this.#directory, UNDO_FILE), JSON.stringify(this.#undo), { flush: true });
+    writeWhole(join(this.#directory, UNDO_FILE), JSON.stringify(this.#undo));
   }
 
   #clear(): void {

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { closeSync, fsyncSync, mkdirSync, openSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -23,8 +23,20 @@ export async function writeDurably(files: readonly NewFile[]): Promise<void> {
   }
 }
 
-/** A kill leaves the old file or the new one. The host's writer is asynchronous, and a routing step can't wait. */
-export function writeWhole(file: string, content: string | Uint8Array, { flush = false } = {}): void {
+/** A rename outlasts a power cut only once its directory is synced. Windows can't open one. */
+export function syncDirectory(path: string): void {
+  if (process.platform === "win32") return;
+  const descriptor = openSync(path, "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A kill or a power cut leaves the old file or the new one. The host's writer is asynchronous, and a routing step can't wait. */
+export function writeWhole(file: string, content: string | Uint8Array): void {
   mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, Buffer.from(content), { fsync: flush });
+  writeFileAtomic.sync(file, Buffer.from(content));
+  syncDirectory(dirname(file));
 }

@@ -30,7 +30,8 @@ export class Sqlite implements Database {
     try {
       this.#connection = new Libsql(access === "read" ? `${pathToFileURL(file).href}?mode=ro` : file);
       this.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
-      if (access === "write") this.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+      // Under NORMAL, a power cut could take back a commit that someone has been told of.
+      if (access === "write") this.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
       found = this.version;
     } catch (error) {
       throw unusable(messageOf(error));

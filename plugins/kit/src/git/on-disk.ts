@@ -109,5 +109,14 @@ export async function uncommittedFiles(
   return [...shown, ...overlooked.map((path) => ({ path: Buffer.from(path), isUntracked: false }))];
 }
 
+/** The files and whole directories that git ignores. `ls-files --directory` would miss those beside new files in a new directory. */
+export async function ignoredPaths(repository: Repository): Promise<string[]> {
+  const flags = ["--ignored=matching", "--ignore-submodules=all"];
+  const entries = (await repository.run(["--no-optional-locks", ...STATUS, ...flags])).split("\0");
+  return entries
+    .filter((entry) => entry.startsWith("!!"))
+    .map((entry) => entry.slice(PATH_OFFSET).replace(/\/$/, ""));
+}
+
 /** Pathspecs that leave the files with a clean filter, which may strip what git then never has. That of Git LFS keeps all. */
 export const ONLY_FILTERED: readonly string[] = [":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)"];

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Git, Repository, Tree } from "chant-host/plugin";
 import { joinPath } from "chant-host/plugin-kit";
-import { GITLINK, withScratchIndex } from "chant-host/plugin-kit/git";
+import { GITLINK, ignoredPaths, withScratchIndex } from "chant-host/plugin-kit/git";
 
 const SYMLINK = "120000";
 const ENTRY = /(?<mode>\d+) \w+ (?<id>\w+)\t(?<path>[^\0]+)/g;
@@ -54,14 +54,6 @@ async function filteredAmong(
   return recordsIn<"path" | "driver">(attributes, ATTRIBUTE).filter(({ driver }) => drivers.has(driver));
 }
 
-/** `ls-files --ignored --directory` would miss those that lie beside new files in a new directory. */
-async function ignoredIn(repository: Repository): Promise<string[]> {
-  const status = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all"];
-  const entries = await repository.run(["--no-optional-locks", ...status, "--ignored=matching", "-uall"]);
-  const ignored = entries.split("\0").filter((entry) => entry.startsWith("!! "));
-  return [".git", ...ignored.map((entry) => entry.slice("!! ".length).replace(/\/$/, ""))];
-}
-
 async function addPart(survey: Survey, git: Git, place: Omit<Part, "tree">): Promise<void> {
   const { dir, repository, commit } = place;
   const part = { ...place, tree: await repository.tree(commit) };
@@ -71,7 +63,7 @@ async function addPart(survey: Survey, git: Git, place: Omit<Part, "tree">): Pro
   const paths = entries.map(({ path }) => path);
   for (const { path, driver } of await filteredAmong(part, paths))
     survey.filters.set(joinPath(dir, path), driver);
-  for (const path of await ignoredIn(repository)) survey.ignored.add(joinPath(dir, path));
+  for (const path of [".git", ...(await ignoredPaths(repository))]) survey.ignored.add(joinPath(dir, path));
 
   for (const { mode, id, path } of entries) {
     if (mode === SYMLINK)

@@ -2,22 +2,12 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Repository } from "chant-host/plugin";
 import { isWithin, leadsOutside, pathFrom } from "chant-host/plugin-kit";
-import { ONLY_FILTERED } from "chant-host/plugin-kit/git";
+import { ignoredPaths, ONLY_FILTERED } from "chant-host/plugin-kit/git";
 import { Backup } from "./backup.ts";
 import { copy, pruneEmpty, statOf } from "./files.ts";
 
 const LIST_CHANGES = ["ls-files", "-z", "-v", "--modified", "--others", "--exclude-standard"];
 const LIST_FILTERED = ["ls-files", "-z", "-v", "--", ...ONLY_FILTERED];
-const LIST_IGNORED = [
-  "--no-optional-locks",
-  "status",
-  "--porcelain",
-  "-z",
-  "--no-renames",
-  "--ignored=matching",
-  "--untracked-files=normal",
-  "--ignore-submodules",
-];
 
 /** A checkout, and where in its git directory the backups go. */
 export interface Site {
@@ -81,10 +71,10 @@ export class Snapshot {
     others: readonly string[],
   ): Promise<Snapshot> {
     const { root } = repository;
-    const [listing, filtered, status] = await Promise.all([
+    const [listing, filtered, ignored] = await Promise.all([
       repository.run([...LIST_CHANGES, "--cached"]),
       repository.run(LIST_FILTERED),
-      repository.run(LIST_IGNORED),
+      ignoredPaths(repository),
     ]);
     const listed = parseListing(listing);
     // Besides changed and untracked files, this takes in those that git was told not to look at.
@@ -92,9 +82,6 @@ export class Snapshot {
       [...listed.filter(({ tag }) => tag !== "H"), ...parseListing(filtered)].map(({ path }) => path),
     );
     const committed = new Set(listed.map(({ path }) => path).filter((path) => !unsafe.has(path)));
-    const ignored = parseListing(status)
-      .filter(({ tag }) => tag === "!!")
-      .map(({ path }) => path);
     const declared = [...own, ...others.filter((file) => !committed.has(pathFrom(root, file)))];
 
     const all = [...new Set([...unsafe, ...realPathsFrom(root, declared)])];

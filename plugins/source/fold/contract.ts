@@ -252,6 +252,8 @@ export interface SandboxQuery {
    * whatever else the sandbox refuses with `sandbox-denied`, even if the source catches that.
    */
   readonly likeTrusted?: { readonly variables: readonly string[] };
+  /** Only the last of that: `sandbox` fails at what it refuses, even if the source catches that. */
+  readonly failOnRefusal?: boolean;
 }
 
 export interface ConfigQuery extends SandboxQuery {

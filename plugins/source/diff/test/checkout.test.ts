@@ -159,12 +159,13 @@ test.each(Object.entries(SOURCES))("%s follows a revision's own link", async (_,
 
 describe("an installed package", () => {
   const LOCKS = {
-    "package-lock.json": (name, version) => `"resolved": "https://example.com/${name}/-/a-${version}.tgz",`,
+    "package-lock.json": (name, version) => `"node_modules/${name}": {\n  "version": "${version}.0.0"\n},`,
     "pnpm-lock.yaml": (name, version) => `  '${name}@${version}':`,
+    "yarn.lock": (name, version) => `"${name}@*":\n  version "${version}.0.0"\n`,
   };
 
   /** `outer` is imported and depends on `@shop/inner`. Nothing uses `idle`. */
-  function withBumped(bumped, file) {
+  function withBumped(bumped, file, source = queue("name", 'import name from "outer";')) {
     const lock = (newer) =>
       ["outer", "@shop/inner", "idle"].map((name) => LOCKS[file](name, name === newer ? 2 : 1)).join("\n");
     const project = committed({
@@ -172,7 +173,7 @@ describe("an installed package", () => {
       "package.json": { dependencies: { outer: "^1" } },
       "node_modules/outer/package.json": { name: "outer", dependencies: { "@shop/inner": "*" } },
       "node_modules/outer/index.js": 'module.exports = "a";',
-      "infra/a.ts": queue("name", 'import name from "outer";'),
+      "infra/a.ts": source,
     });
     project.write({ [file]: lock(bumped) });
     return project;
@@ -189,9 +190,41 @@ describe("an installed package", () => {
     },
   );
 
+  test.each([
+    ["read", orFallback('fs.readFileSync("node_modules/outer/index.js", "utf8")')],
+    ["required", orFallback('require("node:path") && require("outer")', REQUIRE)],
+  ])("that is only %s counts too", async (_how, source) => {
+    await expectRefusal(withBumped("outer", "yarn.lock", source), '"outer"');
+    expect((await diff(withBumped("idle", "yarn.lock", source))).stdout).toBe(SAME);
+  });
+
+  test.each([
+    ["package.json", { dependencies: { outer: "^1" }, overrides: { "@shop/inner": "3" } }],
+    ["patches/@shop+inner+1.0.0.patch", "diff"],
+    ["bun.lockb", "\0"],
+  ])("that %s now overrides or patches stops it", async (file, content) => {
+    const project = withBumped("none", "pnpm-lock.yaml");
+    project.write({ "patches/idle+1.0.0.patch": "diff", [file]: content });
+    await expectRefusal(project, file);
+  });
+
   test("that package.json asked for otherwise stops it too", async () => {
     const project = withBumped("none", "pnpm-lock.yaml");
     project.write({ "package.json": { dependencies: { outer: "^2" } } });
     await expectRefusal(project, "package.json");
   });
+});
+
+test("a linked package of the repository is read in the sandbox, and its entry may not have moved", async () => {
+  const project = committed({
+    "kit/package.json": { name: "kit", main: "a.js" },
+    "kit/a.js": 'module.exports = "a";',
+    "kit/b.js": 'module.exports = "b";',
+    "node_modules/": "",
+    "infra/a.ts": queue("name", 'import name from "kit";'),
+  });
+  symlinkSync("../kit", join(project.root, "node_modules/kit"));
+  expect((await project.chant("build infra --sandbox")).stdout).toContain('"QueueName": "a"');
+  project.write({ "kit/package.json": { name: "kit", main: "b.js" } });
+  expect((await diff(project)).stderr).toContain("led to another file");
 });

@@ -163,3 +163,20 @@ test("an error of a check on built output fails the diff, as it would the build"
     expect([exitCode, stdout]).toEqual([1, expect.stringContaining("would stop on 1 error")]);
   }
 });
+
+test("both sides have the time zone and the locale of a build", async () => {
+  const project = committed({ "infra/a.ts": queue('"0z"') });
+  const name =
+    'new Date("2027-01-01T09:00").getUTCHours() + ["ä", "z"].sort((a, b) => a.localeCompare(b))[0]';
+  project.write({ "infra/a.ts": queue(name) });
+  const { stdout } = await diff(project, [], { TZ: "Asia/Tokyo", LC_ALL: "sv_SE.UTF-8" });
+  expect(stdout).toBe("The built output is the same.\n");
+});
+
+test("build --sandbox stops at a refusal that the source catches", async () => {
+  const project = committed({
+    VERSION: "a",
+    "infra/a.ts": orFallback('fs.readFileSync("../VERSION", "utf8")'),
+  });
+  expect((await project.chant("build infra --sandbox")).stderr).toMatch(/sandbox-denied.*a\.ts:3:/);
+});

@@ -1,4 +1,4 @@
-import type { Fold, Project, ProjectConfig, ProjectQuery } from "chant-host/contracts/fold";
+import type { Fold, Project, ProjectConfig, ProjectQuery, SandboxQuery } from "chant-host/contracts/fold";
 import { ChantError } from "chant-host/plugin";
 import type { FoldDecision, JsonObject, Plugin, Tree } from "chant-host/plugin";
 import { relocating } from "chant-host/plugin-kit";
@@ -39,8 +39,9 @@ export async function whyConfigRuns(
 }
 
 /** `--sandbox` alone builds as `build --sandbox` does, which has no variables to miss. */
-function howToRun({ sandbox, passEnv }: Options): Pick<ProjectQuery, "run" | "likeTrusted"> {
-  if (!passEnv || (sandbox && passEnv.length === 0)) return { run: sandbox ? "sandbox" : "trusted" };
+function howToRun({ sandbox, passEnv }: Options): Pick<ProjectQuery, "run" | keyof SandboxQuery> {
+  if (!passEnv || (sandbox && passEnv.length === 0))
+    return sandbox ? { run: "sandbox", failOnRefusal: true } : { run: "trusted" };
   return { run: "sandbox", likeTrusted: { variables: passEnv } };
 }
 

@@ -12,10 +12,11 @@ const MAX_CALL_ROUNDS = 64;
 async function openSession(
   plugin: Plugin,
   tree: Tree,
-  { run = "sandbox", likeTrusted }: ModuleQuery,
+  { run = "sandbox", likeTrusted, failOnRefusal }: ModuleQuery,
   projectDir = ".",
 ): Promise<Session> {
-  return Session.open(plugin, await openFiles(plugin, tree), { run, likeTrusted, params: {}, projectDir });
+  const options = { run, likeTrusted, failOnRefusal, params: {}, projectDir };
+  return Session.open(plugin, await openFiles(plugin, tree), options);
 }
 
 export async function readModule(

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { ChantError, isJsonObject } from "chant-host/plugin";
 import type { JsonObject } from "chant-host/plugin";
-import { packageNameOf } from "chant-host/plugin-kit";
+import { packageNameOf, realPathOf } from "chant-host/plugin-kit";
 import type { ResolverFactory } from "oxc-resolver";
 import { Checkout } from "../revision/checkout.ts";
 import { InstalledPackages } from "../revision/installed.ts";
@@ -65,7 +65,8 @@ export class Packages {
     const found = this.#resolver.sync(this.#files.absolute(dir), specifier);
     if (found.path === undefined) return null;
     const path = this.#files.normalise(".", found.path);
-    const manifest = this.#files.normalise(".", found.packageJsonPath ?? found.path);
+    // The resolver follows links to the file, and not to its manifest.
+    const manifest = this.#files.normalise(".", realPathOf(found.packageJsonPath ?? found.path));
     const text = (await this.#files.read(manifest))?.text;
     if (found.packageJsonPath && this.#files.treeOf(manifest).commit !== null && !manifest.startsWith("../"))
       requireSameRoutes(manifest, specifier, text, readFileSync(found.packageJsonPath, "utf8"));

@@ -2,21 +2,22 @@
 import { posix } from "node:path";
 import { ChantError } from "chant-host/plugin";
 import type { JsonObject, Tree } from "chant-host/plugin";
-import { objectIn, parseJson, pathFrom, realPathOf, selfAndAncestors, textIn } from "chant-host/plugin-kit";
+import {
+  leadsOutside,
+  objectIn,
+  packageNameOf,
+  pathFrom,
+  realPathOf,
+  selfAndAncestors,
+  textIn,
+} from "chant-host/plugin-kit";
 import { INCOMPLETE } from "./checkout.ts";
 import type { Checkout } from "./checkout.ts";
+import { MANIFEST, manifestIn, packageChangesIn } from "./package-changes.ts";
+import type { PackageChange } from "./package-changes.ts";
 
-const MANIFEST = "package.json";
-const LOCKFILES = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"];
 const DEPENDENCY_FIELDS = ["dependencies", "optionalDependencies", "peerDependencies"];
-const ANY_SIZE = { maxBytes: Infinity };
-/** Every lockfile spells a resolved package as `name@…`, or has its tarball as `name/-/…`. */
-const RESOLVED_NAME = /((?:@[\w.-]+\/)?[\w.-]+)(?:@|\/-\/)/g;
 const COPIED_DIRECTORY = /^file:(?!.*\.(?:tgz|tar|gz)$)/;
-
-async function manifestIn(tree: Tree, dir: string): Promise<JsonObject> {
-  return Object(parseJson((await tree.readText(posix.join(dir, MANIFEST))) ?? "{}")) as JsonObject;
-}
 
 function specifierOf(manifest: JsonObject, name: string): string | undefined {
   const fields = [...DEPENDENCY_FIELDS, "devDependencies"];
@@ -26,7 +27,7 @@ function specifierOf(manifest: JsonObject, name: string): string | undefined {
 export class InstalledPackages {
   readonly #checkout: Checkout;
   readonly #disk: Tree;
-  readonly #dropped = new Map<string, ReadonlySet<string>>();
+  readonly #changes = new Map<string, PackageChange[]>();
   readonly #verified = new Set<string>();
 
   constructor(checkout: Checkout) {
@@ -44,14 +45,22 @@ export class InstalledPackages {
       if (asked !== undefined && (asked !== specifierOf(now, name) || COPIED_DIRECTORY.test(asked)))
         this.#refuse(posix.join(place, MANIFEST), name);
 
-      for (const file of LOCKFILES.map((lockfile) => posix.join(place, lockfile))) {
-        const dropped = await this.#droppedFrom(file);
-        const used = dropped.size > 0 ? await this.#namesUsedBy(dir, name) : [];
-        const changed = used.find((other) => dropped.has(other));
-        if (changed !== undefined) this.#refuse(file, changed);
+      const changes = this.#changes.get(place) ?? (await packageChangesIn(this.#checkout, place));
+      this.#changes.set(place, changes);
+      const used = changes.length > 0 ? await this.#namesUsedBy(dir, name) : [];
+      for (const change of changes) {
+        const changed = used.find((other) => change.concerns(other));
+        if (changed !== undefined) this.#refuse(change.file, changed);
       }
     }
     this.#verified.add(key);
+  }
+
+  /** The same for the package that holds a path, if one does. */
+  async requireSameAt(path: string): Promise<void> {
+    const [dir = "", ...inner] = `./${path}`.split("/node_modules/");
+    const name = packageNameOf(inner.at(-1) ?? "");
+    if (name !== undefined && !leadsOutside(path)) await this.requireSame(posix.normalize(dir), name);
   }
 
   #refuse(file: string, name: string): void {
@@ -64,18 +73,6 @@ export class InstalledPackages {
         remedy: `Build that revision in a checkout of its own. To give both sides the installed one, name ${file} with --pass-file.`,
       },
     );
-  }
-
-  /** The packages on the lines that a lockfile has lost since the revision. */
-  async #droppedFrom(file: string): Promise<ReadonlySet<string>> {
-    const known = this.#dropped.get(file);
-    if (known) return known;
-    const then = this.#checkout.isUnversioned(file) ? null : await this.#checkout.readText(file, ANY_SIZE);
-    const now = new Set(then === null ? [] : (await this.#disk.readText(file, ANY_SIZE))?.split(/\r?\n/));
-    const lost = (then?.split(/\r?\n/) ?? []).filter((line) => !now.has(line)).join("\n");
-    const names = new Set(Array.from(lost.matchAll(RESOLVED_NAME), ([, name = ""]) => name));
-    this.#dropped.set(file, names);
-    return names;
   }
 
   /** The package and all that it depends on, as they are installed. */

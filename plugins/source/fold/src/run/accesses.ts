@@ -3,7 +3,9 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { ChantError } from "chant-host/plugin";
-import { isWithin, realPathOf } from "chant-host/plugin-kit";
+import { isWithin, pathFrom, realPathOf } from "chant-host/plugin-kit";
+import type { Checkout } from "../revision/checkout.ts";
+import { InstalledPackages } from "../revision/installed.ts";
 import type { ProgramBuilder } from "./program.ts";
 import type { Access } from "./protocol.ts";
 
@@ -44,5 +46,17 @@ export async function judgeAccesses(
       location: await program.locateFrame(restorePaths(access.stack)),
       remedy: "Read only the repository's files, by relative paths, or make the value a build parameter.",
     });
+  }
+}
+
+/** A package that is read or required, and not imported, has to be the revision's too. */
+export async function requireSamePackages(
+  checkout: Checkout,
+  accesses: readonly Access[],
+  restorePaths: (text: string) => string,
+): Promise<void> {
+  const installed = new InstalledPackages(checkout);
+  for (const access of accesses) {
+    if ("path" in access) await installed.requireSameAt(pathFrom(checkout.root, restorePaths(access.path)));
   }
 }

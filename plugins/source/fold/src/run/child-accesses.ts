@@ -3,7 +3,7 @@ import childProcess from "node:child_process";
 import fs from "node:fs";
 import Module, { syncBuiltinESMExports } from "node:module";
 import os from "node:os";
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import workerThreads from "node:worker_threads";
 import { networkCalls } from "./child-network.ts";
@@ -83,10 +83,13 @@ class Watcher {
   /** The hooks of `import()` need a worker, which the sandbox refuses. But Node tells `node --watch` of each module. */
   async modules(): Promise<void> {
     process.env.WATCH_REPORT_DEPENDENCIES = "1";
-    process.send = (report: Record<string, string[] | undefined>): boolean => {
-      const loaded = (report["watch:import"] ?? []).flatMap((url) => pathOf(new URL(url)) ?? []);
-      for (const path of [...loaded, ...(report["watch:require"] ?? [])])
-        this.#note({ kind: "module", path });
+    process.send = (report: Record<string, (string | undefined)[] | undefined>): boolean => {
+      // It also reports Node's own modules, with no path.
+      const names = [report["watch:import"], report["watch:require"]].flat();
+      for (const name of names) {
+        const path = name?.startsWith("file:") ? fileURLToPath(name) : name;
+        if (path && isAbsolute(path)) this.#note({ kind: "module", path });
+      }
       return true;
     };
     const absent = `${process.argv[1]}.absent`;

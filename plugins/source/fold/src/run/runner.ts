@@ -5,7 +5,7 @@ import type { ProcessResult } from "chant-host/plugin";
 import type { Birth } from "../evaluate/scope.ts";
 import { Checkout } from "../revision/checkout.ts";
 import type { Session } from "../session.ts";
-import { judgeAccesses } from "./accesses.ts";
+import { judgeAccesses, requireSamePackages } from "./accesses.ts";
 import { errorOf } from "./failures.ts";
 import { canReadFiles, placed } from "./placing.ts";
 import type { Placing } from "./placing.ts";
@@ -16,7 +16,7 @@ import { RevisionCopy } from "./revision-copy.ts";
 import { confine } from "./sandbox.ts";
 import type { CommandLine } from "./sandbox.ts";
 import { Supplier } from "./supplying.ts";
-import { judgeReads, variablesFor } from "./variables.ts";
+import { judgeReads, localeOf, variablesFor } from "./variables.ts";
 import { decode } from "./wire.ts";
 
 const SANDBOX_SECONDS = 60;
@@ -77,7 +77,8 @@ export class Runner {
       inputs: libraries.inputs,
       entries,
       variables: variablesFor(this.#session),
-      watchesAccesses: options.likeTrusted !== undefined || files.tree instanceof Checkout,
+      watchesAccesses:
+        Boolean(options.likeTrusted ?? options.failOnRefusal) || files.tree instanceof Checkout,
       ...task,
     };
     const { commit } = files.tree;
@@ -152,6 +153,7 @@ export class Runner {
       while (await supplier?.supply(accessesIn(result))) result = await this.#start(job, place);
       const restore = (text: string): string => copy.restorePaths(text);
       await this.#judge(job, result, place, restore);
+      if (tree instanceof Checkout) await requireSamePackages(tree, accessesIn(result), restore);
       return { ...result, stdout: restore(result.stdout), stderr: restore(result.stderr) };
     } finally {
       copy.remove();
@@ -177,6 +179,7 @@ export class Runner {
       env: {
         PATH: command === "bwrap" || !sandboxed ? plugin.env.PATH : undefined,
         CHANT_ENV: job.inputs.environment,
+        ...localeOf(plugin),
       },
       timeoutMs: sandboxed ? SANDBOX_SECONDS * 1000 : undefined,
       maxOutputBytes: MAX_ANSWER_BYTES,

@@ -5,8 +5,8 @@ import { ISOLATION, mount, oncePer } from "chant-host/plugin-kit";
 export type CommandLine = [program: string, ...args: string[]];
 
 const SANDBOX_HEAP_MB = 2048;
-/** What Node itself needs in order to start. */
-const SYSTEM = ["/usr", "/lib", "/lib64", "/etc/ld.so.cache", "/nix/store"];
+/** What Node itself needs in order to start, and to tell the time zone. */
+const SYSTEM = ["/usr", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/localtime", "/nix/store"];
 
 function bubblewrap(reads: readonly string[], command: CommandLine): CommandLine {
   const libraries = process.execPath.replace(/\/bin\/[^/]+$/, "/lib");

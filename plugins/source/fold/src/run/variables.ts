@@ -1,10 +1,17 @@
 /** A run that stands in for a trusted one must not give another result for want of a variable. */
 import { ChantError } from "chant-host/plugin";
+import type { Plugin } from "chant-host/plugin";
 import type { Session } from "../session.ts";
 import type { ProgramBuilder } from "./program.ts";
 import type { Job, VariableRead } from "./protocol.ts";
 
 const CODE = "variable-withheld";
+/** No source reads these, but dates and sorting go by them. */
+const LOCALE = ["TZ", "LANG", "LC_ALL", "LC_MESSAGES"];
+
+export function localeOf({ env }: Plugin): Plugin["env"] {
+  return Object.fromEntries(LOCALE.map((name) => [name, env[name]]));
+}
 
 export function variablesFor({ plugin, options }: Session): Job["variables"] {
   const entries = options.likeTrusted?.variables.map((name) => [name, plugin.env[name]] as const);
@@ -19,7 +26,7 @@ export async function judgeReads(
   program: ProgramBuilder,
   all: readonly VariableRead[],
 ): Promise<void> {
-  const reads = all.filter(({ name }) => name !== "CHANT_ENV");
+  const reads = all.filter(({ name }) => name !== "CHANT_ENV" && !LOCALE.includes(name ?? ""));
   const withheld = reads.filter(({ name }) => name !== null && Object.hasOwn(plugin.env, name));
   if (withheld[0]) {
     const names = withheld.map(({ name }) => name);

@@ -24,10 +24,12 @@ export async function createScanner(plugin: Plugin): Promise<Scanner> {
   async function find(path: string, content: Bytes): Promise<Sighting[]> {
     const found = findSecrets(path, content, shapes);
     if (!ARCHIVE_SIGNATURE.test(content.subarray(0, 4).toString("hex"))) return found;
-    const { filesInArchive } = await import("./scan/archives.ts");
-    const inside = filesInArchive(path, content).flatMap((file) =>
-      findSecrets(file.path, file.content, shapes),
-    );
+    const { unpack } = await import("./scan/archives.ts");
+    const inside: Sighting[] = [];
+    const isWhole = unpack(path, content, (name, piece) => {
+      for (const sighting of findSecrets(name, piece, shapes)) inside.push(sighting);
+    });
+    if (!isWhole) inside.push(wholeFileSighting("an archive that is too large to screen", content));
     return [...inside.map((sighting) => ({ ...sighting, line: null, column: null })), ...found];
   }
 

@@ -286,6 +286,14 @@ test.each([
   ["a database", Buffer.from(`SQLite\0\0\0github${TOKEN}\0`), null],
   ["gzip", gzipSync(LINE), null],
   ["zip", Buffer.from(zipSync({ "dir/a": Buffer.from(LINE.repeat(9)) })), null],
+  ["a gzip that is cut short", gzipSync(LINE + randomText("rest", 9000)).subarray(0, -100), null],
+  ["a gzip of two parts", Buffer.concat([gzipSync("none"), gzipSync(LINE)]), null],
+  ["a large gzip", gzipSync(`${"\n".repeat(2 ** 26)}${LINE}`, { level: 1 }), null],
+  [
+    "a zip, after a large file",
+    Buffer.from(zipSync({ log: new Uint8Array(2 ** 25), a: [Buffer.from(LINE), { level: 0 }] })),
+    null,
+  ],
 ])("a token is found in %s", async (_name, content, line) => {
   const [first] = await screen.scan("file", content);
   expect(first).toMatchObject({ line, what: "a GitHub token", sha256: sha256(TOKEN) });

@@ -1,6 +1,9 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { createTestWorkspace } from "chant-host/testing";
 import { addRemote } from "../../../../test/support/ledger.ts";
+import { testWith } from "../../../../test/support/project.ts";
 import { tokenOf } from "../../../../test/support/secrets.ts";
 
 const TOKEN = tokenOf("publish");
@@ -100,4 +103,13 @@ test("clean branches and tags are pushed and deleted, and tools see the reposito
     "refs/tags/v1",
   ]);
   expect(box.read(".git/seen")).toBe(".git/hooks\n");
+});
+
+testWith("git-lfs")("a push from a new clone takes its large files along", async () => {
+  const box =
+    boxThatPushes(`set -e; git clone -q "file://$(git remote get-url origin)" .git/clone; cd .git/clone
+    git lfs install --local --skip-repo; echo '*.bin filter=lfs' > .gitattributes; echo large > a.bin; git add .
+    git -c user.name=B -c user.email=b@example.com commit -qm Large; git push -q origin HEAD:offer`);
+  await publish(box, ITEM);
+  expect(existsSync(join(box.git("remote", "get-url", "origin"), "lfs/objects"))).toBe(true);
 });

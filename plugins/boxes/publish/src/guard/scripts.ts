@@ -48,6 +48,8 @@ own=$(
 )
 run_own() { if [ -x "$own" ]; then "$own" "$@"; fi; }
 is_ours_to_mark() { [ -n "$session" ] && git cat-file --batch-check < "$here/earlier" | grep -q ' commit '; }
+# Git LFS installs its hook in a new clone by itself, unless it finds one there, as it does ours.
+lacks_lfs_hook() { [ ! -e "$own" ] && [ -n "$(ls "$(git rev-parse --git-common-dir)/lfs/objects" 2>/dev/null)" ]; }
 is_rebasing() { [ -d "$(git rev-parse --git-path rebase-merge)" ]; }
 
 # A commit that was only fetched or rebased keeps its author's date and its subject, and stays its author's.
@@ -87,7 +89,7 @@ pre-push)
   done
   printf '%s\n' "$updates" | pass_screen || exit
   [ -z "$CHANT_SKIP_OWN_HOOK" ] || exit 0
-  { [ -z "$updates" ] || printf '%s\n' "$updates"; } | run_own "$@"
+  { [ -z "$updates" ] || printf '%s\n' "$updates"; } | if lacks_lfs_hook; then git lfs pre-push "$@"; else run_own "$@"; fi
   ;;
 *) run_own "$@" ;;
 esac

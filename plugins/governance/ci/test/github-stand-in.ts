@@ -70,8 +70,14 @@ function answer(forge, { url, headers }) {
 
   if (pathname.endsWith("/actions/runs")) {
     if (!forge.mayReadActions) return [403, {}, { message: "Resource not accessible by integration" }];
-    const listed = (forge.workflows[query.get("head_sha")] ?? []).map(({ suite, status }) => {
-      return { id: suite, check_suite_id: suite, status, path: `.github/workflows/${suite}.yml@main` };
+    const listed = (forge.workflows[query.get("head_sha")] ?? []).map(({ suite, status, attempt = 1 }) => {
+      return {
+        id: suite,
+        check_suite_id: suite,
+        run_attempt: attempt,
+        status,
+        path: `.github/workflows/${suite}.yml@main`,
+      };
     });
     return page("workflow_runs", listed);
   }

@@ -169,3 +169,15 @@ test.each([
   workflow.status = "completed";
   expect((await tick({ dryRun: true })).commits).toMatchObject([{ verdict: "pass" }]);
 });
+
+test("a re-run waits for a job that passed before, and has yet to start again", async () => {
+  const { forge, head, tick } = await setUp();
+  const again = { suite: 7, attempt: 2 };
+  forge.runs[head] = [...PASSING, run(10, "lint", "success", { suite: 7 }), run(11, "build", null, again)];
+  forge.workflows[head] = [
+    { ...again, status: "in_progress", text: "jobs: { build: {}, lint: { needs: build } }" },
+  ];
+  expect((await tick()).commits).toMatchObject([{ verdict: "undecided" }]);
+  forge.runs[head].push(run(12, "lint", "success", again));
+  expect((await tick()).commits).toMatchObject([{ verdict: "pass" }]);
+});

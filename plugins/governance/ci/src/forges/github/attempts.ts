@@ -26,14 +26,14 @@ interface Job {
 }
 
 /** The number of the attempt that made each check run, by the check run's id. */
-type Attempts = ReadonlyMap<number, number | undefined>;
+export type Attempts = ReadonlyMap<number, number | undefined>;
 
 function workflowRunOf({ app, html_url: url }: GitHubRun): string | undefined {
   if (app?.slug !== "github-actions") return undefined;
   return /\/actions\/runs\/(\d+)\/jobs?\/\d+/.exec(url ?? "")?.[1];
 }
 
-async function readAttempts(api: Api, workflowRun: string): Promise<Attempts> {
+export async function readAttempts(api: Api, workflowRun: string): Promise<Attempts> {
   const jobs = await readAll<Job>(api, JOBS, `actions/runs/${workflowRun}/jobs?filter=all`);
   return new Map(jobs.map((job) => [Number(job.check_run_url.split("/").at(-1)), job.run_attempt]));
 }

@@ -6,6 +6,7 @@ import type { CheckRun } from "../../../contract.ts";
 import { readAll } from "../api/listings.ts";
 import type { Api } from "../api/listings.ts";
 import { get, unlessNotFound } from "../api/request.ts";
+import { readAttempts } from "./attempts.ts";
 import type { GitHubRun } from "./attempts.ts";
 import { WORKFLOW_RUNS } from "./dialect.ts";
 
@@ -14,6 +15,7 @@ interface WorkflowRun {
   readonly path: string;
   readonly status: string | null;
   readonly check_suite_id?: number;
+  readonly run_attempt?: number;
   readonly html_url?: string;
 }
 
@@ -68,6 +70,19 @@ function notStarted(jobs: readonly PlannedJob[], runs: readonly GitHubRun[]): Pl
   return jobs.filter((job) => !hasEnded(job) && (job.isCall || !started.includes(job)));
 }
 
+/** A re-run starts its jobs again, so the runs of earlier attempts show nothing. */
+async function runsOfAttempt(
+  api: Api,
+  workflow: WorkflowRun,
+  runs: readonly GitHubRun[],
+): Promise<GitHubRun[]> {
+  const { id, check_suite_id: suite, run_attempt: attempt = 1 } = workflow;
+  const own = runs.filter((run) => run.check_suite?.id === suite);
+  if (attempt === 1 || own.length === 0) return own;
+  const attempts = await readAttempts(api, String(id));
+  return own.filter((run) => attempts.get(run.id) === attempt);
+}
+
 /** What the commit's unfinished workflows have yet to start, besides `runs`. */
 export async function comingJobs(api: Api, commit: string, runs: readonly GitHubRun[]): Promise<CheckRun[]> {
   const all = await unlessNotFound(
@@ -79,8 +94,8 @@ export async function comingJobs(api: Api, commit: string, runs: readonly GitHub
   );
   const coming: CheckRun[] = [];
   for (const workflow of unfinished) {
-    const { id, check_suite_id: suite, html_url: url = null } = workflow;
-    const own = runs.filter((run) => run.check_suite?.id === suite);
+    const { id, html_url: url = null } = workflow;
+    const own = await runsOfAttempt(api, workflow, runs);
     const names = notStarted(await plannedJobs(api, commit, workflow), own).flatMap((job) => job.names);
     for (const name of names)
       coming.push({ name, isPattern: true, id, job: `coming ${id}`, conclusion: null, url });

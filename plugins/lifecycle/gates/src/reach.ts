@@ -3,15 +3,17 @@ import type { Plugin } from "chant-host/plugin";
 import { gateWaitingEvent } from "../contract.ts";
 import type { GateRequest, PassedGate, WaitingGate } from "../contract.ts";
 import { retireApprovals, withoutClaimed } from "./claims.ts";
-import { decide, DEFAULT_TIMEOUT_MS, newestPending, standingIn, withoutApprovals } from "./decide.ts";
+import { decide, DEFAULT_TIMEOUT_MS, isLive, newestPending, standingIn, withoutApprovals } from "./decide.ts";
+import type { Question } from "./decide.ts";
 import { fetchGates } from "./fetch.ts";
-import { approveLine, linesOf, PLAN_DIGEST, readGateLines } from "./lines.ts";
+import { approveLine, linesOf, PLAN_DIGEST, quorumOf, readGateLines } from "./lines.ts";
 import type { GateLine } from "./lines.ts";
 import { pass } from "./pass.ts";
 import type { Arrival } from "./pass.ts";
 import { requireOpenOnRemote } from "./published.ts";
 import { asksFor, pendingLine } from "./request.ts";
 import { loadRules } from "./rules.ts";
+import type { GateRules } from "./rules.ts";
 import { changesSince } from "./run-notes.ts";
 import { signedPlan } from "./signed-plan.ts";
 import { voidedInHistory } from "./voided.ts";
@@ -51,6 +53,13 @@ async function wait(
   };
 }
 
+/** People approved under the quorum that the request states, so lowering it since takes a new request. */
+function opens(rules: GateRules, lines: readonly GateLine[], request: Question): boolean {
+  const pending = newestPending(lines);
+  const stated = pending && isLive(pending) ? quorumOf(pending) : undefined;
+  return [request.quorum, stated].every((quorum) => decide(rules, lines, { ...request, quorum }).passed);
+}
+
 export default async function reach(from: Plugin, given: GateRequest): Promise<PassedGate | WaitingGate> {
   if (given.planDigest !== undefined && !PLAN_DIGEST.test(given.planDigest)) {
     throw new ChantError("gate-plan-invalid", `the plan of the gate "${given.gate}" is not a digest`, {
@@ -85,7 +94,7 @@ export default async function reach(from: Plugin, given: GateRequest): Promise<P
       ...(revived.size > 0 ? [REVIVED] : []),
       ...(lines.length < unspent.length ? [CLAIMED] : []),
     ];
-    if (!decide(rules, lines, request).passed)
+    if (!opens(rules, lines, request))
       return { ...(await wait(arrival, lines, notes)), beyondBase: signed?.beyondBase, changed };
     await requireOpenOnRemote(rules, request, lines, fetched);
     const passed = await pass(arrival, lines);

@@ -76,6 +76,18 @@ test("a branch can't lower a quorum, or drop its gate", async () => {
   await expect(workspace.run()).rejects.toMatchObject({ code: "op-invalid" });
 });
 
+test("a lowered quorum takes a new request, so no run passes while status says pending", async () => {
+  const asking = (count) =>
+    opFile(`phase("A", [gate("ship", { approval: { quorum: { count: ${count} } } })])`);
+  const workspace = start(asking(3));
+  await workspace.run();
+  await workspace.approve();
+  workspace.commit("Lower it", { "go.op.ts": asking(1) });
+  expect((await workspace.run()).data.gate).toMatchObject({ approvals: 0, needed: 1 });
+  await workspace.approve();
+  expect((await workspace.run()).data.status).toBe("ok");
+});
+
 const RELEASE = `const tar = sourceArchive("site", { id: "tar" });
 const plan = releasePlan({ id: "plan", component: "site", env: "prod", gitSha: tar.out.commit, content: { tar: tar.out.digest } });`;
 

@@ -15,7 +15,7 @@ const FORGET_HOOKS = String.raw`forget_hooks() {
   [ "$(printenv "GIT_CONFIG_VALUE_$index")" != "$here" ] || export "GIT_CONFIG_KEY_$index=chant.hooksPath"
 }`;
 
-/** Comes first on PATH, so that no flag or setting of a push gets it past the hook. */
+/** Comes first on PATH, so that `--no-verify` or another `core.hooksPath` does not skip the screen. */
 export const GIT: string = String.raw`#!/bin/sh
 here=$(dirname "$(dirname "$0")") verb= is_value=
 ${FORGET_HOOKS}
@@ -48,8 +48,6 @@ own=$(
 )
 run_own() { if [ -x "$own" ]; then "$own" "$@"; fi; }
 is_ours_to_mark() { [ -n "$session" ] && git cat-file --batch-check < "$here/earlier" | grep -q ' commit '; }
-# Git LFS installs its hook in a new clone by itself, unless it finds one there, as it does ours.
-lacks_lfs_hook() { [ ! -e "$own" ] && [ -n "$(ls "$(git rev-parse --git-common-dir)/lfs/objects" 2>/dev/null)" ]; }
 is_rebasing() { [ -d "$(git rev-parse --git-path rebase-merge)" ]; }
 
 # A commit that was only fetched or rebased keeps its author's date and its subject, and stays its author's.
@@ -59,6 +57,12 @@ made_since() {
     while read -r id time subject; do
       [ "$time" -lt "$started" ] || grep -qxF -- "$time $subject" "$here/recent" || echo "$id"
     done
+}
+
+# Git LFS installs its hook in a new clone by itself, unless it finds one there, as it does ours.
+run_own_pre_push() {
+  large=$(ls "$(git rev-parse --git-common-dir)/lfs/objects" 2>/dev/null)
+  if [ ! -e "$own" ] && [ -n "$large" ]; then git lfs pre-push "$@"; else run_own "$@"; fi
 }
 
 # The verdict is empty if the push may go. Nothing goes once chant has ended.
@@ -81,7 +85,8 @@ prepare-commit-msg | commit-msg | applypatch-msg)
   ;;
 pre-push)
   updates=$(cat)
-  made=$(is_ours_to_mark && printf '%s\n' "$updates" | awk 'NF > 2 && $(NF - 1) !~ "^refs/notes/" { print $(NF - 2) }' | made_since)
+  tips=$(printf '%s\n' "$updates" | awk 'NF > 2 && $(NF - 1) !~ "^refs/notes/" { print $(NF - 2) }')
+  made=$(is_ours_to_mark && { [ -z "$tips" ] || echo "$tips"; } | made_since)
   for commit in $made; do
     git log -1 --format='%(trailers:key=${SESSION_TRAILER},valueonly)' "$commit" | grep -qxF -- "$session" && continue
     echo "the commit $commit lacks the trailer ${SESSION_TRAILER}: $session, so nothing was pushed" >&2
@@ -89,7 +94,7 @@ pre-push)
   done
   printf '%s\n' "$updates" | pass_screen || exit
   [ -z "$CHANT_SKIP_OWN_HOOK" ] || exit 0
-  { [ -z "$updates" ] || printf '%s\n' "$updates"; } | if lacks_lfs_hook; then git lfs pre-push "$@"; else run_own "$@"; fi
+  { [ -z "$updates" ] || printf '%s\n' "$updates"; } | run_own_pre_push "$@"
   ;;
 *) run_own "$@" ;;
 esac

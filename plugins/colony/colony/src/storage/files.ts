@@ -34,7 +34,7 @@ export function syncDirectory(path: string): void {
   }
 }
 
-/** A kill or a power cut leaves the old file or the new one. The host's writer is asynchronous, and a routing step can't wait. */
+/** A crash leaves the old file or the new one. The host's writer is asynchronous, and a routing step can't wait. */
 export function writeWhole(file: string, content: string | Uint8Array): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileAtomic.sync(file, Buffer.from(content));

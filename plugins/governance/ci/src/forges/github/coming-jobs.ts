@@ -1,4 +1,4 @@
-/** GitHub makes a job's check run only once the jobs that it needs have ended. Until then only the workflow's file knows of it. */
+/** A job has no check run until those that it needs have ended. Until then only the workflow's file knows of it. */
 import { isJsonObject } from "chant-host/plugin";
 import type { Json } from "chant-host/plugin";
 import { parseJson, wildcard } from "chant-host/plugin-kit";

@@ -251,7 +251,11 @@ export interface SandboxQuery {
    * and have these of the host's variables. A read of another that is set fails with `variable-withheld`, and
    * whatever else the sandbox refuses with `sandbox-denied`, even if the source catches that.
    */
-  readonly likeTrusted?: { readonly variables: readonly string[] };
+  readonly likeTrusted?: {
+    readonly variables: readonly string[];
+    /** The host's other variables count as not set. */
+    readonly hasNoOthers?: boolean;
+  };
   /** Only the last of that: `sandbox` fails at what it refuses, even if the source catches that. */
   readonly failOnRefusal?: boolean;
 }

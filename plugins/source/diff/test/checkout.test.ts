@@ -31,12 +31,27 @@ async function expectRefusal(project, what, args = []) {
 test.each([
   ...Object.entries(SOURCES),
   ["a test", orFallback('fs.existsSync("data/name.json")')],
-  ["a listing", orFallback('fs.readdirSync("data").length')],
+  [
+    "a read after a listing",
+    orFallback('fs.readdirSync("data").map((name) => fs.readFileSync(`data/${name}`)).join().length'),
+  ],
 ])("an ignored file that is reached by %s stops the diff until it is passed", async (_, source) => {
   const files = { ".gitignore": "name.json", "data/kept.txt": "", "data/name.json": '"a"' };
   const project = committed({ ...files, "infra/a.ts": source });
   await expectRefusal(project, "data/name.json is not kept by git");
   expect((await diff(project, ["--pass-file", "data"])).stdout).toBe(SAME);
+});
+
+test("a listing has the names of ignored files, and stops only where it enters an ignored directory", async () => {
+  const files = { ".gitignore": ".DS_Store\ndist", ".DS_Store": "", "dist/a": "" };
+  const project = committed({
+    ...files,
+    "infra/a.ts": orFallback('fs.readdirSync(".").join("").replaceAll(".", "")'),
+  });
+  expect((await diff(project)).stdout).toBe(SAME);
+  project.commit("Enter it", { "infra/a.ts": orFallback('fs.readdirSync(".") && fs.readdirSync("dist")') });
+  await expectRefusal(project, "dist is not kept by git");
+  expect((await diff(project, ["--pass-file", "dist"])).stdout).toBe(SAME);
 });
 
 test.each(["infra/local.ts", "chant.config.ts"])("an ignored %s stops the diff", async (file) => {
@@ -208,6 +223,24 @@ describe("an installed package", () => {
     await expectRefusal(project, file);
   });
 
+  test("that only one side has stops it, even where a source can do without", async () => {
+    const project = withBumped("none", "yarn.lock", orFallback('await import("extra")'));
+    project.write({ "package.json": { dependencies: { outer: "^1", extra: "1" } } });
+    await expectRefusal(project, '"extra"');
+    project.commit("Add it");
+    project.write({ "package.json": { dependencies: { outer: "^1" } } });
+    await expectRefusal(project, '"extra"');
+  });
+
+  test.each([
+    ["web/package.json", { dependencies: { outer: "^2" } }],
+    ["package.json", { dependencies: { outer: "^1" }, scripts: { postinstall: "patch-package" } }],
+  ])("that %s may move or rewrite stops it", async (file, content) => {
+    const project = withBumped("none", "yarn.lock");
+    project.write({ [file]: content });
+    await expectRefusal(project, file);
+  });
+
   test("that package.json asked for otherwise stops it too", async () => {
     const project = withBumped("none", "pnpm-lock.yaml");
     project.write({ "package.json": { dependencies: { outer: "^2" } } });
@@ -227,4 +260,20 @@ test("a linked package of the repository is read in the sandbox, and its entry m
   expect((await project.chant("build infra --sandbox")).stdout).toContain('"QueueName": "a"');
   project.write({ "kit/package.json": { name: "kit", main: "b.js" } });
   expect((await diff(project)).stderr).toContain("led to another file");
+});
+
+test("a package that the revision took from the registry is not the repository's own", async () => {
+  const asking = (kit) => ({ "package.json": { dependencies: { kit } } });
+  const project = committed({
+    ...asking("^1.0.0"),
+    "kit/package.json": { name: "kit", version: "1.0.0" },
+    "kit/index.js": 'module.exports = "a";',
+    "node_modules/": "",
+    "infra/a.ts": queue("name", 'import name from "kit";'),
+  });
+  symlinkSync("../kit", join(project.root, "node_modules/kit"));
+  project.write(asking("^1.1.0"));
+  expect((await diff(project)).stdout).toBe(SAME);
+  project.write(asking("workspace:*"));
+  await expectRefusal(project, '"kit"');
 });

@@ -60,7 +60,7 @@ test("neither a path nor a link leads a revision into the working tree", async (
   }
 });
 
-test.each(['process.env.Q ?? "jobs"', '({ ...process.env }).Q ?? "jobs"', 'env.Q ?? "jobs"'])(
+test.each(['process.env.Q ?? "jobs"', 'env.Q ?? "jobs"'])(
   "%s stops a diff that would miss the variable, and is given it on both sides when asked",
   async (name) => {
     const project = committed({ "infra/a.ts": queue(name, 'import { env } from "node:process";') });
@@ -179,4 +179,14 @@ test("build --sandbox stops at a refusal that the source catches", async () => {
     "infra/a.ts": orFallback('fs.readFileSync("../VERSION", "utf8")'),
   });
   expect((await project.chant("build infra --sandbox")).stderr).toMatch(/sandbox-denied.*a\.ts:3:/);
+});
+
+test("the variables' names can be listed, and a copy of them all takes --sandbox", async () => {
+  const env = { Q: "prod", R: "eu" };
+  const project = committed({ "infra/a.ts": queue('"Q"') });
+  project.write({ "infra/a.ts": queue('Object.keys(process.env).find((name) => name === "Q")') });
+  expect((await diff(project, [], env)).stdout).toBe("The built output is the same.\n");
+  project.write({ "infra/a.ts": queue("({ ...process.env }).Q") });
+  expect((await diff(project, ["--pass-env", "R"], env)).stderr).toContain("the whole environment");
+  expect((await diff(project, ["--sandbox", "--pass-env", "Q"], env)).stdout).toContain('"prod"');
 });

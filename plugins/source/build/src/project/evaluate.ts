@@ -42,7 +42,7 @@ export async function whyConfigRuns(
 function howToRun({ sandbox, passEnv }: Options): Pick<ProjectQuery, "run" | keyof SandboxQuery> {
   if (!passEnv || (sandbox && passEnv.length === 0))
     return sandbox ? { run: "sandbox", failOnRefusal: true } : { run: "trusted" };
-  return { run: "sandbox", likeTrusted: { variables: passEnv } };
+  return { run: "sandbox", likeTrusted: { variables: passEnv, hasNoOthers: sandbox } };
 }
 
 async function readConfig(fold: Fold, { tree, dir }: Place, options: Options): Promise<ProjectConfig> {

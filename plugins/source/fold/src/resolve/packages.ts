@@ -63,15 +63,21 @@ export class Packages {
       extensions: [".ts", ".js", ".mjs", ".json"],
     });
     const found = this.#resolver.sync(this.#files.absolute(dir), specifier);
-    if (found.path === undefined) return null;
+    const name = packageNameOf(specifier) ?? specifier;
+    const installed = this.#files.treeOf(`${dir}/`).commit === null ? null : this.#installed;
+    if (found.path === undefined) {
+      // The revision may have had it, and a source may catch the failure.
+      await installed?.requireSame(dir, name);
+      return null;
+    }
     const path = this.#files.normalise(".", found.path);
     // The resolver follows links to the file, and not to its manifest.
     const manifest = this.#files.normalise(".", realPathOf(found.packageJsonPath ?? found.path));
     const text = (await this.#files.read(manifest))?.text;
     if (found.packageJsonPath && this.#files.treeOf(manifest).commit !== null && !manifest.startsWith("../"))
       requireSameRoutes(manifest, specifier, text, readFileSync(found.packageJsonPath, "utf8"));
-    if (this.#files.treeOf(path).commit === null && this.#files.treeOf(`${dir}/`).commit !== null)
-      await this.#installed?.requireSame(dir, packageNameOf(specifier) ?? specifier);
+    if (this.#files.treeOf(path).commit === null) await installed?.requireSame(dir, name);
+    else await installed?.requireLinked(dir, name, posix.dirname(manifest));
 
     // Node can neither read TypeScript nor find our API, so such packages come through us.
     const usesChant = DEPENDS_ON_CHANT.test(text ?? "");

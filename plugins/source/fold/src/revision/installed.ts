@@ -17,6 +17,7 @@ import { MANIFEST, manifestIn, packageChangesIn } from "./package-changes.ts";
 import type { PackageChange } from "./package-changes.ts";
 
 const DEPENDENCY_FIELDS = ["dependencies", "optionalDependencies", "peerDependencies"];
+const LINKED = /^(?:workspace|link|portal|file):|^\*$/;
 const COPIED_DIRECTORY = /^file:(?!.*\.(?:tgz|tar|gz)$)/;
 
 function specifierOf(manifest: JsonObject, name: string): string | undefined {
@@ -40,10 +41,8 @@ export class InstalledPackages {
     const key = `${dir}\0${name}`;
     if (this.#verified.has(key)) return;
     for (const place of selfAndAncestors(dir)) {
-      const [then, now] = [await manifestIn(this.#checkout, place), await manifestIn(this.#disk, place)];
-      const asked = specifierOf(then, name);
-      if (asked !== undefined && (asked !== specifierOf(now, name) || COPIED_DIRECTORY.test(asked)))
-        this.#refuse(posix.join(place, MANIFEST), name);
+      const asked = specifierOf(await manifestIn(this.#checkout, place), name);
+      if (COPIED_DIRECTORY.test(asked ?? "")) this.#refuse(posix.join(place, MANIFEST), name);
 
       const changes = this.#changes.get(place) ?? (await packageChangesIn(this.#checkout, place));
       this.#changes.set(place, changes);
@@ -56,7 +55,19 @@ export class InstalledPackages {
     this.#verified.add(key);
   }
 
-  /** The same for the package that holds a path, if one does. */
+  /** Fails unless the revision, too, would link `name` to the repository's package in `own`. */
+  async requireLinked(dir: string, name: string, own: string): Promise<void> {
+    const version = textIn(await manifestIn(this.#checkout, own), "version");
+    for (const place of selfAndAncestors(dir)) {
+      const then = specifierOf(await manifestIn(this.#checkout, place), name);
+      const now = specifierOf(await manifestIn(this.#disk, place), name);
+      if (then === undefined || then === now || LINKED.test(then)) continue;
+      const isRelease = version && then.includes(version) && !LINKED.test(now ?? "");
+      if (!isRelease) this.#refuse(posix.join(place, MANIFEST), name);
+    }
+  }
+
+  /** As `requireSame`, for the package that holds a path, if one does. */
   async requireSameAt(path: string): Promise<void> {
     const [dir = "", ...inner] = `./${path}`.split("/node_modules/");
     const name = packageNameOf(inner.at(-1) ?? "");

@@ -1,16 +1,22 @@
 /** Which installed packages would be others in a checkout of the revision, by the files that say what to install. */
 import { posix } from "node:path";
 import type { JsonObject, Tree } from "chant-host/plugin";
-import { parseJson } from "chant-host/plugin-kit";
+import { objectIn, parseJson } from "chant-host/plugin-kit";
 import type { Checkout } from "./checkout.ts";
 
 export const MANIFEST = "package.json";
 
 const LOCKFILES = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"];
 const BINARY_LOCKFILE = "bun.lockb";
-const OVERRIDING_FIELDS = ["overrides", "resolutions", "pnpm", "patchedDependencies"];
+const ASKING_FIELDS = [
+  ...["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"],
+  ...["overrides", "resolutions", "pnpm", "patchedDependencies"],
+];
+const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall", "prepare"];
 const PATCH_DIRECTORIES = ["patches", ".yarn/patches"];
 const ANY_SIZE = { maxBytes: Infinity };
+/** Such lines, as `"dev": true`, come and go without changing a file. */
+const FLAG_OR_BRACKET = /^\D*(?:true|false|[[\]{}])$/;
 const POSSIBLE_NAME = /(?:@[\w.-]+\/)?[\w.-]+/g;
 
 export interface PackageChange {
@@ -32,42 +38,60 @@ function entriesOf(text: string): Map<string, string> {
     while ((enclosing.at(-1)?.indent ?? -1) >= indent) enclosing.pop();
     enclosing.push({ indent, content });
     const path = enclosing.map((entry) => entry.content);
-    // Flags such as `"dev": true` come and go, and change no file. Versions and hashes have digits.
-    if (/\d/.test(content)) entries.set(path.join("\n"), path.slice(-2).join(" "));
+    if (!FLAG_OR_BRACKET.test(content)) entries.set(path.join("\n"), path.slice(-2).join(" "));
   }
   return entries;
 }
 
-function namesLost(before: string, after: string): string[] {
-  if (before === after) return [];
-  const kept = entriesOf(after);
-  return [...entriesOf(before)].flatMap(([key, text]) =>
-    kept.has(key) ? [] : (text.match(POSSIBLE_NAME) ?? []),
-  );
-}
-
-function naming(file: string, names: readonly string[]): PackageChange[] {
-  const changed = new Set(names);
-  return changed.size === 0 ? [] : [{ file, concerns: (name) => changed.has(name) }];
+/** Names each package on a line that only one of the texts has. */
+function changeBetween(file: string, then: string, now: string): PackageChange[] {
+  if (then === now) return [];
+  const sides = [entriesOf(then), entriesOf(now)];
+  const lines = sides.flatMap((side) => [...side].filter(([key]) => !sides.every((other) => other.has(key))));
+  const names = new Set(lines.flatMap(([, text]) => text.match(POSSIBLE_NAME) ?? []));
+  return names.size === 0 ? [] : [{ file, concerns: (name) => names.has(name) }];
 }
 
 async function inLockfile(checkout: Checkout, file: string): Promise<PackageChange[]> {
-  const then = checkout.isUnversioned(file) ? null : await checkout.readText(file, ANY_SIZE);
-  if (then === null) return [];
-  return naming(file, namesLost(then, (await checkout.disk.readText(file, ANY_SIZE)) ?? ""));
+  if (checkout.isUnversioned(file)) return [];
+  const [then, now] = await Promise.all(
+    [checkout, checkout.disk].map((tree) => tree.readText(file, ANY_SIZE)),
+  );
+  return changeBetween(file, then ?? "", now ?? "");
 }
 
-async function inOverrides(checkout: Checkout, dir: string): Promise<PackageChange[]> {
-  const overridesIn = async (tree: Tree): Promise<string> => {
-    const manifest = await manifestIn(tree, dir);
-    return JSON.stringify(
-      OVERRIDING_FIELDS.map((field) => manifest[field]),
+async function inManifest(checkout: Checkout, dir: string): Promise<PackageChange[]> {
+  const file = posix.join(dir, MANIFEST);
+  const [then, now] = await Promise.all([manifestIn(checkout, dir), manifestIn(checkout.disk, dir)]);
+  // Such a script may patch any package.
+  const isScriptChanged = (name: string): boolean =>
+    objectIn(then, "scripts")?.[name] !== objectIn(now, "scripts")?.[name];
+  if (INSTALL_SCRIPTS.some(isScriptChanged)) return [{ file, concerns: () => true }];
+  const askedBy = (manifest: JsonObject): string =>
+    JSON.stringify(
+      ASKING_FIELDS.map((field) => manifest[field] ?? {}),
       null,
       1,
     );
-  };
-  const [then, now] = await Promise.all([overridesIn(checkout), overridesIn(checkout.disk)]);
-  return naming(posix.join(dir, MANIFEST), [...namesLost(then, now), ...namesLost(now, then)]);
+  return changeBetween(file, askedBy(then), askedBy(now));
+}
+
+/** Yarn's lock doesn't say where a package goes. That depends on what every workspace asks for. */
+async function inYarnWorkspaces(checkout: Checkout, dir: string): Promise<PackageChange[]> {
+  const repository = checkout.parts[0]?.repository;
+  if (!repository || !checkout.disk.typeOf(posix.join(dir, "yarn.lock"))) return [];
+  const options = { cwd: posix.join(checkout.root, dir) };
+  const manifests = ["-z", "--", `*/${MANIFEST}`];
+  const listings = await Promise.all([
+    repository.run(["diff-index", "--name-only", "--relative", checkout.commit, ...manifests], options),
+    repository.run(["ls-files", "--others", "--exclude-standard", ...manifests], options),
+  ]);
+  const dirs = listings
+    .join("")
+    .split("\0")
+    .filter(Boolean)
+    .map((path) => posix.join(dir, path, ".."));
+  return (await Promise.all(dirs.map((member) => inManifest(checkout, member)))).flat();
 }
 
 async function differs(checkout: Checkout, file: string): Promise<boolean> {
@@ -96,7 +120,8 @@ export async function packageChangesIn(checkout: Checkout, dir: string): Promise
   const changes = await Promise.all([
     ...LOCKFILES.map((name) => inLockfile(checkout, posix.join(dir, name))),
     ...PATCH_DIRECTORIES.map((name) => inPatches(checkout, posix.join(dir, name))),
-    inOverrides(checkout, dir),
+    inManifest(checkout, dir),
+    inYarnWorkspaces(checkout, dir),
   ]);
   const unknown = (await differs(checkout, binary)) ? [{ file: binary, concerns: () => true }] : [];
   return [...changes.flat(), ...unknown];

@@ -67,7 +67,7 @@ async function perform(job: Job): Promise<unknown[]> {
     const { watchAccesses } = await import("./child-accesses.ts");
     await watchAccesses(accesses);
   }
-  if (job.variables) watchVariables(job.variables, reads);
+  if (job.variables) watchVariables(job, reads);
   const linker = new Linker(job);
   const exports: Props[] = [];
   for (entry of job.entries) exports.push(await linker.run(entry));

@@ -49,6 +49,8 @@ export interface Job {
   readonly entries: readonly string[];
   /** Variables to set. With it, the answer tells which others were read. */
   readonly variables?: Readonly<Record<string, string>>;
+  /** The names of the variables that a build would have besides. They can be listed, and have no value. */
+  readonly withheld?: readonly string[];
   /** Has the answer tell what the sources reached for. */
   readonly watchesAccesses?: boolean;
   /** Calls an export of the first entry, in place of giving the exports. */
@@ -75,8 +77,7 @@ export interface Outcome {
 }
 
 export interface VariableRead {
-  /** Null where the whole environment is listed. */
-  readonly name: string | null;
+  readonly name: string;
   readonly stack: string;
 }
 

@@ -76,7 +76,7 @@ export class Runner {
       libraries: [...program.libraries],
       inputs: libraries.inputs,
       entries,
-      variables: variablesFor(this.#session),
+      ...variablesFor(this.#session),
       watchesAccesses:
         Boolean(options.likeTrusted ?? options.failOnRefusal) || files.tree instanceof Checkout,
       ...task,
@@ -87,7 +87,7 @@ export class Runner {
     for (const line of printedLines(result)) options.onOutput?.(line);
     const answer = answerIn(result);
     if (!answer) throw stopped(entries[0] as string, result);
-    await judgeReads(this.#session, program, answer.reads ?? []);
+    await judgeReads(this.#session, job, program, answer.reads ?? []);
     if ("failure" in answer) throw await errorOf(answer.failure, program, plugin.json);
     const { results, births } = decode(answer.wire) as Outcome;
     this.#births = births;

@@ -1,5 +1,5 @@
 /** A copy starts with git's own objects. What a checkout would hold instead is put in when a source turns to it. */
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ChantError, isChantError } from "chant-host/plugin";
 import { isWithin, joinPath, leadsOutside, pathFrom, realPathOf } from "chant-host/plugin-kit";
@@ -16,6 +16,8 @@ export class Supplier {
   readonly #program: ProgramBuilder;
   readonly #root: string;
   readonly #supplied: string[] = [];
+  readonly #shown = new Set<string>();
+  #changes = 0;
 
   constructor(checkout: Checkout, copy: RevisionCopy, program: ProgramBuilder) {
     this.#checkout = checkout;
@@ -35,16 +37,16 @@ export class Supplier {
 
   /** Says whether the copy has changed, so that the sources must run again. Fails where a file can't be had. */
   async supply(accesses: readonly Access[]): Promise<boolean> {
-    const before = this.#supplied.length;
+    const before = this.#changes;
     for (const access of accesses) {
       try {
         await this.#reach(access);
       } catch (error) {
         // With the files that it has just been given, the source may not come this way.
-        if (this.#supplied.length === before) throw await this.#placed(error, access);
+        if (this.#changes === before) throw await this.#placed(error, access);
       }
     }
-    return this.#supplied.length > before;
+    return this.#changes > before;
   }
 
   async #placed(error: unknown, { stack }: Access): Promise<unknown> {
@@ -69,7 +71,8 @@ export class Supplier {
   }
 
   #isSettled(path: string): boolean {
-    const isInstalled = `/${path}/`.includes("/node_modules/") && this.#isInCopy(path);
+    const isInstalled =
+      `/${path}/`.includes("/node_modules/") && this.#isInCopy(path) && !this.#shown.has(path);
     return isInstalled || this.#supplied.some((supplied) => isWithin(path, supplied));
   }
 
@@ -78,6 +81,16 @@ export class Supplier {
     if (substitute === null) return;
     this.#copy.replace(join(this.#root, path), substitute);
     this.#supplied.push(path);
+    this.#changes += 1;
+  }
+
+  /** An ignored file stays through a checkout, so a listing has its name. Reading it still fails. */
+  #showName(path: string, isDirectory: boolean): void {
+    if (this.#isInCopy(path)) return;
+    if (isDirectory) mkdirSync(join(this.#root, path));
+    else writeFileSync(join(this.#root, path), "", { flag: "wx" });
+    this.#shown.add(path);
+    this.#changes += 1;
   }
 
   async #list(dir: string, isRecursive: boolean): Promise<void> {
@@ -85,7 +98,9 @@ export class Supplier {
     if (this.#isSettled(dir)) return;
     for (const { name, type } of this.#checkout.list(dir)) {
       const path = joinPath(dir, name);
-      if (!this.#isInCopy(path)) await this.#read(path);
+      const isOnlyNamed = !isRecursive && type !== "symlink" && this.#checkout.isUnversioned(path);
+      if (isOnlyNamed) this.#showName(path, type === "directory");
+      if (!this.#isInCopy(path) || (isRecursive && this.#shown.has(path))) await this.#read(path);
       if (!this.#isInCopy(path)) throw strayLink(path);
       if (isRecursive && type === "directory") await this.#list(path, true);
     }

@@ -12,7 +12,7 @@ const IN_WINDOW = 10;
 /** A forge on which everything passed. It has a thread of its own, since timing a command blocks this one. */
 const FORGE = `
   const runs = '{"total_count":1,"check_runs":[{"id":1,"name":"unit","status":"completed","conclusion":"success"}]}';
-  const bodyAt = (url) => (url.includes("/status") ? '{"total_count":0,"statuses":[]}' : runs);
+  const bodyAt = (url) => (url.includes("/check-runs") ? runs : '{"total_count":0}');
   const server = require("node:http").createServer(({ url }, response) => response.end(bodyAt(url)));
   server.listen(0, "127.0.0.1", () => require("node:worker_threads").parentPort.postMessage(server.address().port));`;
 

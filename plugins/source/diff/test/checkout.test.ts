@@ -54,6 +54,17 @@ test("a listing has the names of ignored files, and stops only where it enters a
   expect((await diff(project, ["--pass-file", "dist"])).stdout).toBe(SAME);
 });
 
+test.each([
+  'fs.readdirSync("envs").length',
+  'fs.readdirSync("envs/dev").length',
+  'fs.existsSync("envs/dev")',
+])("%s stops at a directory that holds only ignored files", async (reach) => {
+  const files = { ".gitignore": "*.local", "envs/prod/a": "", "envs/dev/a.local": "" };
+  const project = committed({ ...files, "infra/a.ts": orFallback(reach) });
+  await expectRefusal(project, "envs/dev is not kept by git");
+  expect((await diff(project, ["--pass-file", "envs/dev"])).stdout).toBe(SAME);
+});
+
 test.each(["infra/local.ts", "chant.config.ts"])("an ignored %s stops the diff", async (file) => {
   const project = committed({ ".gitignore": file, [file]: "export default {};", "infra/a.ts": queue('"a"') });
   await expectRefusal(project, `${file} is not kept by git`);
@@ -239,6 +250,12 @@ describe("an installed package", () => {
     const project = withBumped("none", "yarn.lock");
     project.write({ [file]: content });
     await expectRefusal(project, file);
+  });
+
+  test("that is found by listing node_modules stops it", async () => {
+    const project = withBumped("none", "yarn.lock", orFallback('fs.readdirSync("node_modules").length'));
+    await expectRefusal(project, "the sources list node_modules");
+    expect((await diff(project, ["--pass-file", "node_modules"])).stdout).toBe(SAME);
   });
 
   test("that package.json asked for otherwise stops it too", async () => {

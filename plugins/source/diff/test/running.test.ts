@@ -190,3 +190,8 @@ test("the variables' names can be listed, and a copy of them all takes --sandbox
   expect((await diff(project, ["--pass-env", "R"], env)).stderr).toContain("the whole environment");
   expect((await diff(project, ["--sandbox", "--pass-env", "Q"], env)).stdout).toContain('"prod"');
 });
+
+test("os.tmpdir() reads TMPDIR", async () => {
+  const project = committed({ "infra/a.ts": orFallback('(await import("node:os")).tmpdir().length') });
+  expect((await diff(project)).stderr).toContain("--pass-env TMPDIR");
+});

@@ -85,6 +85,11 @@ export class Checkout implements Tree {
     return this.#isIgnored(path) && this.#heldType(path) === null;
   }
 
+  /** Whether every commit is sure to lack it. A directory that was only emptied may be what a change removes. */
+  isNeverKept(path: string): boolean {
+    return this.isUnversioned(path) && !this.#survey.leftovers.has(path);
+  }
+
   /** The absolute path of what a checkout would hold here, or null if git's own object is right. Fails if neither is. */
   async substituteFor(path: string): Promise<string | null> {
     const real = this.#follow(path);

@@ -17,6 +17,7 @@ import { MANIFEST, manifestIn, packageChangesIn } from "./package-changes.ts";
 import type { PackageChange } from "./package-changes.ts";
 
 const DEPENDENCY_FIELDS = ["dependencies", "optionalDependencies", "peerDependencies"];
+const HOLDS_PACKAGES = /(?:^|\/)node_modules(?:\/@[^/]+)?$/;
 const LINKED = /^(?:workspace|link|portal|file):|^\*$/;
 const COPIED_DIRECTORY = /^file:(?!.*\.(?:tgz|tar|gz)$)/;
 
@@ -72,6 +73,20 @@ export class InstalledPackages {
     const [dir = "", ...inner] = `./${path}`.split("/node_modules/");
     const name = packageNameOf(inner.at(-1) ?? "");
     if (name !== undefined && !leadsOutside(path)) await this.requireSame(posix.normalize(dir), name);
+  }
+
+  /** Which packages are there depends on too much to be worked out. */
+  refuseListing(dir: string): void {
+    if (!HOLDS_PACKAGES.test(dir) || this.#checkout.passed.includes(dir)) return;
+    throw new ChantError(
+      INCOMPLETE,
+      `the sources list ${dir}, which may not hold what the revision installs`,
+      {
+        location: { file: dir, line: 1, column: 1 },
+        remedy:
+          "Leave it out of the listing. To give both sides what is installed, name it with --pass-file.",
+      },
+    );
   }
 
   #refuse(file: string, name: string): void {

@@ -29,6 +29,8 @@ export interface Survey {
   readonly filters: Map<string, string>;
   /** The files and whole directories of the working tree that no commit holds. */
   readonly ignored: Set<string>;
+  /** Those of the directories that git does not ignore, though it ignores all that they hold. */
+  readonly leftovers: Set<string>;
 }
 
 function recordsIn<Field extends string>(text: string, pattern: RegExp): Record<Field, string>[] {
@@ -54,6 +56,23 @@ async function filteredAmong(
   return recordsIn<"path" | "driver">(attributes, ATTRIBUTE).filter(({ driver }) => drivers.has(driver));
 }
 
+async function addIgnored({ ignored, leftovers }: Survey, { dir, repository }: Part): Promise<void> {
+  for (const path of [".git", ...(await ignoredPaths(repository))]) ignored.add(joinPath(dir, path));
+  const listing = await repository.run([
+    "ls-files",
+    "-z",
+    "--others",
+    "--ignored",
+    "--exclude-standard",
+    "--directory",
+  ]);
+  for (const entry of listing.split("\0").filter((path) => path.endsWith("/"))) {
+    const path = joinPath(dir, entry.slice(0, -1));
+    if (!ignored.has(path)) leftovers.add(path);
+    ignored.add(path);
+  }
+}
+
 async function addPart(survey: Survey, git: Git, place: Omit<Part, "tree">): Promise<void> {
   const { dir, repository, commit } = place;
   const part = { ...place, tree: await repository.tree(commit) };
@@ -63,7 +82,7 @@ async function addPart(survey: Survey, git: Git, place: Omit<Part, "tree">): Pro
   const paths = entries.map(({ path }) => path);
   for (const { path, driver } of await filteredAmong(part, paths))
     survey.filters.set(joinPath(dir, path), driver);
-  for (const path of [".git", ...(await ignoredPaths(repository))]) survey.ignored.add(joinPath(dir, path));
+  await addIgnored(survey, part);
 
   for (const { mode, id, path } of entries) {
     if (mode === SYMLINK)
@@ -84,6 +103,7 @@ export async function surveyOf(git: Git, repository: Repository, commit: string)
     links: new Map(),
     filters: new Map(),
     ignored: new Set(),
+    leftovers: new Set(),
   };
   await addPart(survey, git, { dir: ".", repository, commit });
   return survey;

@@ -57,6 +57,9 @@ export async function requireSamePackages(
 ): Promise<void> {
   const installed = new InstalledPackages(checkout);
   for (const access of accesses) {
-    if ("path" in access) await installed.requireSameAt(pathFrom(checkout.root, restorePaths(access.path)));
+    if (!("path" in access)) continue;
+    const path = pathFrom(checkout.root, restorePaths(access.path));
+    if (access.kind === "list") installed.refuseListing(path);
+    await installed.requireSameAt(path);
   }
 }

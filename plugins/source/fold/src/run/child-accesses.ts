@@ -7,6 +7,7 @@ import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import workerThreads from "node:worker_threads";
 import { networkCalls } from "./child-network.ts";
+import { WATCH_MODULES } from "./protocol.ts";
 import type { Access, Reach } from "./protocol.ts";
 
 type Callable = (...args: unknown[]) => unknown;
@@ -82,7 +83,7 @@ class Watcher {
 
   /** The hooks of `import()` need a worker, which the sandbox refuses. But Node tells `node --watch` of each module. */
   async modules(): Promise<void> {
-    process.env.WATCH_REPORT_DEPENDENCIES = "1";
+    process.env[WATCH_MODULES] = "1";
     process.send = (report: Record<string, (string | undefined)[] | undefined>): boolean => {
       // It also reports Node's own modules, with no path.
       const names = [report["watch:import"], report["watch:require"]].flat();

@@ -1,4 +1,6 @@
 import { syncBuiltinESMExports } from "node:module";
+import os from "node:os";
+import { WATCH_MODULES } from "./protocol.ts";
 import type { Job, VariableRead } from "./protocol.ts";
 
 /** Node reads some for itself, as when it picks colours for the console. */
@@ -28,7 +30,8 @@ export function watchVariables({ variables: given = {}, withheld = [] }: Job, re
   process.env = new Proxy(variables, {
     get,
     has: (target, name) => hidden.has(name) || name in target,
-    ownKeys: (target) => [...new Set([...Reflect.ownKeys(target), ...hidden])],
+    ownKeys: (target) =>
+      [...new Set([...Reflect.ownKeys(target), ...hidden])].filter((name) => name !== WATCH_MODULES),
     getOwnPropertyDescriptor: (target, name) =>
       hidden.has(name)
         ? { get: () => get(target, name), enumerable: true, configurable: true }
@@ -42,5 +45,11 @@ export function watchVariables({ variables: given = {}, withheld = [] }: Job, re
       return Reflect.deleteProperty(target, name);
     },
   });
+  // It reads the variable past `process.env`.
+  const { tmpdir } = os;
+  os.tmpdir = () => {
+    if (hidden.has("TMPDIR")) get(variables, "TMPDIR");
+    return tmpdir();
+  };
   syncBuiltinESMExports();
 }

@@ -76,6 +76,9 @@ export interface Outcome {
   readonly births: readonly { readonly node: Entity["node"]; readonly stack: string }[];
 }
 
+/** The variable under which Node reports the modules that it loads. */
+export const WATCH_MODULES = "WATCH_REPORT_DEPENDENCIES";
+
 export interface VariableRead {
   readonly name: string;
   readonly stack: string;

@@ -96,10 +96,11 @@ export class Supplier {
   async #list(dir: string, isRecursive: boolean): Promise<void> {
     await this.#read(dir);
     if (this.#isSettled(dir)) return;
+    const isNameEnough = !isRecursive && this.#isInCopy(dir);
     for (const { name, type } of this.#checkout.list(dir)) {
       const path = joinPath(dir, name);
-      const isOnlyNamed = !isRecursive && type !== "symlink" && this.#checkout.isUnversioned(path);
-      if (isOnlyNamed) this.#showName(path, type === "directory");
+      if (isNameEnough && type !== "symlink" && this.#checkout.isNeverKept(path))
+        this.#showName(path, type === "directory");
       if (!this.#isInCopy(path) || (isRecursive && this.#shown.has(path))) await this.#read(path);
       if (!this.#isInCopy(path)) throw strayLink(path);
       if (isRecursive && type === "directory") await this.#list(path, true);

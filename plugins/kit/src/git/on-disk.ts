@@ -118,5 +118,11 @@ export async function ignoredPaths(repository: Repository): Promise<string[]> {
     .map((entry) => entry.slice(PATH_OFFSET).replace(/\/$/, ""));
 }
 
+/** As `ignoredPaths`, from `cwd`, but a directory that holds only ignored files stands for them. Directories end in a slash. */
+export async function ignoredTrees(repository: Repository, cwd?: string): Promise<string[]> {
+  const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  return (await repository.run(args, { cwd })).split("\0").filter(Boolean);
+}
+
 /** Pathspecs that leave the files with a clean filter, which may strip what git then never has. That of Git LFS keeps all. */
 export const ONLY_FILTERED: readonly string[] = [":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)"];

@@ -5,6 +5,7 @@ import { membersService } from "chant-host/contracts/members";
 import { ChantError } from "chant-host/plugin";
 import type { Plugin, Tree } from "chant-host/plugin";
 import { leftOutOfRoot, pathFrom } from "chant-host/plugin-kit";
+import { ignoredTrees } from "chant-host/plugin-kit/git";
 import type { LintInput } from "../contract.ts";
 import type { Severities } from "./lint-source.ts";
 
@@ -27,8 +28,7 @@ async function withoutIgnored(
 ): Promise<readonly string[]> {
   const repository = plugin.git.find(dir);
   if (!repository || files.length === 0) return files;
-  const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-  const listed = (await repository.run(args, { cwd: dir })).split("\0").filter((path) => path !== "");
+  const listed = await ignoredTrees(repository, dir);
   // A directory that is itself ignored was asked for by name.
   const ignored = new Set(listed.map((path) => resolve(dir, path)).filter((path) => path !== dir));
   const isIgnored = (path: string): boolean =>

@@ -5,7 +5,8 @@ import type { JsonObject } from "chant-host/plugin";
 import { packageNameOf, realPathOf } from "chant-host/plugin-kit";
 import type { ResolverFactory } from "oxc-resolver";
 import { Checkout } from "../revision/checkout.ts";
-import { InstalledPackages } from "../revision/installed.ts";
+import { installedFor } from "../revision/installed.ts";
+import type { InstalledPackages } from "../revision/installed.ts";
 import type { Files } from "./files.ts";
 
 export interface PackageFile {
@@ -54,7 +55,7 @@ export class Packages {
 
   constructor(files: Files) {
     this.#files = files;
-    this.#installed = files.tree instanceof Checkout ? new InstalledPackages(files.tree) : null;
+    this.#installed = files.tree instanceof Checkout ? installedFor(files.tree) : null;
   }
 
   async find(dir: string, specifier: string): Promise<PackageFile | null> {

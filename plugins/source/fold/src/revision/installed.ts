@@ -5,6 +5,7 @@ import type { JsonObject, Tree } from "chant-host/plugin";
 import {
   leadsOutside,
   objectIn,
+  oncePer,
   packageNameOf,
   pathFrom,
   realPathOf,
@@ -13,10 +14,9 @@ import {
 } from "chant-host/plugin-kit";
 import { INCOMPLETE } from "./checkout.ts";
 import type { Checkout } from "./checkout.ts";
-import { MANIFEST, manifestIn, packageChangesIn } from "./package-changes.ts";
+import { DEPENDENCY_FIELDS, MANIFEST, manifestIn, packageChangesIn } from "./package-changes.ts";
 import type { PackageChange } from "./package-changes.ts";
 
-const DEPENDENCY_FIELDS = ["dependencies", "optionalDependencies", "peerDependencies"];
 const HOLDS_PACKAGES = /(?:^|\/)node_modules(?:\/@[^/]+)?$/;
 const LINKED = /^(?:workspace|link|portal|file):|^\*$/;
 const COPIED_DIRECTORY = /^file:(?!.*\.(?:tgz|tar|gz)$)/;
@@ -124,3 +124,8 @@ export class InstalledPackages {
     return found === undefined ? [] : [pathFrom(root, realPathOf(posix.join(root, found)))];
   }
 }
+
+/** One for each revision, so that its lockfiles are compared once. */
+export const installedFor: (checkout: Checkout) => InstalledPackages = oncePer(
+  (checkout: Checkout) => new InstalledPackages(checkout),
+);

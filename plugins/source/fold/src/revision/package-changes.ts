@@ -5,12 +5,21 @@ import { objectIn, parseJson } from "chant-host/plugin-kit";
 import type { Checkout } from "./checkout.ts";
 
 export const MANIFEST = "package.json";
+export const DEPENDENCY_FIELDS: readonly string[] = [
+  "dependencies",
+  "optionalDependencies",
+  "peerDependencies",
+];
 
 const LOCKFILES = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"];
 const BINARY_LOCKFILE = "bun.lockb";
 const ASKING_FIELDS = [
-  ...["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"],
-  ...["overrides", "resolutions", "pnpm", "patchedDependencies"],
+  ...DEPENDENCY_FIELDS,
+  "devDependencies",
+  "overrides",
+  "resolutions",
+  "pnpm",
+  "patchedDependencies",
 ];
 const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall", "prepare"];
 const PATCH_DIRECTORIES = ["patches", ".yarn/patches"];

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Git, Repository, Tree } from "chant-host/plugin";
 import { joinPath } from "chant-host/plugin-kit";
-import { GITLINK, ignoredPaths, withScratchIndex } from "chant-host/plugin-kit/git";
+import { GITLINK, ignoredPaths, ignoredTrees, withScratchIndex } from "chant-host/plugin-kit/git";
 
 const SYMLINK = "120000";
 const ENTRY = /(?<mode>\d+) \w+ (?<id>\w+)\t(?<path>[^\0]+)/g;
@@ -58,15 +58,7 @@ async function filteredAmong(
 
 async function addIgnored({ ignored, leftovers }: Survey, { dir, repository }: Part): Promise<void> {
   for (const path of [".git", ...(await ignoredPaths(repository))]) ignored.add(joinPath(dir, path));
-  const listing = await repository.run([
-    "ls-files",
-    "-z",
-    "--others",
-    "--ignored",
-    "--exclude-standard",
-    "--directory",
-  ]);
-  for (const entry of listing.split("\0").filter((path) => path.endsWith("/"))) {
+  for (const entry of (await ignoredTrees(repository)).filter((path) => path.endsWith("/"))) {
     const path = joinPath(dir, entry.slice(0, -1));
     if (!ignored.has(path)) leftovers.add(path);
     ignored.add(path);

@@ -5,7 +5,7 @@ import { dirname, resolve } from "node:path";
 import { ChantError } from "chant-host/plugin";
 import { isWithin, pathFrom, realPathOf } from "chant-host/plugin-kit";
 import type { Checkout } from "../revision/checkout.ts";
-import { InstalledPackages } from "../revision/installed.ts";
+import { installedFor } from "../revision/installed.ts";
 import type { ProgramBuilder } from "./program.ts";
 import type { Access } from "./protocol.ts";
 
@@ -55,7 +55,7 @@ export async function requireSamePackages(
   accesses: readonly Access[],
   restorePaths: (text: string) => string,
 ): Promise<void> {
-  const installed = new InstalledPackages(checkout);
+  const installed = installedFor(checkout);
   for (const access of accesses) {
     if (!("path" in access)) continue;
     const path = pathFrom(checkout.root, restorePaths(access.path));

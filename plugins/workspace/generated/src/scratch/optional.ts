@@ -1,15 +1,13 @@
 import { join, resolve } from "node:path";
 import type { Git, Workspace } from "chant-host/plugin";
 import { realPathOf, selfAndAncestors } from "chant-host/plugin-kit";
+import { ignoredTrees } from "chant-host/plugin-kit/git";
 import { generatedTargets } from "../targets.ts";
 import type { CopyPlan } from "./copy.ts";
 
-const LIST_IGNORED = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-
 /** If git fails, nothing is known to be ignored, and all is copied. */
 async function ignoredIn(git: Git, dir: string): Promise<string[]> {
-  const { stdout } = await git.open(dir).attempt(LIST_IGNORED);
-  const paths = stdout.toString().split("\0").filter(Boolean);
+  const paths = await ignoredTrees(git.open(dir)).catch(() => []);
   return paths.map((path) => resolve(dir, path));
 }
 

@@ -26,7 +26,7 @@ interface Job {
 }
 
 /** The number of the attempt that made each check run, by the check run's id. */
-export type Attempts = ReadonlyMap<number, number | undefined>;
+type Attempts = ReadonlyMap<number, number | undefined>;
 
 function workflowRunOf({ app, html_url: url }: GitHubRun): string | undefined {
   if (app?.slug !== "github-actions") return undefined;

@@ -54,11 +54,15 @@ export interface Screen {
     repository: Repository,
     changes: readonly Change[],
   ): Promise<Map<Change, string>>;
-  /** Each commit that the tips reach, but for those that `known` or a branch of the default remote does. Children come first. */
+  /**
+   * Each commit that the tips reach, but for those that `known` or a branch of `remotes` does. Children come first.
+   * Left out, `remotes` is the default remote.
+   */
   commits(
     repository: Repository,
     tips: readonly string[],
     known?: readonly string[],
+    remotes?: readonly string[],
   ): Promise<Map<string, ScreenedCommit>>;
   /** A sentence that tells users how to clear a false alarm. Show it with what is withheld. */
   readonly howToAllow: string;

@@ -81,6 +81,10 @@ test.each([
   "git -c core.hooksPath=/dev/null -C . push origin spike",
   "GIT_CONFIG_COUNT=0 git push origin spike",
   '"$(git --exec-path)/git" push origin spike',
+  "git -c alias.send='push --no-verify' send origin spike",
+  "git -c 'alias.send=!git push --no-verify' send origin spike",
+  `PATH='${process.env.PATH}' git push --no-verify origin spike`,
+  `git tag -a v1 -m ${TOKEN} main; PATH='${process.env.PATH}' git push --no-verify origin v1`,
   `git tag -a v1 -m ${TOKEN} main; git push origin v1`,
   "git push origin spike:a:refs/tags/file",
   `echo ${TOKEN} > b; git add b; git commit -qm New; git push origin main`,
@@ -90,6 +94,39 @@ test.each([
   const before = box.git("ls-remote", "origin");
   await expect(publish(box, ITEM)).rejects.toMatchObject({ code: "publish-withheld" });
   expect(box.git("ls-remote", "origin")).toBe(before);
+});
+
+test("history that only another remote has is screened, until the destination has it", async () => {
+  const box = boxThatPushes("git push -q public main:offer");
+  box.git("init", "--quiet", "--bare", ".git/public");
+  box.git("remote", "add", "public", join(box.root, ".git/public"));
+  await expect(publish(box, ITEM)).rejects.toMatchObject({
+    message: expect.stringMatching(/^fixture.js holds/),
+  });
+  expect(box.git("ls-remote", "public")).toBe("");
+
+  box.git("push", "--quiet", ".git/public", "main");
+  await publish(box, ITEM);
+  expect(box.git("ls-remote", "public")).toContain("refs/heads/offer");
+});
+
+test("a secret that a cleared environment lets out fails the publish, and a clean push does not", async () => {
+  const push = `env -i PATH='${process.env.PATH}' git push -q origin`;
+  expect((await publish(boxThatPushes(`${push} main:offer`), ITEM)).exitCode).toBe(0);
+  await expect(publish(boxThatPushes(`${push} spike`), ITEM)).rejects.toMatchObject({
+    code: "publish-withheld",
+    remedy: expect.stringContaining("revoke it"),
+  });
+});
+
+testWith("git-lfs")("git lfs push uploads only what is clean", async () => {
+  const upload = (content) => `git lfs install --local --skip-repo; echo '*.bin filter=lfs' > .gitattributes
+    echo ${content} > a.bin; git add .; git commit -qm Large; git lfs push origin main`;
+  const hasObjects = (box) => existsSync(join(box.git("remote", "get-url", "origin"), "lfs/objects"));
+  const [clean, secret] = [boxThatPushes(upload("large")), boxThatPushes(upload(TOKEN))];
+  await publish(clean, ITEM);
+  await expect(publish(secret, ITEM)).rejects.toMatchObject({ code: "publish-withheld" });
+  expect([clean, secret].map(hasObjects)).toEqual([true, false]);
 });
 
 test("clean branches and tags are pushed and deleted, and tools see the repository's own hooks", async () => {

@@ -1,4 +1,3 @@
-import type { Repository } from "chant-host/plugin";
 import type { RefClass } from "../contract.ts";
 
 export const SNAPSHOTS = "refs/chant/wip/";
@@ -29,14 +28,4 @@ export function replicaOf(remote: string, ref: string): string {
 /** Git's own copy of a remote branch. Any other ref has none. */
 export function trackingOf(remote: string, ref: string): string | null {
   return ref.startsWith("refs/heads/") ? `refs/remotes/${remote}/${ref.slice("refs/heads/".length)}` : null;
-}
-
-/** Each ref's commit, in order of ref. */
-export async function listRefs(
-  repository: Repository,
-  prefixes: readonly string[],
-): Promise<Map<string, string>> {
-  const listed = await repository.run(["for-each-ref", "--format=%(refname) %(objectname)", ...prefixes]);
-  const lines = listed.split("\n").filter(Boolean);
-  return new Map(lines.map((line) => line.split(" ") as [string, string]));
 }

@@ -1,7 +1,7 @@
 import { isChantError } from "chant-host/plugin";
 import type { ChantError, Terminal } from "chant-host/plugin";
+import type { Refs } from "chant-host/plugin-kit/git";
 import type { ForgeClient, GreenPolicy, TickedCommit } from "../contract.ts";
-import type { Refs } from "./git/refs.ts";
 import { dueTag, tagName } from "./git/tags.ts";
 import type { Tag } from "./git/tags.ts";
 import { judgeCommit } from "./verdict.ts";

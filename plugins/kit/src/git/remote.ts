@@ -27,9 +27,22 @@ function firstLine({ stderr }: GitResult): string {
     .replaceAll(/(:\/\/)[^/@\s]+@/g, "$1***@");
 }
 
+/** Object ids by full ref name. */
+export type Refs = ReadonlyMap<string, string>;
+
 /** Object ids by ref, from git's lines of an id, a tab and a name. */
 export function parseRefs(listing: string): Map<string, string> {
   return new Map(Array.from(listing.matchAll(/^(\w+)\t(.+)$/gm), ([, id = "", ref = ""]) => [ref, id]));
+}
+
+/** In order of ref. Anywhere else, git takes even a full name for a tag of that name if the ref is missing. */
+export async function localRefs(
+  repository: Repository,
+  ...prefixes: readonly string[]
+): Promise<Map<string, string>> {
+  return parseRefs(
+    await repository.run(["for-each-ref", "--format=%(objectname)%09%(refname)", ...prefixes]),
+  );
 }
 
 export interface RemoteRefs {

@@ -18,7 +18,8 @@ async function createScreen({ plugin, histories }: Injected<typeof services>): P
       return [...found].map(([path, [first]]) => ({ path, reason: reasonFor(first) }));
     },
     changes: (repository, changes) => screenChanges(scanner, repository, changes),
-    commits: (repository, tips, known = []) => screenCommits(scanner, histories.of(repository), tips, known),
+    commits: (repository, tips, known = [], remotes) =>
+      screenCommits(scanner, histories.of(repository), { tips, known, remotes }),
     howToAllow: "If it is no secret, `chant secrets scan <file>` prints an exception to merge into base.",
   };
 }

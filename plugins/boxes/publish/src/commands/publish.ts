@@ -11,7 +11,7 @@ import type {
 } from "../../contract.ts";
 import { answerProblem, printedAnswer } from "../answer.ts";
 import { withGuardedGit } from "../guard/guarded-git.ts";
-import { requireCleanPush } from "../guard/screen-push.ts";
+import { PushGuard } from "../guard/push-guard.ts";
 import { publisherOf, publishError, runPublisher } from "../publisher.ts";
 import type { Publisher } from "../publisher.ts";
 import { requestFor, requireUsage } from "../request.ts";
@@ -83,11 +83,14 @@ async function attemptPublish(injected: Services, call: CommandCall<PublishInput
   const attempt = { plugin, publisher, request };
   await requireNoSecret(injected.screen, repository, request, publisher.location);
 
-  const { stdout, failure } = await withGuardedGit(
-    plugin,
-    repository,
-    (push) => requireCleanPush(injected, repository, push, publisher.location),
-    (env) => runPublisher(call, publisher, request, env),
+  const guard = new PushGuard(injected, repository, publisher.location);
+  const { stdout, failure } = await guard.watching(() =>
+    withGuardedGit(
+      plugin,
+      repository,
+      (push) => guard.admit(push),
+      (env) => runPublisher(call, publisher, request, env),
+    ),
   );
   const printed = printedAnswer(stdout);
   return failingWith(printed.answer ? { answer: printed.answer } : {}, async () => {

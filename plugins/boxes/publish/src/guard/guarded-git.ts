@@ -1,11 +1,11 @@
 /** A publisher commits and pushes by itself, so git's hooks stand guard while it runs. */
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Plugin, Repository } from "chant-host/plugin";
 import { sessionOf } from "../../../shared/attribution.ts";
 import { answerPushes } from "./pushes.ts";
 import type { Push } from "./pushes.ts";
-import { CLIENT_HOOKS, GIT, HOOK } from "./scripts.ts";
+import { CLIENT_HOOKS, GIT, GIT_LFS, HOOK } from "./scripts.ts";
 
 type Env = Record<string, string>;
 
@@ -21,17 +21,30 @@ async function sessionFacts(plugin: Plugin, repository: Repository): Promise<obj
   return { session, started, earlier, recent };
 }
 
+/** Git looks for its own commands in its exec path first, so ours has all of those too. */
+function installPrograms(bin: string, execPath: string): void {
+  const ours = { git: GIT, "git-lfs": GIT_LFS };
+  for (const [name, script] of Object.entries(ours)) writeFileSync(join(bin, name), script, { mode: 0o700 });
+  for (const name of readdirSync(execPath)) {
+    if (!Object.hasOwn(ours, name)) symlinkSync(join(execPath, name), join(bin, name));
+  }
+}
+
 /** Fills the directory, and gives the variables that put it to use. */
 async function install(plugin: Plugin, repository: Repository, dir: string): Promise<Env> {
   const index = Number(plugin.env.GIT_CONFIG_COUNT ?? 0);
-  const path = plugin.env.PATH ?? "";
+  const execPath = (await repository.run(["--exec-path"])).replace(/\n$/, "");
+  // By this a daemon that outlives our directory still finds git's commands.
+  const path = [plugin.env.PATH ?? "", execPath].join(delimiter);
   const facts = { ...(await sessionFacts(plugin, repository)), index, path, pid: process.pid };
   for (const [name, fact] of Object.entries(facts)) writeFileSync(join(dir, name), String(fact));
   for (const name of ["bin", "pushes"]) mkdirSync(join(dir, name));
   for (const name of CLIENT_HOOKS) writeFileSync(join(dir, name), HOOK, { mode: 0o700 });
-  writeFileSync(join(dir, "bin", "git"), GIT, { mode: 0o700 });
+  const bin = join(dir, "bin");
+  installPrograms(bin, execPath);
   return {
-    PATH: `${join(dir, "bin")}${delimiter}${path}`,
+    PATH: [bin, path].join(delimiter),
+    GIT_EXEC_PATH: bin,
     GIT_CONFIG_COUNT: String(index + 1),
     [`GIT_CONFIG_KEY_${index}`]: "core.hooksPath",
     [`GIT_CONFIG_VALUE_${index}`]: dir,

@@ -1,4 +1,4 @@
-/** The pre-push hook asks by a file, and waits for another. That needs no socket, and works from any shell. */
+/** A script asks by a file, and waits for another. That needs no socket, and works from any shell. */
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -9,26 +9,26 @@ const POLL_MS = 20;
 export interface Push {
   /** Where git runs, which may be another clone or a submodule. */
   readonly dir: string;
-  /** What each ref will be, and what the remote has there. An id is null where there is no ref. */
-  readonly updates: readonly {
-    readonly ref: string;
-    readonly id: string | null;
-    readonly had: string | null;
-  }[];
+  /** Null where only the objects are known, as when git packs them. */
+  readonly url: string | null;
+  /** What each ref will be. Where the ref is not known, the id stands for it. */
+  readonly tips: readonly { readonly ref: string; readonly id: string }[];
+  /** Ids that the destination has. */
+  readonly theirs: readonly string[];
 }
 
-/** Git gives the hook a line for each ref: its name and id here, which may hold spaces, then those on the remote. */
 function parsePush(request: string): Push {
-  const [dir = "", lines = ""] = request.split("\0");
-  const orNull = (id: string): string | null => (/^0+$/.test(id) ? null : id);
-  const updates = lines
-    .split("\n")
-    .filter(Boolean)
+  const [dir = "", url = "", text = ""] = request.split("\0");
+  // Zeros stand for a ref that is new, or is being deleted.
+  const lines = text.split("\n").filter((line) => !/^\^?0*( |$)/.test(line));
+  const tips = lines
+    .filter((line) => !line.startsWith("^"))
     .map((line) => {
-      const [id = "", ref = "", had = ""] = line.split(" ").slice(-3);
-      return { ref, id: orNull(id), had: orNull(had) };
+      const [id = "", ref = id] = line.split(" ");
+      return { ref, id };
     });
-  return { dir, updates };
+  const theirs = lines.filter((line) => line.startsWith("^")).map((line) => line.slice(1));
+  return { dir, url: url || null, tips, theirs };
 }
 
 /** Answers each push until `signal` aborts. `admit` throws to stop one. Gives what it threw. */

@@ -1,12 +1,14 @@
 import type { Screen, Withheld } from "chant-host/contracts/secrets";
-import type { Location, Repository } from "chant-host/plugin";
-import { refuseAny, withheldFrom } from "../screen.ts";
+import type { Repository } from "chant-host/plugin";
+import { localRefs } from "chant-host/plugin-kit/git";
+import { withheldFrom } from "../screen.ts";
 import type { Services } from "../services.ts";
+import { remotesAt, trackingPrefix } from "./destination.ts";
 import type { Push } from "./pushes.ts";
 
 /** The commits that these name or tag, of those that the repository has. */
-async function commitsAmong(repository: Repository, ids: readonly (string | null)[]): Promise<string[]> {
-  const objects = await Promise.all(ids.map((id) => id && repository.readObject(`${id}^{commit}`)));
+async function commitsAmong(repository: Repository, ids: readonly string[]): Promise<string[]> {
+  const objects = await Promise.all(ids.map((id) => repository.readObject(`${id}^{commit}`)));
   return objects.flatMap((object) => (object ? object.id : []));
 }
 
@@ -21,29 +23,30 @@ async function inTags(screen: Screen, repository: Repository, ref: string, id: s
   return inTags(screen, repository, ref, tagged);
 }
 
-/** Fails with `publish-withheld` if the push would send a secret. */
-export async function requireCleanPush(
+/** What must not leave, of all that a push takes to a destination that lacks it. */
+export async function secretsIn(
   { plugin, screen }: Services,
   checkout: Repository,
-  { dir, updates }: Push,
-  location: Location,
-): Promise<void> {
-  const pusher = plugin.git.find(dir) ?? checkout;
-  const tips = updates.map(({ id }) => id);
-  const theirs = updates.map(({ had }) => had);
+  push: Push,
+): Promise<Withheld[]> {
+  const pusher = plugin.git.find(push.dir) ?? checkout;
   const withheld: Withheld[] = [];
-  for (const { ref, id } of updates) {
-    if (id) withheld.push(...(await inTags(screen, pusher, ref, id)));
-  }
+  for (const { ref, id } of push.tips) withheld.push(...(await inTags(screen, pusher, ref, id)));
+
+  const tips = push.tips.map(({ id }) => id);
+  const theirs = [...push.theirs];
+  for (const remote of await remotesAt(checkout, push.url))
+    theirs.push(...(await localRefs(checkout, trackingPrefix(remote))).values());
   // A clone of the checkout takes the checkout's branches for pushed, so what it builds on is judged here too.
   for (const repository of pusher.root === checkout.root ? [checkout] : [pusher, checkout]) {
-    const [sent, known] = await Promise.all([
+    const [sent, known, remotes] = await Promise.all([
       commitsAmong(repository, tips),
       commitsAmong(repository, theirs),
+      remotesAt(repository, push.url),
     ]);
-    const commits = await screen.commits(repository, sent, known);
+    const commits = await screen.commits(repository, sent, known, remotes);
     withheld.push(...withheldFrom(commits));
     for (const { parents } of commits.values()) tips.push(...parents);
   }
-  refuseAny(screen, withheld, "That push was stopped, and what else the publisher did stands.", location);
+  return withheld;
 }

@@ -15,10 +15,32 @@ const FORGET_HOOKS = String.raw`forget_hooks() {
   [ "$(printenv "GIT_CONFIG_VALUE_$index")" != "$here" ] || export "GIT_CONFIG_KEY_$index=chant.hooksPath"
 }`;
 
-/** Comes first on PATH, so that `--no-verify` or another `core.hooksPath` does not skip the screen. */
+/** `pass_screen` takes the URL, and on stdin a line `<id> <ref>` for each tip that goes and `^<id>` for each that is there. */
+const PASS_SCREEN = String.raw`branches_at() { git ls-remote --heads -- "$1" < /dev/null | awk '{ print "^" $1 }'; }
+
+pass_screen() {
+  ask=$(mktemp -d "$here/pushes/XXXXXX") || return
+  { printf '%s\0' "$PWD" "$1"; cat; } > "$ask/draft" && mv "$ask/draft" "$ask/request" || return
+  # The verdict is empty if the push may go. Nothing goes once chant has ended.
+  until [ -e "$ask/verdict" ]; do
+    [ -d "$ask" ] && kill -0 "$(cat "$here/pid")" && sleep 0.02 || return
+  done
+  cat "$ask/verdict" >&2 && [ ! -s "$ask/verdict" ]
+}`;
+
+/** Comes first on PATH and in git's exec path, so that `--no-verify` or another `core.hooksPath` skips no screen. */
 export const GIT: string = String.raw`#!/bin/sh
 here=$(dirname "$(dirname "$0")") verb= is_value=
+real=$(PATH=$(cat "$here/path") command -v git)
 ${FORGET_HOOKS}
+${PASS_SCREEN}
+
+# Every push packs its objects by this command, whichever git it began with.
+if [ "$1 $2 $3 $4" = "pack-objects --all-progress-implied --revs --stdout" ]; then
+  revisions=$(cat)
+  printf '%s\n' "$revisions" | pass_screen "" && printf '%s\n' "$revisions" | "$real" "$@"
+  exit
+fi
 
 for word; do
   shift
@@ -34,13 +56,35 @@ for word; do
 done
 # Tools that install hooks ask these where to put them.
 case $verb in config | rev-parse | lfs) forget_hooks ;; esac
-exec "$(PATH=$(cat "$here/path") command -v git)" "$@"
+exec "$real" "$@"
+`;
+
+/** `git lfs push` uploads with no hook. What it names is screened as a push of those commits. */
+export const GIT_LFS: string = String.raw`#!/bin/sh
+here=$(dirname "$(dirname "$0")") remote= tips= is_all=
+${PASS_SCREEN}
+
+real=$(PATH=$(cat "$here/path") command -v git-lfs) || { echo "Git LFS is not installed" >&2; exit 1; }
+[ "$1" = push ] || exec "$real" "$@"
+shift
+for word; do
+  case $word in
+  -a | --all) is_all=yes ;;
+  -d | --dry-run | -h | --help) ;;
+  -*) echo "chant can't screen git lfs push $word, so name the refs as arguments" >&2 && exit 1 ;;
+  *) if [ -z "$remote" ]; then remote=$word; else tips="$tips $(git rev-parse "$word")" || exit; fi ;;
+  esac
+done
+[ -n "$tips" ] || [ -z "$is_all" ] || tips=$(git rev-parse --branches --tags)
+url=$(git remote get-url --push -- "$remote" 2>/dev/null) || url=$remote
+{ printf '%s\n' $tips; branches_at "$url"; } | pass_screen "$url" && exec "$real" push "$@"
 `;
 
 export const HOOK: string = String.raw`#!/bin/sh
 here=$(dirname "$0") name=$(basename "$0")
 session=$(cat "$here/session") started=$(cat "$here/started")
 ${FORGET_HOOKS}
+${PASS_SCREEN}
 own=$(
   forget_hooks
   export GIT_CONFIG_PARAMETERS="${"$"}{GIT_CONFIG_PARAMETERS%\'core.hooksPath\'=*}"
@@ -65,14 +109,10 @@ run_own_pre_push() {
   if [ ! -e "$own" ] && [ -n "$large" ]; then git lfs pre-push "$@"; else run_own "$@"; fi
 }
 
-# The verdict is empty if the push may go. Nothing goes once chant has ended.
-pass_screen() {
-  ask=$(mktemp -d "$here/pushes/XXXXXX") || return
-  { printf '%s\0' "$PWD"; cat; } > "$ask/draft" && mv "$ask/draft" "$ask/request" || return
-  until [ -e "$ask/verdict" ]; do
-    [ -d "$ask" ] && kill -0 "$(cat "$here/pid")" && sleep 0.02 || return
-  done
-  cat "$ask/verdict" >&2 && [ ! -s "$ask/verdict" ]
+# Git gives a line for each ref: its name and id here, which may hold spaces, then those on the remote.
+describe_push() {
+  printf '%s\n' "$updates" | awk 'NF > 2 { print $(NF - 2), $(NF - 1); print "^" $NF }'
+  branches_at "$2"
 }
 
 case $name in
@@ -92,7 +132,7 @@ pre-push)
     echo "the commit $commit lacks the trailer ${SESSION_TRAILER}: $session, so nothing was pushed" >&2
     exit 1
   done
-  printf '%s\n' "$updates" | pass_screen || exit
+  describe_push "$@" | pass_screen "$2" || exit
   [ -z "$CHANT_SKIP_OWN_HOOK" ] || exit 0
   { [ -z "$updates" ] || printf '%s\n' "$updates"; } | run_own_pre_push "$@"
   ;;

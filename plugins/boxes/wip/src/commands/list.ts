@@ -2,9 +2,9 @@ import { historyService } from "chant-host/contracts/history";
 import { inject } from "chant-host/plugin";
 import type { CommandCall, CommandResult, Injected, Repository, Style } from "chant-host/plugin";
 import { table } from "chant-host/plugin-kit";
-import { currentBranch, tipOf } from "chant-host/plugin-kit/git";
+import { currentBranch, localRefs, tipOf } from "chant-host/plugin-kit/git";
 import type { ListDocument } from "../../contract.ts";
-import { listRefs, SNAPSHOTS } from "../refs.ts";
+import { SNAPSHOTS } from "../refs.ts";
 import { readablePolicy } from "../replication/policy.ts";
 import { readState, stateText } from "../replication/state.ts";
 import { chainFrom } from "../snapshots/format.ts";
@@ -15,7 +15,7 @@ async function readBranches(
   repository: Repository,
   only: string | undefined,
 ): Promise<ListDocument["branches"]> {
-  const refs = [...(await listRefs(repository, [SNAPSHOTS]))];
+  const refs = [...(await localRefs(repository, SNAPSHOTS))];
   const wanted = refs.filter(([ref]) => only === undefined || ref === SNAPSHOTS + only);
   return Promise.all(
     wanted.map(async ([ref, tip]) => {

@@ -1,16 +1,16 @@
 import type { GitHistory } from "chant-host/contracts/history";
 import type { Repository, Style } from "chant-host/plugin";
 import { count, table } from "chant-host/plugin-kit";
-import { contains, remoteNames } from "chant-host/plugin-kit/git";
+import { contains, localRefs, remoteNames } from "chant-host/plugin-kit/git";
 import type { Policy, RefState, ReplicationState } from "../../contract.ts";
-import { classOf, listRefs, PREFIXES, replicaOf, trackingOf } from "../refs.ts";
+import { classOf, PREFIXES, replicaOf, trackingOf } from "../refs.ts";
 
 type Pair = Omit<RefState, "replicated" | "ahead">;
 
 /** The policy's local refs, and this clone's copies of the remote's. */
 export function readRefs(repository: Repository, { remote, refs }: Policy): Promise<Map<string, string>> {
   const local = refs.map((name) => PREFIXES[name]);
-  return listRefs(repository, [...local, replicaOf(remote, "refs/"), `refs/remotes/${remote}/`]);
+  return localRefs(repository, ...local, replicaOf(remote, "refs/"), `refs/remotes/${remote}/`);
 }
 
 function pairsOf({ remote, refs: classes }: Policy, refs: ReadonlyMap<string, string>): Pair[] {

@@ -1,10 +1,9 @@
 import type { CommandCall, CommandResult, Repository } from "chant-host/plugin";
-import { defaultRemote } from "chant-host/plugin-kit/git";
+import { defaultRemote, localRefs } from "chant-host/plugin-kit/git";
+import type { Refs } from "chant-host/plugin-kit/git";
 import type { LastGreenDocument } from "../../contract.ts";
 import { firstParents, timestamp } from "../git/history.ts";
 import type { Commit } from "../git/history.ts";
-import { localRefs } from "../git/refs.ts";
-import type { Refs } from "../git/refs.ts";
 import { listTags, tagName } from "../git/tags.ts";
 import { openProject, unknownBranch } from "../project.ts";
 import type { Project } from "../project.ts";

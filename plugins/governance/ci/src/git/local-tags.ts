@@ -2,8 +2,8 @@
 import { isJsonObject } from "chant-host/plugin";
 import type { Repository } from "chant-host/plugin";
 import { parseJson } from "chant-host/plugin-kit";
-import { localRefs } from "./refs.ts";
-import type { Refs } from "./refs.ts";
+import { localRefs } from "chant-host/plugin-kit/git";
+import type { Refs } from "chant-host/plugin-kit/git";
 import { TAGS, tagsAmong } from "./tags.ts";
 
 /** Below this is each tag that a person put on the remote and a tick copied. Nothing else tells it from the user's own. */

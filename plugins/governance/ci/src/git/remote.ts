@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { ChantError } from "chant-host/plugin";
 import type { GitOptions, Plugin } from "chant-host/plugin";
-import { committerIdent, parseRefs, pushRefs } from "chant-host/plugin-kit/git";
+import { committerIdent, localRefs, parseRefs, pushRefs } from "chant-host/plugin-kit/git";
+import type { Refs } from "chant-host/plugin-kit/git";
 import type { RefUpdate } from "chant-host/plugin-kit/git";
 import type { GreenPolicy } from "../../contract.ts";
 import { policyAt } from "../branch-policy.ts";
@@ -13,8 +14,6 @@ import { changeTags, planTags } from "./local-tags.ts";
 import { FETCH, readRemote } from "./network.ts";
 import { previewBranch } from "./preview.ts";
 import type { TipReader } from "./preview.ts";
-import { localRefs } from "./refs.ts";
-import type { Refs } from "./refs.ts";
 import { TAGS, tagsAmong } from "./tags.ts";
 import type { Tag } from "./tags.ts";
 

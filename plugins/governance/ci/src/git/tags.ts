@@ -1,10 +1,10 @@
 import type { Repository } from "chant-host/plugin";
 import { oneLine } from "chant-host/plugin-kit";
+import { localRefs } from "chant-host/plugin-kit/git";
+import type { Refs } from "chant-host/plugin-kit/git";
 import type { CheckRun } from "../../contract.ts";
 import type { Judgement } from "../verdict.ts";
 import { timestamp } from "./history.ts";
-import { localRefs } from "./refs.ts";
-import type { Refs } from "./refs.ts";
 
 export const TAGS = "refs/tags/";
 const VERDICT_TAG = /^refs\/tags\/ci\/(green|revoked)\/[0-9a-f]{40,64}$/;

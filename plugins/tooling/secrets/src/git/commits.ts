@@ -13,13 +13,15 @@ interface Unpushed {
   readonly parents: readonly string[];
 }
 
-async function listUnpushed(
-  repository: GitHistory,
-  tips: readonly string[],
-  known: readonly string[],
-): Promise<Unpushed[]> {
-  const remote = await defaultRemote(repository);
-  const pushed = remote === null ? [] : ["--not", `--remotes=${remote}/*`];
+interface Range {
+  readonly tips: readonly string[];
+  readonly known: readonly string[];
+  readonly remotes: readonly string[] | undefined;
+}
+
+async function listUnpushed(repository: GitHistory, { tips, known, remotes }: Range): Promise<Unpushed[]> {
+  const names = remotes ?? [await defaultRemote(repository)].filter((name) => name !== null);
+  const pushed = names.length === 0 ? [] : ["--not", ...names.map((name) => `--remotes=${name}/*`)];
   const revisions = [...tips, ...known.map((commit) => `^${commit}`)];
   const graph = await repository.walk(revisions, { flags: ["--topo-order", ...pushed] });
   return [...graph].map(([id, parents]) => ({ id, parents }));
@@ -41,10 +43,9 @@ async function withheldMessage(scanner: Scanner, message: string): Promise<Withh
 export async function screenCommits(
   scanner: Scanner,
   repository: GitHistory,
-  tips: readonly string[],
-  known: readonly string[],
+  range: Range,
 ): Promise<Map<string, ScreenedCommit>> {
-  const commits = tips.length === 0 ? [] : await listUnpushed(repository, tips, known);
+  const commits = range.tips.length === 0 ? [] : await listUnpushed(repository, range);
   if (commits.length === 0) return new Map();
 
   const [byCommit, contents] = await Promise.all([

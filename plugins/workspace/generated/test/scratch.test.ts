@@ -183,14 +183,21 @@ describe("the checkout is never written", () => {
     expect(workspace.read(`.git/chant/generated/${kept}/before/local.env`)).toBe("mine");
   });
 
-  test("and one that changes an ignored tree there, even one too large to copy", async () => {
-    const script = `${FRESH}; cd "$(cat "$LOG/root")"; echo x > small/a; rm large/7; echo x | tee large/new >> large/run.log`;
+  test("and one that changes an ignored tree there, however large", async () => {
+    const script = `${FRESH}; cd "$(cat "$LOG/root")"; echo x > small/a; rm large/7; echo x > large/app.log; echo x | tee large/new >> large/run.log`;
     const workspace = project(script, { files: { ".gitignore": "small\nlarge" } });
-    workspace.write({ "small/a": "mine", "large/run.log": "so far", ...manyFiles("large") });
+    workspace.write({
+      "small/a": "mine",
+      ...manyFiles("large"),
+      "large/7": "mine",
+      "large/app.log": "so far",
+    });
     workspace.log.write({ root: workspace.root });
     expect(await runGenerators(workspace)).toMatchObject([
-      { ruleId: "WSP103", message: expect.stringContaining(": small/a, large/7 changed in the checkout") },
+      { ruleId: "WSP103", message: expect.stringContaining(": large/7, large/app.log, small/a changed") },
     ]);
+    const [kept] = readdirSync(join(workspace.root, ".git/chant/generated"));
+    expect(workspace.read(`.git/chant/generated/${kept}/before/large/7`)).toBe("mine");
   });
 
   testIf(works("bwrap", "--dev-bind", "/", "/", "true")).each([
@@ -300,6 +307,7 @@ describe("a large ignored directory or file", () => {
   function withLarge(script, options) {
     const workspace = project(`echo >> $LOG/runs; ${script}`, {
       files: { ".gitignore": "target\ndump" },
+      hostConfig: { plugins: { generated: { bubblewrap: false, leaveOut: ["target/", "dump"] } } },
       ...options,
     });
     workspace.write({ ...manyFiles("target/debug"), "target/debug/7": "new\n", dump: "new\n" });
@@ -312,6 +320,23 @@ describe("a large ignored directory or file", () => {
     expect(await errorsOf(workspace)).toEqual(DRIFT);
     expect(workspace.log.read("runs")).toBe("\n");
     expect(Number.parseInt(workspace.log.read("size"))).toBe(0);
+  });
+
+  testIf(works("bwrap", "--dev-bind", "/", "/", "true"))("needs no naming under bubblewrap", async () => {
+    const workspace = withLarge("echo new > out.txt", { hostConfig: {} });
+    truncateSync(join(workspace.root, "dump"), 5 * 1024 ** 3);
+    expect(await errorsOf(workspace)).toEqual(DRIFT);
+  });
+
+  test("stops the check if it is too large to keep safe, and is not named", async () => {
+    const workspace = withLarge("echo new > out.txt", { hostConfig: PLAIN });
+    truncateSync(join(workspace.root, "dump"), 5 * 1024 ** 3);
+    const { exitCode, stdout, stderr } = await workspace.chant("workspace check --generated");
+    expect([exitCode, stdout + stderr]).toEqual([
+      1,
+      expect.stringMatching(/dump, the ignored files[^]*leaveOut/),
+    ]);
+    expect(workspace.log.exists("runs")).toBe(false);
   });
 
   test.each([

@@ -29,12 +29,12 @@ export class CheckoutWatch {
   }
 
   /** The paths that were changed or removed since they were added, and new ones. */
-  async take(): Promise<{ path: string; isNew: boolean }[]> {
+  async take(): Promise<string[]> {
     const suspects = new Set((await this.#watcher.take()) ?? this.#everyPath());
-    return [...suspects].flatMap((path) => {
+    return [...suspects].filter((path) => {
       const [earlier, state] = [this.#states.get(path), stateOf(statOf(path))];
       this.#states.set(path, state);
-      return state === earlier ? [] : { path, isNew: earlier === undefined };
+      return state !== earlier;
     });
   }
 

@@ -11,7 +11,8 @@ import type { Stats } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { filesAt } from "chant-host/plugin-kit";
-import { entriesAt, isSame, namesIn, stampOf, statOf } from "../safety/files.ts";
+import { isSame, namesIn, stampOf, statOf } from "../safety/files.ts";
+import { Allowance } from "./allowance.ts";
 import { ChangeWatcher } from "./changes.ts";
 import { isAtOrBelow } from "./mirror.ts";
 import type { Mirror } from "./mirror.ts";
@@ -38,7 +39,9 @@ export interface CopyPlan {
   optionalBelow(dir: string, names: readonly string[]): Promise<readonly string[]>;
   readonly signal: AbortSignal;
   readonly isSandboxed: boolean;
-  /** Hears of each original as it is copied, and of all that lies in one that is left out. */
+  /** With no sandbox only a copy can undo a write to the checkout, so no other optional path is left out. */
+  readonly spared: ReadonlySet<string>;
+  /** Hears of each original as it is copied. */
   readonly onOriginal?: (path: string, stats: Stats) => void;
 }
 
@@ -67,6 +70,7 @@ export class ScratchCopy {
   readonly #wanted = new Set<string>();
   /** Each tells whether a generator has turned to it. */
   readonly #standIns = new Map<string, () => boolean>();
+  readonly #allowance = new Allowance();
   readonly #watcher = new ChangeWatcher();
 
   constructor(plan: CopyPlan) {
@@ -121,12 +125,13 @@ export class ScratchCopy {
     if (!stats) return;
     const { mirror } = this;
     const copy = mirror.copyOf(path);
-    this.#plan.onOriginal?.(path, stats);
+    const isLeftOut = !stats.isSymbolicLink() && this.#isWorthLeavingOut(path);
+    if (!isLeftOut) this.#plan.onOriginal?.(path, stats);
 
     if (stats.isSymbolicLink()) symlinkSync(mirror.targetFor(path), copy);
     else if (mirror.isAboveRoot(path)) return this.#placeDirectory(path, stats);
     else if (!mirror.isCopied(path)) symlinkSync(path, copy);
-    else if (this.#isWorthLeavingOut(path)) this.#leaveOut(path, stats);
+    else if (isLeftOut) this.#leaveOut(path, stats);
     else if (basename(path) === "objects" && isGitDirectory(dirname(path), mirror)) {
       borrowObjects(path, copy);
       this.borrowed.add(path);
@@ -135,10 +140,15 @@ export class ScratchCopy {
     this.#stamps.set(path, stampOf(statOf(copy)));
   }
 
-  /** A tool that misses its installed packages may download others, so those are left out only if they can be lent. */
   #isWorthLeavingOut(path: string): boolean {
     if (!this.#optional.has(path) || this.#wanted.has(path)) return false;
-    return (this.#plan.isSandboxed || !isInstall(path)) && isLarge(path);
+    const { isSandboxed, spared } = this.#plan;
+    if (isSandboxed) return isLarge(path);
+    // A tool that misses its installed packages may download others.
+    if (isInstall(path)) return false;
+    if (spared.has(path) || isGitDirectory(dirname(path), this.mirror)) return isLarge(path);
+    this.#allowance.spendOn(path);
+    return false;
   }
 
   #leaveOut(path: string, stats: Stats): void {
@@ -147,9 +157,6 @@ export class ScratchCopy {
       mkdirSync(copy);
       this.lent.add(path);
     } else this.#standIns.set(path, makeStandIn(path, stats, copy));
-
-    const { onOriginal } = this.#plan;
-    if (onOriginal) for (const entry of entriesAt(path)) onOriginal(entry.path, entry.stats);
   }
 
   #placeFile(path: string, { mode, mtimeMs, size }: Stats): void {

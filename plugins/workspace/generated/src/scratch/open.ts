@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { ChantError, isChantError, messageOf } from "chant-host/plugin";
 import type { Git, Plugin, Workspace } from "chant-host/plugin";
 import { realPathOf } from "chant-host/plugin-kit";
@@ -37,6 +38,9 @@ export async function withScratch<Result>(
   const { git } = plugin;
   const roots = await rootsOf(git, workspace);
   const checkout = new CheckoutWatch(realPathOf(workspace.repositoryRoot ?? workspace.root));
+  const spared = (plugin.options.leaveOut as string[]).map((path) =>
+    realPathOf(resolve(workspace.root, path)),
+  );
   let copy: ScratchCopy | undefined;
   try {
     const mirror = new Mirror(makeTemporaryDirectory(roots, plugin.env), roots);
@@ -46,6 +50,7 @@ export async function withScratch<Result>(
       signal,
       isSandboxed,
       optionalBelow: optionalPaths(git, workspace),
+      spared: new Set(spared),
       onOriginal: isSandboxed ? undefined : (path, stats) => checkout.add(path, stats),
     });
     const isAccessNoted = notesAccess(mirror.top);

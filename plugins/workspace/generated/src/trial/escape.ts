@@ -11,8 +11,6 @@ import { filesOf } from "../targets.ts";
 import type { Setting } from "./attempt.ts";
 import { visibleToGit } from "./side-effects.ts";
 
-const LOG = /\blogs?\b|\.out$/i;
-
 async function makeKeepingPlace({ plugin, workspace }: Setting): Promise<string> {
   const repository = plugin.git.find(workspace.root);
   const parent = repository ? (await siteOf(repository)).store : plugin.env.TMPDIR || tmpdir();
@@ -61,16 +59,12 @@ export function watchForEscape(setting: Setting, job: Job): () => Promise<Failur
   return async () => {
     const { mirror } = scratch.copy;
     const changed = await scratch.checkout.take();
-    const copied = changed.map(({ path }) => path).filter((file) => !scratch.copy.isLeftOut(file));
+    const copied = changed.filter((file) => !scratch.copy.isLeftOut(file));
     const written = copied.filter((file) => own.has(file));
     const others = copied.filter((file) => !own.has(file) && !isSame(file, mirror.copyOf(file)));
     const visible = new Set(await visibleToGit(plugin, workspace, others));
     const harmed = others.filter((file) => visible.has(file) || hasLostContent(mirror, file)).sort();
-    // With no copy to compare, only its name tells a log.
-    const uncopied = changed
-      .filter(({ path, isNew }) => !isNew && scratch.copy.isLeftOut(path) && !LOG.test(pathFrom(top, path)))
-      .map(({ path }) => path);
-    const all = [...written, ...harmed, ...uncopied.sort()];
+    const all = [...written, ...harmed];
     if (all.length === 0) return null;
 
     const kept = await makeKeepingPlace(setting);
@@ -80,10 +74,9 @@ export function watchForEscape(setting: Setting, job: Job): () => Promise<Failur
     }
     for (const file of harmed) keepEarlier(mirror, file, join(kept, "before", pathFrom(top, file)));
     await scratch.checkout.take();
-    const except = uncopied.length > 0 ? ", but for large ignored trees" : "";
     return {
       reason: `${someOf(all.map((file) => pathFrom(top, file)))} changed in the checkout while it ran`,
-      detail: `Its own files were put back. What was replaced is in ${pathFrom(plugin.cwd, kept)}${except}.\nIf that was you, check again. Otherwise have it write by a relative path, or install bubblewrap.`,
+      detail: `Its own files were put back. What was replaced is in ${pathFrom(plugin.cwd, kept)}.\nIf that was you, check again. Otherwise have it write by a relative path, or install bubblewrap.`,
     };
   };
 }

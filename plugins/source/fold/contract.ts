@@ -258,6 +258,8 @@ export interface SandboxQuery {
   };
   /** Only the last of that: `sandbox` fails at what it refuses, even if the source catches that. */
   readonly failOnRefusal?: boolean;
+  /** Gets each line that running files print, and one for each variable that they look for in vain. */
+  readonly onOutput?: (line: string) => void;
 }
 
 export interface ConfigQuery extends SandboxQuery {
@@ -290,8 +292,6 @@ export interface ProjectQuery extends DiscoveryQuery, SandboxQuery {
   readonly params?: JsonObject;
   /** `CHANT_ENV`, for files that run. */
   readonly environment?: string;
-  /** Gets what running files print. */
-  readonly onOutput?: (line: string) => void;
   readonly signal?: AbortSignal;
 }
 

@@ -46,6 +46,23 @@ test("a source's own path is the same on both sides", async () => {
   expect((await diff(project)).stdout).toBe("The built output is the same.\n");
 });
 
+test.each(['crypto.createHash("sha1").update(process.cwd()).digest("hex")', '"q" + import.meta.url.length'])(
+  "%s stops a diff, and is no false change",
+  async (name) => {
+    const { stdout, stderr } = await diff(
+      committed({ "infra/a.ts": queue(name, 'import crypto from "node:crypto";') }),
+    );
+    expect([stdout, stderr]).toEqual(["", expect.stringMatching(/output-depends-on-path/)]);
+  },
+);
+
+test("a value that differs in each build is a change", async () => {
+  const project = committed({
+    "infra/a.ts": queue("crypto.randomUUID()", 'import crypto from "node:crypto";'),
+  });
+  expect((await diff(project)).stdout).toContain("QueueName changes");
+});
+
 test("neither a path nor a link leads a revision into the working tree", async () => {
   const project = committed({ "name.txt": "a" });
   const file = join(project.root, "name.txt");
@@ -71,6 +88,35 @@ test.each(['process.env.Q ?? "jobs"', 'env.Q ?? "jobs"'])(
     expect((await diff(project, ["--pass-env", "Q"], env)).stdout).toContain("(replaced: QueueName changes)");
   },
 );
+
+test.each([
+  'Object.getOwnPropertyDescriptor(process.env, "Q")?.value ?? "jobs"',
+  'Object.getOwnPropertyDescriptors(process.env).Q?.value ?? "jobs"',
+  'String(util.inspect(process.env).includes("prod"))',
+])("%s is a read of the variable", async (name) => {
+  const project = committed({ "infra/a.ts": queue(name, 'import util from "node:util";') });
+  expect((await diff(project, [], { Q: "prod" })).stderr).toMatch(/variable-withheld.*a\.ts:2:/);
+});
+
+test("variables are listed in the order that a build has", async () => {
+  const project = committed({ "infra/a.ts": queue('"jobs"') });
+  project.write({
+    "infra/a.ts": queue('Object.keys(process.env).filter((name) => /^Q/.test(name)).join("-")'),
+  });
+  const { stdout } = await diff(project, ["--pass-env", "QA"], { QB: "1", QA: "2", QC: "3" });
+  expect(stdout).toContain('"QB-QA-QC"');
+});
+
+test.each([
+  ['process.env.Q ?? "jobs"', "reads Q, which is set, but --sandbox hides it"],
+  ['String("Q" in process.env)', "reads Q, which is set, but --sandbox hides it"],
+  ['({ ...process.env }).Q ?? "jobs"', "lists the variables, which --sandbox hides"],
+])("a sandboxed build tells where %s misses a variable", async (name, remark) => {
+  const project = committed({ "infra/a.ts": queue(name) });
+  const { stdout, stderr } = await project.chant("build infra --sandbox", { env: { Q: "prod" } });
+  expect(stderr).toMatch(new RegExp(`a\\.ts:2:\\d+ ${remark}`));
+  expect(stdout).not.toContain("prod");
+});
 
 test("a variable that is not set is noted", async () => {
   const { stderr, exitCode } = await diff(committed({ "infra/a.ts": queue('process.env.Q ?? "jobs"') }));

@@ -45,8 +45,13 @@ function howToRun({ sandbox, passEnv }: Options): Pick<ProjectQuery, "run" | key
   return { run: "sandbox", likeTrusted: { variables: passEnv, hasNoOthers: sandbox } };
 }
 
-async function readConfig(fold: Fold, { tree, dir }: Place, options: Options): Promise<ProjectConfig> {
-  if (!options.strict) return fold.config(tree, dir, { climb: true, ...howToRun(options) });
+async function readConfig(
+  fold: Fold,
+  { tree, dir }: Place,
+  options: Options,
+  onOutput?: BuildRequest["onOutput"],
+): Promise<ProjectConfig> {
+  if (!options.strict) return fold.config(tree, dir, { climb: true, onOutput, ...howToRun(options) });
   const config = await fold.config(tree, dir, { climb: true, run: "never" });
   const runs = await whyConfigRuns(fold, tree, config);
   if (!runs) return config;
@@ -82,7 +87,7 @@ function checkEnvironment({ settings }: ProjectConfig, environment: string | und
 
 export async function evaluateProject(plugin: Plugin, request: BuildRequest): Promise<Evaluated> {
   const { fold, place, options, params, onOutput } = request;
-  const config = await relocating(place, readConfig(fold, place, options));
+  const config = await relocating(place, readConfig(fold, place, options, onOutput));
   checkEnvironment(config, options.env);
   if (place.tree.commit !== null) await refuseUnsharedVariables(plugin, config, request);
 

@@ -12,10 +12,10 @@ const MAX_CALL_ROUNDS = 64;
 async function openSession(
   plugin: Plugin,
   tree: Tree,
-  { run = "sandbox", likeTrusted, failOnRefusal }: ModuleQuery,
+  { run = "sandbox", likeTrusted, failOnRefusal, onOutput }: ModuleQuery,
   projectDir = ".",
 ): Promise<Session> {
-  const options = { run, likeTrusted, failOnRefusal, params: {}, projectDir };
+  const options = { run, likeTrusted, failOnRefusal, onOutput, params: {}, projectDir };
   return Session.open(plugin, await openFiles(plugin, tree), options);
 }
 

@@ -1,54 +1,89 @@
 import { syncBuiltinESMExports } from "node:module";
 import os from "node:os";
+import { inspect } from "node:util";
 import { WATCH_MODULES } from "./protocol.ts";
 import type { Job, VariableRead } from "./protocol.ts";
 
 /** Node reads some for itself, as when it picks colours for the console. */
 const BY_NODE = /^.*\n\s*at (?:.* \()?node:/;
+/** `Object.keys` asks for descriptors too, but hands none on. */
+const FOR_DESCRIPTOR = /^.*\n\s*at [\w.]*getOwnPropertyDescriptor/;
 
-/** Sets the job's variables, and from then on adds the first read of every other to a list. */
-export function watchVariables({ variables: given = {}, withheld = [] }: Job, reads: VariableRead[]): void {
+type Name = string | symbol;
+
+function stackBelow(trap: CallableFunction): string {
+  const site = { stack: "" };
+  Error.captureStackTrace(site, trap);
+  return site.stack;
+}
+
+/** Sets the job's variables, and from then on adds the first of each question about the others to a list. */
+export function watchVariables({ variables: listed = {} }: Job, reads: VariableRead[]): void {
+  const real = process.env;
   // Bubblewrap sets it, and a source would take it for the host's.
-  delete process.env.PWD;
-  const variables = Object.assign(process.env, given);
-  const seen = new Set(Object.keys(given));
-  const hidden = new Set<string | symbol>(withheld.filter((name) => !(name in variables)));
-
-  function get(target: NodeJS.ProcessEnv, name: string | symbol): unknown {
-    if (typeof name === "string" && !seen.has(name)) {
-      const site = { stack: "" };
-      Error.captureStackTrace(site, get);
-      if (!BY_NODE.test(site.stack)) {
-        seen.add(name);
-        reads.push({ name, stack: site.stack });
-      }
-    }
-    return Reflect.get(target, name);
+  delete real.PWD;
+  const known = new Set<Name>();
+  const hidden = new Set<Name>();
+  for (const [name, value] of Object.entries(listed)) {
+    if (value !== null) real[name] = value;
+    (name in real ? known : hidden).add(name);
   }
 
-  // Which variables there are is answered truly, so only a value can be missed.
-  process.env = new Proxy(variables, {
+  const asked = new Set<string>();
+  function note(trap: CallableFunction, name: Name | null, wantsValue: boolean): void {
+    if (typeof name === "symbol" || (name !== null && known.has(name))) return;
+    const question = JSON.stringify([name, wantsValue]);
+    if (asked.has(question)) return;
+    const stack = stackBelow(trap);
+    if (BY_NODE.test(stack)) return;
+    asked.add(question);
+    reads.push({ name, wantsValue, stack });
+  }
+
+  function get(_target: object, name: Name): unknown {
+    note(get, name, true);
+    return Reflect.get(real, name);
+  }
+
+  function has(_target: object, name: Name): boolean {
+    note(has, name, false);
+    return hidden.has(name) || name in real;
+  }
+
+  function ownKeys(): Name[] {
+    note(ownKeys, null, false);
+    const names = new Set([...Object.keys(listed), ...Object.keys(real)]);
+    return [...names].filter((name) => name !== WATCH_MODULES && (hidden.has(name) || name in real));
+  }
+
+  function getOwnPropertyDescriptor(_target: object, name: Name): PropertyDescriptor | undefined {
+    note(getOwnPropertyDescriptor, name, FOR_DESCRIPTOR.test(stackBelow(getOwnPropertyDescriptor)));
+    if (!hidden.has(name)) return Reflect.getOwnPropertyDescriptor(real, name);
+    return { writable: true, enumerable: true, configurable: true };
+  }
+
+  /** What a source has set or deleted is the same in a build. */
+  function settle(name: Name, isDone: boolean): boolean {
+    hidden.delete(name);
+    known.add(name);
+    return isDone;
+  }
+
+  // `inspect` goes past the traps to the target.
+  const target: NodeJS.ProcessEnv = { [inspect.custom]: () => ({ ...process.env }) };
+  process.env = new Proxy<NodeJS.ProcessEnv>(target, {
     get,
-    has: (target, name) => hidden.has(name) || name in target,
-    ownKeys: (target) =>
-      [...new Set([...Reflect.ownKeys(target), ...hidden])].filter((name) => name !== WATCH_MODULES),
-    getOwnPropertyDescriptor: (target, name) =>
-      hidden.has(name)
-        ? { get: () => get(target, name), enumerable: true, configurable: true }
-        : Reflect.getOwnPropertyDescriptor(target, name),
-    set(target, name, value) {
-      if (hidden.delete(name)) seen.add(String(name));
-      return Reflect.set(target, name, value);
-    },
-    deleteProperty(target, name) {
-      if (hidden.delete(name)) seen.add(String(name));
-      return Reflect.deleteProperty(target, name);
-    },
+    has,
+    ownKeys,
+    getOwnPropertyDescriptor,
+    set: (_target, name, value) => settle(name, Reflect.set(real, name, value)),
+    defineProperty: (_target, name, given) => settle(name, Reflect.defineProperty(real, name, given)),
+    deleteProperty: (_target, name) => settle(name, Reflect.deleteProperty(real, name)),
   });
   // It reads the variable past `process.env`.
   const { tmpdir } = os;
   os.tmpdir = () => {
-    if (hidden.has("TMPDIR")) get(variables, "TMPDIR");
+    if (hidden.has("TMPDIR")) get(target, "TMPDIR");
     return tmpdir();
   };
   syncBuiltinESMExports();

@@ -47,10 +47,11 @@ export interface Job {
   readonly libraries: readonly (readonly [string, LibraryRequest])[];
   readonly inputs: BuildInputs;
   readonly entries: readonly string[];
-  /** Variables to set. With it, the answer tells which others were read. */
-  readonly variables?: Readonly<Record<string, string>>;
-  /** The names of the variables that a build would have besides. They can be listed, and have no value. */
-  readonly withheld?: readonly string[];
+  /**
+   * Variables to set, in the host's order. One that is null can be listed, and has no value.
+   * With this, the answer tells which others were asked for.
+   */
+  readonly variables?: Readonly<Record<string, string | null>>;
   /** Has the answer tell what the sources reached for. */
   readonly watchesAccesses?: boolean;
   /** Calls an export of the first entry, in place of giving the exports. */
@@ -80,7 +81,10 @@ export interface Outcome {
 export const WATCH_MODULES = "WATCH_REPORT_DEPENDENCIES";
 
 export interface VariableRead {
-  readonly name: string;
+  /** Null for a listing of them all. */
+  readonly name: string | null;
+  /** If not, it only asked whether the variable is set. */
+  readonly wantsValue: boolean;
   readonly stack: string;
 }
 

@@ -6,12 +6,13 @@ import {
   mkdtempSync,
   readdirSync,
   realpathSync,
+  renameSync,
   rmSync,
   symlinkSync,
   unlinkSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Repository } from "chant-host/plugin";
 import { isWithin, pathFrom, realPathOf } from "chant-host/plugin-kit";
@@ -25,9 +26,13 @@ async function withoutFilters(repository: Repository): Promise<string[]> {
   return (await filterSettings(repository)).flatMap((key) => ["-c", `${key}=`]);
 }
 
+function makeScratch(): string {
+  return realpathSync(mkdtempSync(join(tmpdir(), "chant-revision-")));
+}
+
 /** The copy lies at the checkout's own absolute path below a scratch directory, so its names and depth are the same. */
 export class RevisionCopy {
-  readonly #scratch = realpathSync(mkdtempSync(join(tmpdir(), "chant-revision-")));
+  #scratch = makeScratch();
   readonly #repository: Repository;
 
   constructor(repository: Repository) {
@@ -80,7 +85,21 @@ export class RevisionCopy {
       const isOwn = isWithin(real, this.#repository.root) && !real.includes("/node_modules/");
       if (name.startsWith("@")) this.linkPackages(path);
       else if (!existsSync(this.pathOf(path)))
-        symlinkSync(isOwn ? this.pathOf(real) : real, this.pathOf(path));
+        symlinkSync(isOwn ? relative(directory, real) : real, this.pathOf(path));
+    }
+  }
+
+  /** Runs `work` while the copy lies at a path of another name, length and depth. */
+  async elsewhere<Result>(work: () => Promise<Result>): Promise<Result> {
+    const [home, away] = [this.#scratch, makeScratch()];
+    this.#scratch = join(away, "moved");
+    renameSync(home, this.#scratch);
+    try {
+      return await work();
+    } finally {
+      renameSync(this.#scratch, home);
+      this.#scratch = home;
+      rmSync(away, { recursive: true });
     }
   }
 

@@ -6,12 +6,13 @@ import type { Birth } from "../evaluate/scope.ts";
 import { Checkout } from "../revision/checkout.ts";
 import type { Session } from "../session.ts";
 import { judgeAccesses, requireSamePackages } from "./accesses.ts";
+import { accessesIn, answerIn, printedLines } from "./answers.ts";
+import { requireSameElsewhere } from "./elsewhere.ts";
 import { errorOf } from "./failures.ts";
 import { canReadFiles, placed } from "./placing.ts";
 import type { Placing } from "./placing.ts";
 import { ProgramBuilder } from "./program.ts";
-import { ANSWER_MARK } from "./protocol.ts";
-import type { Access, Answer, Job, Outcome } from "./protocol.ts";
+import type { Job, Outcome } from "./protocol.ts";
 import { RevisionCopy } from "./revision-copy.ts";
 import { confine } from "./sandbox.ts";
 import type { CommandLine } from "./sandbox.ts";
@@ -31,23 +32,6 @@ function stopped(entry: string, { failure, exitCode }: ProcessResult): ChantErro
     location: { file: entry, line: 1, column: 1 },
     remedy: "Look for an endless loop or a huge value in the files that run.",
   });
-}
-
-function answerIn({ stdout, failure }: ProcessResult): Answer | null {
-  const mark = stdout.lastIndexOf(ANSWER_MARK);
-  if (mark < 0 || failure) return null;
-  const start = mark + ANSWER_MARK.length;
-  return JSON.parse(stdout.slice(start, stdout.indexOf("\n", start))) as Answer;
-}
-
-function accessesIn(result: ProcessResult): readonly Access[] {
-  return answerIn(result)?.accesses ?? [];
-}
-
-function printedLines({ stdout, stderr }: ProcessResult): string[] {
-  const mark = stdout.lastIndexOf(ANSWER_MARK);
-  const lines = [mark < 0 ? stdout : stdout.slice(0, mark), stderr].flatMap((text) => text.split("\n"));
-  return lines.filter((line) => line !== "");
 }
 
 /** A link by that name could lead anywhere. */
@@ -76,7 +60,7 @@ export class Runner {
       libraries: [...program.libraries],
       inputs: libraries.inputs,
       entries,
-      ...variablesFor(this.#session),
+      variables: variablesFor(this.#session),
       watchesAccesses:
         Boolean(options.likeTrusted ?? options.failOnRefusal) || files.tree instanceof Checkout,
       ...task,
@@ -153,7 +137,10 @@ export class Runner {
       while (await supplier?.supply(accessesIn(result))) result = await this.#start(job, place);
       const restore = (text: string): string => copy.restorePaths(text);
       await this.#judge(job, result, place, restore);
-      if (tree instanceof Checkout) await requireSamePackages(tree, accessesIn(result), restore);
+      if (tree instanceof Checkout) {
+        await requireSamePackages(tree, accessesIn(result), restore);
+        await requireSameElsewhere(given, copy, result, () => this.#start(placed(given, place), place));
+      }
       return { ...result, stdout: restore(result.stdout), stderr: restore(result.stderr) };
     } finally {
       copy.remove();

@@ -14,43 +14,63 @@ export function localeOf({ env }: Plugin): Plugin["env"] {
   return Object.fromEntries(LOCALE.map((name) => [name, env[name]]));
 }
 
-export function variablesFor({ plugin, options }: Session): Pick<Job, "variables" | "withheld"> {
-  if (!options.likeTrusted) return {};
-  const { variables: passed, hasNoOthers } = options.likeTrusted;
-  const set = Object.entries(plugin.env).filter((entry): entry is [string, string] => entry[1] !== undefined);
-  const isGiven = (name: string): boolean => passed.includes(name) || LOCALE.includes(name);
-  const withheld = set.map(([name]) => name).filter((name) => !isGiven(name) && name !== "CHANT_ENV");
-  return {
-    variables: Object.fromEntries(set.filter(([name]) => isGiven(name))),
-    withheld: hasNoOthers ? [] : withheld,
-  };
+/** Where the others count as not set, not even their names are given. */
+function hidesOthers({ likeTrusted }: Session["options"]): boolean {
+  return likeTrusted ? Boolean(likeTrusted.hasNoOthers) : true;
 }
 
-export async function judgeReads(
-  { options }: Session,
-  { withheld = [] }: Job,
+export function variablesFor({ plugin, options }: Session): Job["variables"] {
+  if (!options.likeTrusted && !(options.run === "sandbox" && options.failOnRefusal)) return undefined;
+  const given = [...(options.likeTrusted?.variables ?? []), ...LOCALE];
+  const variables: Record<string, string | null> = {};
+  for (const [name, value] of Object.entries(plugin.env)) {
+    if (value === undefined || name === "CHANT_ENV") continue;
+    if (given.includes(name)) variables[name] = value;
+    else if (!hidesOthers(options)) variables[name] = null;
+  }
+  return variables;
+}
+
+async function refuseWithheld(
+  { variables = {} }: Job,
   program: ProgramBuilder,
   reads: readonly VariableRead[],
 ): Promise<void> {
-  const missed = reads.filter(({ name }) => withheld.includes(name));
-  if (missed[0]) {
-    const names = missed.map(({ name }) => name);
-    const isWhole = names.length > 1 && names.length === withheld.length;
-    const what = isWhole ? "the whole environment" : someOf(names);
-    throw new ChantError(
-      CODE,
-      `the sources read ${what}, which a build would have and the sandbox withholds`,
-      {
-        location: await program.locateFrame(missed[0].stack),
-        remedy: isWhole
-          ? "Add --sandbox, under which they have only the variables that --pass-env names."
-          : `If both sides may see that, add ${names.map((name) => `--pass-env ${name}`).join(" ")}.`,
-      },
-    );
-  }
-  for (const { name, stack } of reads.filter(({ name }) => name !== "CHANT_ENV")) {
-    const place = await program.locateFrame(stack);
-    const why = options.likeTrusted?.hasNoOthers ? "was not passed" : "is not set";
-    if (place) options.onOutput?.(`${place.file}:${place.line}:${place.column} reads ${name}, which ${why}`);
+  const withheld = Object.keys(variables).filter((name) => variables[name] === null);
+  const missed = reads.filter(
+    ({ name, wantsValue }) => wantsValue && name !== null && withheld.includes(name),
+  );
+  if (!missed[0]) return;
+  const names = missed.map(({ name }) => String(name));
+  const isWhole = names.length > 1 && names.length === withheld.length;
+  const what = isWhole ? "the whole environment" : someOf(names);
+  throw new ChantError(CODE, `the sources read ${what}, which a build would have and the sandbox withholds`, {
+    location: await program.locateFrame(missed[0].stack),
+    remedy: isWhole
+      ? "Add --sandbox, under which they have only the variables that --pass-env names."
+      : `If both sides may see that, add ${names.map((name) => `--pass-env ${name}`).join(" ")}.`,
+  });
+}
+
+/** What the user should hear of a read that found nothing. */
+function remarkOn({ plugin, options }: Session, { name, wantsValue }: VariableRead): string | null {
+  if (name === "CHANT_ENV") return null;
+  if (name === null) return hidesOthers(options) ? "lists the variables, which --sandbox hides" : null;
+  if (plugin.env[name] !== undefined)
+    return hidesOthers(options) ? `reads ${name}, which is set, but --sandbox hides it` : null;
+  return wantsValue && options.likeTrusted ? `reads ${name}, which is not set` : null;
+}
+
+export async function judgeReads(
+  session: Session,
+  job: Job,
+  program: ProgramBuilder,
+  reads: readonly VariableRead[],
+): Promise<void> {
+  await refuseWithheld(job, program, reads);
+  for (const read of reads) {
+    const remark = remarkOn(session, read);
+    const place = remark && (await program.locateFrame(read.stack));
+    if (place) session.options.onOutput?.(`${place.file}:${place.line}:${place.column} ${remark}`);
   }
 }

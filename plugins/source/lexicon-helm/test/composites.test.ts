@@ -102,6 +102,7 @@ withHelm("HelmWebApp has an Ingress and an autoscaler only once its values turn 
     spec: { replicas: 1, selector: { matchLabels: selector }, template: { metadata: { labels: selector } } },
   });
   expect(podOf(plain.Deployment)).toEqual({
+    serviceAccountName: plain.ServiceAccount.metadata.name,
     containers: [
       {
         name: "web",

@@ -8,7 +8,7 @@ import type {
 } from "@intentius/chant-lexicon-k8s";
 import { chartOf, fullname, withValues } from "./_chart.ts";
 import type { ChartMembers } from "./_chart.ts";
-import { accountOf, accountValues, podTemplate, podValues } from "./_pods.ts";
+import { accountName, accountOf, accountValues, podTemplate, podValues } from "./_pods.ts";
 import type { PodOptions, ProbeOptions } from "./_pods.ts";
 import {
   autoscalerOf,
@@ -51,6 +51,7 @@ export interface HelmWebAppMembers extends ChartMembers {
 export const HelmWebApp = composite<HelmWebAppProps, HelmWebAppMembers>("HelmWebApp", (props, defaults) => {
   const { ingress = true, autoscaling = true, serviceAccount = true } = props;
   const given = withValues(props, defaults);
+  const pod = { serviceAccountName: accountName(props, serviceAccount) };
   return {
     chart: chartOf(props, "A web application"),
     values: new Values({
@@ -62,7 +63,7 @@ export const HelmWebApp = composite<HelmWebAppProps, HelmWebAppMembers>("HelmWeb
       ingress: ingress ? ingressValues(`${props.name}.local`) : undefined,
       autoscaling: autoscaling ? autoscalingValues(1, 100) : undefined,
     }),
-    deployment: deploymentOf(given, podTemplate(given, { ports: [HTTP_PORT] }, {}), autoscaling),
+    deployment: deploymentOf(given, podTemplate(given, { ports: [HTTP_PORT] }, pod), autoscaling),
     service: serviceOf(props, []),
     serviceAccount: accountOf(props, serviceAccount),
     ingress: ingress ? ingressOf(props, fullname(props), defaults.service) : undefined,

@@ -110,6 +110,20 @@ test("history that only another remote has is screened, until the destination ha
   expect(box.git("ls-remote", "public")).toContain("refs/heads/offer");
 });
 
+test("a push that takes a submodule along is screened there, and runs its own hook once", async () => {
+  const pushing = (content) =>
+    boxThatPushes(`set -e; git init -q --bare .git/lib; git clone -q .git/lib lib
+      save() { git -C lib add .; git -C lib -c user.name=B -c user.email=b@example.com commit -q --allow-empty -m More; }
+      save; git -C lib switch -qC main; git -C lib push -qu origin main
+      git submodule --quiet add "$PWD/.git/lib" lib; echo ${content} > lib/a; save; git commit -qam Lib
+      printf '#!/bin/sh\\necho >> ../.git/hooked' > lib/.git/hooks/pre-push; chmod +x lib/.git/hooks/pre-push
+      git -c protocol.file.allow=always push -q --recurse-submodules=on-demand origin main`);
+  const clean = pushing("plain");
+  await publish(clean, ITEM);
+  expect(clean.read(".git/hooked")).toBe("\n");
+  await expect(publish(pushing(TOKEN), ITEM)).rejects.toMatchObject({ code: "publish-withheld" });
+});
+
 test("a secret that a cleared environment lets out fails the publish, and a clean push does not", async () => {
   const push = `env -i PATH='${process.env.PATH}' git push -q origin`;
   expect((await publish(boxThatPushes(`${push} main:offer`), ITEM)).exitCode).toBe(0);

@@ -40,7 +40,7 @@ async function verifyCommit(
       publisher.location,
     );
   const commit = await readCommit(repository, answer.commit ?? "");
-  if (!commit) throw unrecorded("is not in this repository");
+  if (!commit) throw unrecorded("is not in this repository. One made in another clone must be fetched");
   const missing = [
     ...missingSession(commit, sessionOf(plugin)),
     ...missingTrailers(commit, request, answer.records ?? []),

@@ -5,7 +5,8 @@ import { watchPushes } from "./past-pushes.ts";
 import type { Push } from "./pushes.ts";
 import { secretsIn } from "./screen-push.ts";
 
-const STOPPED = "That push was stopped, and what else the publisher did stands.";
+const STOPPED =
+  "That push was stopped, and what else the publisher did stands. If the destination has that commit already, fetch from it first.";
 const ESCAPED =
   "That was pushed by a git without chant's variables, so revoke it, and have the publisher pass its environment on.";
 

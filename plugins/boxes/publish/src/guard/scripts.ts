@@ -16,7 +16,7 @@ const FORGET_HOOKS = String.raw`forget_hooks() {
 }`;
 
 /** `pass_screen` takes the URL, and on stdin a line `<id> <ref>` for each tip that goes and `^<id>` for each that is there. */
-const PASS_SCREEN = String.raw`branches_at() { git ls-remote --heads -- "$1" < /dev/null | awk '{ print "^" $1 }'; }
+const PASS_SCREEN = String.raw`tips_at() { git ls-remote --heads --tags -- "$1" < /dev/null | awk '{ print "^" $1 }'; }
 
 pass_screen() {
   ask=$(mktemp -d "$here/pushes/XXXXXX") || return
@@ -77,7 +77,7 @@ for word; do
 done
 [ -n "$tips" ] || [ -z "$is_all" ] || tips=$(git rev-parse --branches --tags)
 url=$(git remote get-url --push -- "$remote" 2>/dev/null) || url=$remote
-{ printf '%s\n' $tips; branches_at "$url"; } | pass_screen "$url" && exec "$real" push "$@"
+{ printf '%s\n' $tips; tips_at "$url"; } | pass_screen "$url" && exec "$real" push "$@"
 `;
 
 export const HOOK: string = String.raw`#!/bin/sh
@@ -85,10 +85,15 @@ here=$(dirname "$0") name=$(basename "$0")
 session=$(cat "$here/session") started=$(cat "$here/started")
 ${FORGET_HOOKS}
 ${PASS_SCREEN}
+# Each push on the way here, as from a repository to its submodule, has named our hooks once more.
 own=$(
   forget_hooks
-  export GIT_CONFIG_PARAMETERS="${"$"}{GIT_CONFIG_PARAMETERS%\'core.hooksPath\'=*}"
-  git rev-parse --git-path "hooks/$name" 2>/dev/null
+  while hook=$(git rev-parse --git-path "hooks/$name" 2>/dev/null) && [ "$hook" -ef "$0" ]; do
+    fewer=${"$"}{GIT_CONFIG_PARAMETERS%\'core.hooksPath\'=*}
+    [ "$fewer" != "$GIT_CONFIG_PARAMETERS" ] || exit
+    export GIT_CONFIG_PARAMETERS="$fewer"
+  done
+  printf '%s' "$hook"
 )
 run_own() { if [ -x "$own" ]; then "$own" "$@"; fi; }
 is_ours_to_mark() { [ -n "$session" ] && git cat-file --batch-check < "$here/earlier" | grep -q ' commit '; }
@@ -112,7 +117,7 @@ run_own_pre_push() {
 # Git gives a line for each ref: its name and id here, which may hold spaces, then those on the remote.
 describe_push() {
   printf '%s\n' "$updates" | awk 'NF > 2 { print $(NF - 2), $(NF - 1); print "^" $NF }'
-  branches_at "$2"
+  tips_at "$2"
 }
 
 case $name in

@@ -20,7 +20,7 @@ export class Allowance {
         `with ${tree}, the ignored files to copy pass ${MAX_GIB} GiB`,
         {
           remedy:
-            "Install bubblewrap, or name the large trees that no generator writes in the generated plugin's option leaveOut.",
+            "Install bubblewrap, or name the large trees that no generator uses in the generated plugin's option leaveOut.",
         },
       );
     }

@@ -230,11 +230,16 @@ export interface ProjectSettings {
   readonly [key: string]: unknown;
 }
 
+/** The environment variables that code set as it ran. One that it deleted is null. */
+export type Assigned = Readonly<Record<string, string | null>>;
+
 export interface ProjectConfig {
   /** `chant.config.ts` or `chant.config.json` by its path in the tree, or null if there is none. */
   readonly file: string | null;
   readonly dir: string;
   readonly settings: ProjectSettings;
+  /** Parameters and running sources get these too. */
+  readonly assigned?: Assigned;
 }
 
 /** The project's policies, by their paths in the tree. They are no sources, wherever they lie. */
@@ -256,8 +261,10 @@ export interface SandboxQuery {
     /** The host's other variables count as not set. */
     readonly hasNoOthers?: boolean;
   };
-  /** Only the last of that: `sandbox` fails at what it refuses, even if the source catches that. */
+  /** Only part of that: sources start in the current directory, and `sandbox` fails at what it refuses. */
   readonly failOnRefusal?: boolean;
+  /** A module that folds runs all the same if it may set variables, as `import "dotenv/config"` does. */
+  readonly withSetup?: boolean;
   /** Gets each line that running files print, and one for each variable that they look for in vain. */
   readonly onOutput?: (line: string) => void;
 }
@@ -388,6 +395,7 @@ export interface ModuleQuery extends SandboxQuery {
 export interface ModuleData {
   /** By export name, `default` included. */
   readonly exports: Props;
+  readonly assigned?: Assigned;
   readonly decision: FoldDecision;
   /** Where an export, or a key below it, is written. */
   locate(exportName: string, path?: ValuePath): Promise<Location>;

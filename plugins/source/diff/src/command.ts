@@ -44,13 +44,18 @@ async function diff(
   const { revision = "HEAD", path = ".", format = "text", passEnv = [], ...options } = call.input;
   const directory = resolve(plugin.cwd, path);
   const sides = await sidesOf(injected, directory, revision);
+  const noted = new Set<string>();
+  const noteOnce = (line: string): void => {
+    if (!noted.has(line)) terminal.note(line);
+    noted.add(line);
+  };
   const inspect = (commit: string | null): Promise<Inspection> =>
     builds
       .inspect(directory, {
         ...options,
         passEnv,
         revision: commit ?? undefined,
-        onOutput: (line) => terminal.note(line),
+        onOutput: noteOnce,
       })
       .catch((error: unknown) => {
         throw atRevision(error, commit);

@@ -3,7 +3,7 @@ import { ChantError, foldHook, isVeto } from "chant-host/plugin";
 import type { FoldDecision, FoldedEntity, FoldSession, Plugin } from "chant-host/plugin";
 import { isWithin, leadsOutside } from "chant-host/plugin-kit";
 import { modulePoint } from "../contract.ts";
-import type { RunPolicy, SandboxQuery } from "../contract.ts";
+import type { Assigned, RunPolicy, SandboxQuery } from "../contract.ts";
 import type { BuildInputs } from "./authoring/api.ts";
 import { Context } from "./evaluate/context.ts";
 import { Tracer } from "./evaluate/tracer.ts";
@@ -17,7 +17,8 @@ export interface SessionOptions extends BuildInputs, SandboxQuery {
   readonly run: RunPolicy;
   /** What sandboxed sources may read. */
   readonly projectDir: string;
-  readonly onOutput?: (line: string) => void;
+  /** The variables that the config set. */
+  readonly assigned?: Assigned;
   readonly signal?: AbortSignal;
 }
 

@@ -32,16 +32,15 @@ export async function whyConfigRuns(
   fold: Fold,
   tree: Tree,
   { file }: ProjectConfig,
+  withSetup = false,
 ): Promise<Extract<FoldDecision, { outcome: "run" }> | null> {
   if (!file?.endsWith(".ts")) return null;
-  const { decision } = await fold.readModule(tree, file, { run: "never" });
+  const { decision } = await fold.readModule(tree, file, { run: "never", withSetup });
   return decision.outcome === "run" ? decision : null;
 }
 
-/** `--sandbox` alone builds as `build --sandbox` does, which has no variables to miss. */
 function howToRun({ sandbox, passEnv }: Options): Pick<ProjectQuery, "run" | keyof SandboxQuery> {
-  if (!passEnv || (sandbox && passEnv.length === 0))
-    return sandbox ? { run: "sandbox", failOnRefusal: true } : { run: "trusted" };
+  if (!passEnv) return sandbox ? { run: "sandbox", failOnRefusal: true } : { run: "trusted" };
   return { run: "sandbox", likeTrusted: { variables: passEnv, hasNoOthers: sandbox } };
 }
 
@@ -51,9 +50,10 @@ async function readConfig(
   options: Options,
   onOutput?: BuildRequest["onOutput"],
 ): Promise<ProjectConfig> {
-  if (!options.strict) return fold.config(tree, dir, { climb: true, onOutput, ...howToRun(options) });
+  if (!options.strict)
+    return fold.config(tree, dir, { climb: true, withSetup: true, onOutput, ...howToRun(options) });
   const config = await fold.config(tree, dir, { climb: true, run: "never" });
-  const runs = await whyConfigRuns(fold, tree, config);
+  const runs = await whyConfigRuns(fold, tree, config, true);
   if (!runs) return config;
   throw new ChantError("fold-strict", `the config would have to run: ${runs.reason}`, {
     location: runs.location,
@@ -96,7 +96,7 @@ export async function evaluateProject(plugin: Plugin, request: BuildRequest): Pr
     fold: options.fold ?? config.settings.build?.fold,
     strict: options.strict,
     exclude: place.exclude,
-    environment: options.env ?? plugin.env.CHANT_ENV,
+    environment: options.env ?? config.assigned?.CHANT_ENV ?? plugin.env.CHANT_ENV,
     config,
     params,
     onOutput,

@@ -15,6 +15,7 @@ import { bindRequest, namesRequested } from "./imports.ts";
 import { parseJsonModule } from "./json.ts";
 import type { Imported, LoadedLibrary } from "./links.ts";
 import { Module } from "./module.ts";
+import { SETS_UP } from "./setup.ts";
 import { evaluateTopLevel } from "./top-level.ts";
 import { bringsOnlyTypes, namesUsedAsValues } from "./type-imports.ts";
 
@@ -125,6 +126,12 @@ export class ModuleGraph {
     if (target.kind === "foreign") {
       if ((target.dir !== null || ASSERT.test(literal.value)) && request.type === "ImportDeclaration")
         for (const { local } of request.specifiers) packageNames.add(local.name);
+      if (
+        request.type === "ImportDeclaration" &&
+        request.specifiers.length === 0 &&
+        request.importKind !== "type"
+      )
+        module.setup ??= scope.refusal(literal, `the import of "${literal.value}" ${SETS_UP}`);
       return `a value of the package "${literal.value}" is only known by running it`;
     }
     if (this.#depth >= MAX_RESOLUTION_DEPTH && !this.modules.has(target.path))
@@ -133,6 +140,7 @@ export class ModuleGraph {
     const imported = this.modules.get(target.path) ?? (await this.#load(target.path, module));
     module.imports.push(imported);
     module.effect ??= imported.effect?.through(imported.file, scope.site(literal));
+    module.setup ??= imported.setup?.through(imported.file, scope.site(literal));
     if (imported.error)
       module.refuse((imported.refusal as Refusal).through(imported.file, scope.site(literal)));
     return imported;

@@ -21,6 +21,8 @@ export class Module implements Owner {
   refusal: Refusal | undefined;
   /** A statement that may change values or stop the build, so that nothing which imports the file folds. */
   effect: Refusal | undefined;
+  /** A statement or import that changes no value, and so has to run only where other code does. */
+  setup: Refusal | undefined;
   readonly births: Birth[] = [];
   /** Why it may have more exports than are known, as behind an `export *` that can't be followed. */
   unseenExports: Refusal | undefined;

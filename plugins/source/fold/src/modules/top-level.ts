@@ -13,6 +13,7 @@ import { bindingOf, refused } from "./module.ts";
 import type { Export, Module } from "./module.ts";
 import { findMutation } from "./mutation.ts";
 import { probe } from "./probe.ts";
+import { findSetup } from "./setup.ts";
 
 /** Evaluates one declaration, and says whether all of it folded. */
 function initialise({ pattern, expression }: Initialiser, scope: Scope, context: Context): boolean {
@@ -86,6 +87,7 @@ export function evaluateTopLevel(
   for (const statement of module.refusal ? ignored : skipped)
     module.effect ??= findEffect(statement, scope, packageNames, context);
   if (module.effect) module.refuse(module.effect);
+  if (!module.refusal && skipped.length > 0) module.setup ??= findSetup(skipped, scope, packageNames);
   if (context.probes && skipped.length > 0)
     for (const code of [...skipped, ...functionsOf(scope)]) probe(code, scope, context);
 }

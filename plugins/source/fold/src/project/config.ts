@@ -24,7 +24,7 @@ async function readConfigModule(
   tree: Tree,
   dir: string,
   query: ConfigQuery,
-): Promise<unknown> {
+): Promise<Pick<ProjectConfig, "settings" | "assigned">> {
   const { readModule } = await import("./read-module.ts");
   const module = await readModule(plugin, tree, joinPath(dir, CONFIG_MODULE), query, dir);
   const exportName = "default" in module.exports ? "default" : "config";
@@ -32,7 +32,7 @@ async function readConfigModule(
   const settings = query.run === "never" ? (dataIn(exported) ?? {}) : dataIn(exported);
 
   const [problem] = (await plugin.validator("config"))(settings);
-  if (!problem) return settings;
+  if (!problem) return { settings: settings as ProjectSettings, assigned: module.assigned };
   const path = pointerTokens(problem.pointer);
   throw new ChantError(CODE, problem.message, {
     location: await module.locate(exportName, path),
@@ -48,11 +48,7 @@ async function configIn(
 ): Promise<ProjectConfig | null> {
   const module = joinPath(dir, CONFIG_MODULE);
   if (tree.typeOf(module) === "file")
-    return {
-      file: module,
-      dir,
-      settings: (await readConfigModule(plugin, tree, dir, query)) as ProjectSettings,
-    };
+    return { file: module, dir, ...(await readConfigModule(plugin, tree, dir, query)) };
 
   const file = joinPath(dir, CONFIG_JSON);
   if (tree.typeOf(file) !== "file") return null;

@@ -88,6 +88,8 @@ function decide(graph: ModuleGraph, modules: readonly Module[], query: ProjectQu
     else if (refusal && query.run === "never") runSet.reasons.set(module, refusal);
     else if (refusal) runSet.add(module, refusal.reason);
   }
+  if (runSet.reasons.size > 0 && query.run !== "never" && !query.strict)
+    for (const module of modules) if (module.setup) runSet.add(module, module.setup.reason);
   return runSet;
 }
 
@@ -114,6 +116,7 @@ export async function evaluateProject(
   const session = await Session.open(plugin, files, {
     ...query,
     params,
+    assigned: query.config?.assigned,
     declared: query.config && Object.keys(params),
     projectDir: query.config?.dir ?? top,
   });

@@ -44,10 +44,11 @@ export async function resolveParams(plugin: Plugin, query: ProjectQuery): Promis
   const { params: given = {}, config } = query;
   const declared = config?.settings.buildParams ?? {};
   const isPartial = query.run === "never";
+  const variables = { ...plugin.env, ...config?.assigned };
   await refuseUndeclared(plugin, given, declared);
 
   const valueOf = (name: string, parameter: BuildParameter): unknown => {
-    const fromEnvironment = parameter.env === undefined || isPartial ? undefined : plugin.env[parameter.env];
+    const fromEnvironment = parameter.env === undefined || isPartial ? undefined : variables[parameter.env];
     const value =
       (Object.hasOwn(given, name) ? given[name] : undefined) ?? fromEnvironment ?? parameter.default;
     if (value !== undefined) return checked(name, value, parameter);

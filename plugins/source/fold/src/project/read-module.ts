@@ -1,6 +1,6 @@
 import { ChantError } from "chant-host/plugin";
 import type { Json, Plugin, Tree } from "chant-host/plugin";
-import type { Driver, ExportCall, ModuleData, ModuleQuery } from "../../contract.ts";
+import type { Assigned, Driver, ExportCall, ModuleData, ModuleQuery } from "../../contract.ts";
 import type { CallOutcome, CallRequest } from "../run/protocol.ts";
 import { openFiles } from "../resolve/files.ts";
 import { Session } from "../session.ts";
@@ -33,15 +33,20 @@ export async function readModule(
   if (module.error) throw module.error;
 
   let exports = Object.fromEntries(foldedExports(module));
-  if (module.refusal && query.run !== "never") {
+  let assigned: Assigned | undefined;
+  const refusal = module.refusal ?? (query.withSetup ? module.setup : undefined);
+  if (refusal && query.run !== "never") {
     requireSound(graph);
-    [exports = {}] = await runModules(await session.runner(), graph, [module]);
+    const runner = await session.runner();
+    [exports = {}] = await runModules(runner, graph, [module]);
+    assigned = runner.assigned;
   }
-  const decision = decisionOf(module, module.refusal, 0);
+  const decision = decisionOf(module, refusal, 0);
   await session.announce([decision]);
   const tracing = new Tracing(session);
   return {
     exports,
+    assigned,
     decision,
     locate: async (exportName, keys = []) => (await tracing.trace({ file, exportName, route: [] }, keys)).key,
   };

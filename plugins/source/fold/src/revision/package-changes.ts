@@ -45,7 +45,8 @@ function entriesOf(text: string): Map<string, string> {
     const [indent, content] = [line.search(/\S/), line.trim()];
     if (indent < 0) continue;
     while ((enclosing.at(-1)?.indent ?? -1) >= indent) enclosing.pop();
-    enclosing.push({ indent, content });
+    // Either way it is installed.
+    enclosing.push({ indent, content: content.replace(/^("?)devDependencies/, "$1dependencies") });
     const path = enclosing.map((entry) => entry.content);
     if (!FLAG_OR_BRACKET.test(content)) entries.set(path.join("\n"), path.slice(-2).join(" "));
   }

@@ -1,6 +1,7 @@
 import { syncBuiltinESMExports } from "node:module";
 import os from "node:os";
 import { inspect } from "node:util";
+import type { Assigned } from "../../contract.ts";
 import { WATCH_MODULES } from "./protocol.ts";
 import type { Job, VariableRead } from "./protocol.ts";
 
@@ -17,8 +18,8 @@ function stackBelow(trap: CallableFunction): string {
   return site.stack;
 }
 
-/** Sets the job's variables, and from then on adds the first of each question about the others to a list. */
-export function watchVariables({ variables: listed = {} }: Job, reads: VariableRead[]): void {
+/** Sets the variables that are listed, and from then on adds the first of each question about the others to `reads`. Gives those that stay hidden. */
+function watchVariables(listed: Assigned, reads: VariableRead[]): ReadonlySet<Name> {
   const real = process.env;
   // Bubblewrap sets it, and a source would take it for the host's.
   delete real.PWD;
@@ -37,7 +38,7 @@ export function watchVariables({ variables: listed = {} }: Job, reads: VariableR
     const stack = stackBelow(trap);
     if (BY_NODE.test(stack)) return;
     asked.add(question);
-    reads.push({ name, wantsValue, stack });
+    reads.push({ name, wantsValue, isFound: name !== null && name in real, stack });
   }
 
   function get(_target: object, name: Name): unknown {
@@ -87,4 +88,22 @@ export function watchVariables({ variables: listed = {} }: Job, reads: VariableR
     return tmpdir();
   };
   syncBuiltinESMExports();
+  return hidden;
+}
+
+/** Gives the sources the job's variables. The function that it gives tells which they have changed since. */
+export function prepareVariables({ variables, assigned = {} }: Job, reads: VariableRead[]): () => Assigned {
+  const real = process.env;
+  const hidden = variables && watchVariables(variables, reads);
+  for (const [name, value] of Object.entries(assigned)) {
+    if (value === null) Reflect.deleteProperty(process.env, name);
+    else process.env[name] = value;
+  }
+  const before = { ...real };
+  return () => {
+    const changed = Object.keys({ ...before, ...real }).filter((name) => before[name] !== real[name]);
+    // `process.loadEnvFile` would have left a hidden one as it is.
+    const own = changed.filter((name) => !hidden?.has(name));
+    return Object.fromEntries(own.map((name) => [name, real[name] ?? null]));
+  };
 }

@@ -4,14 +4,14 @@ import { text } from "node:stream/consumers";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { messageOf } from "chant-host/plugin";
-import type { Props, Entity } from "../../contract.ts";
+import type { Assigned, Entity, Props } from "../../contract.ts";
 import { throwOnMissingMembers } from "../authoring/closed.ts";
 import { SourceFault } from "../authoring/fault.ts";
 import { mentioned, objectsWithin } from "../authoring/reach.ts";
 import { SymbolicValue, watchBirths } from "../authoring/values.ts";
 import { refuseEncoded, sealEncoders } from "./child-encoders.ts";
 import { installSeals } from "./child-seals.ts";
-import { watchVariables } from "./child-variables.ts";
+import { prepareVariables } from "./child-variables.ts";
 import { Linker } from "./linker.ts";
 import { ANSWER_MARK } from "./protocol.ts";
 import type { Access, Answer, CallOutcome, CallRequest, Job, Outcome, VariableRead } from "./protocol.ts";
@@ -21,6 +21,7 @@ const write = process.stdout.write.bind(process.stdout);
 const births = new Map<Entity["node"], Error>();
 const reads: VariableRead[] = [];
 const accesses: Access[] = [];
+let assignedSoFar = (): Assigned => ({});
 let entry = "";
 let answered = false;
 
@@ -31,7 +32,7 @@ function failure(thrown: unknown): Answer {
 }
 
 function printed(content: Answer): string {
-  return `${ANSWER_MARK}${JSON.stringify({ ...content, reads, accesses })}\n`;
+  return `${ANSWER_MARK}${JSON.stringify({ ...content, reads, accesses, assigned: assignedSoFar() })}\n`;
 }
 
 function answer(content: Answer): void {
@@ -67,7 +68,7 @@ async function perform(job: Job): Promise<unknown[]> {
     const { watchAccesses } = await import("./child-accesses.ts");
     await watchAccesses(accesses);
   }
-  if (job.variables) watchVariables(job, reads);
+  assignedSoFar = prepareVariables(job, reads);
   const linker = new Linker(job);
   const exports: Props[] = [];
   for (entry of job.entries) exports.push(await linker.run(entry));

@@ -51,17 +51,20 @@ export class Launcher {
   async start(job: Job, place: Placing = unchanged): Promise<ProcessResult> {
     const { plugin, options } = this.#session;
     const sandboxed = options.run !== "trusted";
+    const cwd = place(this.startingDirectory());
     const node: CommandLine = [
       process.execPath,
       ...NODE_FLAGS,
       await plugin.moduleFile("./src/run/child.ts"),
     ];
     const [command, ...args] = sandboxed
-      ? await confine(plugin, node, this.#readable(job, place), (line) => options.onOutput?.(line))
+      ? await confine(plugin, node, { cwd, readable: this.#readable(job, place) }, (line) =>
+          options.onOutput?.(line),
+        )
       : node;
     return plugin.processes.run(command, args, {
       input: JSON.stringify(job),
-      cwd: place(this.startingDirectory()),
+      cwd,
       inheritEnv: !sandboxed,
       // The path is only for finding bubblewrap, which doesn't pass it on.
       env: {
@@ -77,7 +80,9 @@ export class Launcher {
 
   startingDirectory(): string {
     const { plugin, files, options } = this.#session;
-    return options.run === "trusted" || options.likeTrusted ? plugin.cwd : files.absolute(options.projectDir);
+    return options.run === "trusted" || options.likeTrusted || options.failOnRefusal
+      ? plugin.cwd
+      : files.absolute(options.projectDir);
   }
 
   /** The directories of the project and of the packages that it imports. */

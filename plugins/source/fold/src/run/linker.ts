@@ -12,6 +12,15 @@ function synthetic(exports: Props): vm.Module {
   return module;
 }
 
+function metaOf(url: string): object {
+  const filename = fileURLToPath(url);
+  function resolve(specifier: string): string {
+    if (/^\.{0,2}\//.test(specifier)) return new URL(specifier, url).href;
+    throw new Error(`import.meta.resolve takes only a path here, so find "${specifier}" with createRequire`);
+  }
+  return { url, filename, dirname: dirname(filename), resolve };
+}
+
 /** Runs a job's files as real ES modules, with our libraries in place of chant's packages. */
 export class Linker {
   readonly #job: Job;
@@ -82,10 +91,9 @@ export class Linker {
 
   #source(compiled: CompiledFile): vm.Module {
     const { url, code } = compiled;
-    const filename = fileURLToPath(url);
     const module: vm.Module = new vm.SourceTextModule(code, {
       identifier: url,
-      initializeImportMeta: (meta) => Object.assign(meta, { url, filename, dirname: dirname(filename) }),
+      initializeImportMeta: (meta) => Object.assign(meta, metaOf(url)),
       importModuleDynamically: async (specifier) => this.#evaluated(await this.#imported(specifier, module)),
     });
     this.#compiled.set(module, compiled);

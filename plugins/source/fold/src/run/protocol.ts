@@ -1,5 +1,5 @@
 import type { Json, ModuleSource } from "chant-host/plugin";
-import type { Driver, Entity } from "../../contract.ts";
+import type { Assigned, Driver, Entity } from "../../contract.ts";
 import type { BuildInputs } from "../authoring/api.ts";
 import type { FaultDetail } from "../authoring/fault.ts";
 
@@ -52,6 +52,8 @@ export interface Job {
    * With this, the answer tells which others were asked for.
    */
   readonly variables?: Readonly<Record<string, string | null>>;
+  /** These come on top. */
+  readonly assigned?: Assigned;
   /** Has the answer tell what the sources reached for. */
   readonly watchesAccesses?: boolean;
   /** Calls an export of the first entry, in place of giving the exports. */
@@ -85,6 +87,8 @@ export interface VariableRead {
   readonly name: string | null;
   /** If not, it only asked whether the variable is set. */
   readonly wantsValue: boolean;
+  /** Whether Node itself had set it by then, as from an env file. */
+  readonly isFound: boolean;
   readonly stack: string;
 }
 
@@ -102,6 +106,7 @@ export type Reach =
 export type Access = Reach & { readonly stack: string };
 
 export type Answer = ({ readonly wire: Json[] } | { readonly failure: Failure }) & {
+  readonly assigned?: Assigned;
   readonly reads?: readonly VariableRead[];
   readonly accesses?: readonly Access[];
 };

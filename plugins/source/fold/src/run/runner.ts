@@ -1,5 +1,6 @@
 import { ChantError } from "chant-host/plugin";
 import type { ProcessResult } from "chant-host/plugin";
+import type { Assigned } from "../../contract.ts";
 import type { Birth } from "../evaluate/scope.ts";
 import { Checkout } from "../revision/checkout.ts";
 import type { Session } from "../session.ts";
@@ -9,7 +10,7 @@ import { errorOf } from "./failures.ts";
 import { Launcher, SANDBOX_SECONDS } from "./launcher.ts";
 import { ProgramBuilder } from "./program.ts";
 import type { Job, Outcome } from "./protocol.ts";
-import { judgeReads, variablesFor } from "./variables.ts";
+import { assignedIn, judgeReads, variablesFor } from "./variables.ts";
 import { decode } from "./wire.ts";
 
 function stopped(entry: string, { failure, exitCode }: ProcessResult): ChantError {
@@ -23,6 +24,8 @@ function stopped(entry: string, { failure, exitCode }: ProcessResult): ChantErro
 /** Runs sources in one child process. */
 export class Runner {
   readonly program: ProgramBuilder;
+  /** The variables that the last run set. */
+  assigned: Assigned = {};
   readonly #session: Session;
   #births: Outcome["births"] = [];
 
@@ -42,6 +45,7 @@ export class Runner {
       inputs: libraries.inputs,
       entries,
       variables: variablesFor(this.#session),
+      assigned: options.assigned,
       watchesAccesses:
         Boolean(options.likeTrusted ?? options.failOnRefusal) || files.tree instanceof Checkout,
       ...task,
@@ -58,6 +62,7 @@ export class Runner {
     if ("failure" in answer) throw await errorOf(answer.failure, program, plugin.json);
     const { results, births } = decode(answer.wire) as Outcome;
     this.#births = births;
+    this.assigned = assignedIn(this.#session, job, answer.assigned);
     return results;
   }
 

@@ -4,11 +4,17 @@ import { ISOLATION, mount, oncePer } from "chant-host/plugin-kit";
 
 export type CommandLine = [program: string, ...args: string[]];
 
+interface Confines {
+  /** It is there even if it can't be read, so that relative paths mean what they do outside. */
+  readonly cwd: string;
+  readonly readable: readonly string[];
+}
+
 const SANDBOX_HEAP_MB = 2048;
 /** What Node itself needs in order to start, and to tell the time zone. */
 const SYSTEM = ["/usr", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/localtime", "/nix/store"];
 
-function bubblewrap(reads: readonly string[], command: CommandLine): CommandLine {
+function bubblewrap(cwd: string, reads: readonly string[], command: CommandLine): CommandLine {
   const libraries = process.execPath.replace(/\/bin\/[^/]+$/, "/lib");
   const files = mount("--ro-bind-try", [...SYSTEM, libraries, process.execPath, ...reads]);
   // A Node that is linked to its own libraries finds them through /proc, which shows only the sandbox.
@@ -19,6 +25,7 @@ function bubblewrap(reads: readonly string[], command: CommandLine): CommandLine
     "/proc",
     "--remount-ro",
     "/proc",
+    ...["--dir", cwd],
     ...files,
     "--remount-ro",
     "/",
@@ -28,7 +35,7 @@ function bubblewrap(reads: readonly string[], command: CommandLine): CommandLine
 
 /** It is tried on a harmless command, since what a source prints can't be trusted to tell. */
 const tryBubblewrap = oncePer(async (plugin: Plugin): Promise<ProcessResult> => {
-  const [program, ...args] = bubblewrap([], [process.execPath, "--version"]);
+  const [program, ...args] = bubblewrap("/", [], [process.execPath, "--version"]);
   return plugin.processes.run(program, args);
 });
 
@@ -43,7 +50,7 @@ async function hasBubblewrap(plugin: Plugin, warn: (line: string) => void): Prom
 export async function confine(
   plugin: Plugin,
   [node, ...args]: CommandLine,
-  readable: readonly string[],
+  { cwd, readable }: Confines,
   warn: (line: string) => void,
 ): Promise<CommandLine> {
   const existing = [...new Set(readable)].filter((path) => existsSync(path));
@@ -56,5 +63,5 @@ export async function confine(
     ...reads.map((path) => `--allow-fs-read=${path}`),
     ...args,
   ];
-  return (await hasBubblewrap(plugin, warn)) ? bubblewrap(reads, command) : command;
+  return (await hasBubblewrap(plugin, warn)) ? bubblewrap(cwd, reads, command) : command;
 }

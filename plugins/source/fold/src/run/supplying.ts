@@ -76,7 +76,15 @@ export class Supplier {
     return isInstalled || this.#supplied.some((supplied) => isWithin(path, supplied));
   }
 
+  /** Tools walk through git's own directory, or find the root by it. It has the same names for any revision. */
+  #isOfGit(path: string): boolean {
+    const checkout = this.#checkout;
+    const isLent = checkout.passed.some((passed) => isWithin(path, passed));
+    return !isLent && /(?:^|\/)\.git(?:\/|$)/.test(path) && checkout.typeOf(path) === "directory";
+  }
+
   async #read(path: string): Promise<void> {
+    if (this.#isOfGit(path)) return this.#showName(path, true);
     const substitute = this.#isSettled(path) ? null : await this.#checkout.substituteFor(path);
     if (substitute === null) return;
     this.#copy.replace(join(this.#root, path), substitute);
@@ -87,7 +95,7 @@ export class Supplier {
   /** An ignored file stays through a checkout, so a listing has its name. Reading it still fails. */
   #showName(path: string, isDirectory: boolean): void {
     if (this.#isInCopy(path)) return;
-    if (isDirectory) mkdirSync(join(this.#root, path));
+    if (isDirectory) mkdirSync(join(this.#root, path), { recursive: true });
     else writeFileSync(join(this.#root, path), "", { flag: "wx" });
     this.#shown.add(path);
     this.#changes += 1;

@@ -2,6 +2,7 @@
 import { ChantError } from "chant-host/plugin";
 import type { Plugin } from "chant-host/plugin";
 import { someOf } from "chant-host/plugin-kit";
+import type { Assigned } from "../../contract.ts";
 import type { Session } from "../session.ts";
 import type { ProgramBuilder } from "./program.ts";
 import type { Job, VariableRead } from "./protocol.ts";
@@ -9,6 +10,8 @@ import type { Job, VariableRead } from "./protocol.ts";
 const CODE = "variable-withheld";
 /** No source reads these, but dates and sorting go by them. */
 const LOCALE = ["TZ", "LANG", "LC_ALL", "LC_MESSAGES"];
+/** Packages look for many settings of their own. */
+const BY_PACKAGE = /^.*\n.*\/node_modules\//;
 
 export function localeOf({ env }: Plugin): Plugin["env"] {
   return Object.fromEntries(LOCALE.map((name) => [name, env[name]]));
@@ -29,6 +32,17 @@ export function variablesFor({ plugin, options }: Session): Job["variables"] {
     else if (!hidesOthers(options)) variables[name] = null;
   }
   return variables;
+}
+
+/** What was set in place of a hidden variable doesn't count, since dotenv and its like leave one that they see. */
+export function assignedIn(
+  { plugin, options }: Session,
+  { variables }: Job,
+  assigned: Assigned = {},
+): Assigned {
+  const isHidden = (name: string): boolean =>
+    options.run !== "trusted" && plugin.env[name] !== undefined && variables?.[name] === undefined;
+  return Object.fromEntries(Object.entries(assigned).filter(([name]) => !isHidden(name)));
 }
 
 async function refuseWithheld(
@@ -53,12 +67,16 @@ async function refuseWithheld(
 }
 
 /** What the user should hear of a read that found nothing. */
-function remarkOn({ plugin, options }: Session, { name, wantsValue }: VariableRead): string | null {
+function remarkOn(
+  { plugin, options }: Session,
+  { name, wantsValue, isFound, stack }: VariableRead,
+): string | null {
   if (name === "CHANT_ENV") return null;
   if (name === null) return hidesOthers(options) ? "lists the variables, which --sandbox hides" : null;
   if (plugin.env[name] !== undefined)
     return hidesOthers(options) ? `reads ${name}, which is set, but --sandbox hides it` : null;
-  return wantsValue && options.likeTrusted ? `reads ${name}, which is not set` : null;
+  const isMissed = wantsValue && !isFound && !BY_PACKAGE.test(stack);
+  return isMissed && options.likeTrusted ? `reads ${name}, which is not set` : null;
 }
 
 export async function judgeReads(

@@ -1,0 +1,75 @@
+import { expect, test } from "@jest/globals";
+import { committed, diff, queue } from "./project.ts";
+
+const DOTENV = {
+  "node_modules/dotenv/package.json": { name: "dotenv" },
+  "node_modules/dotenv/index.js": 'exports.config = () => { process.env.STAGE ??= "prod"; };',
+  "node_modules/dotenv/config.js": 'require("./index.js").config();',
+};
+const SETUPS = [
+  'import "dotenv/config.js";',
+  'import dotenv from "dotenv"; dotenv.config();',
+  'import dotenv from "dotenv"; function load() { dotenv.config(); } load();',
+  'process.env.STAGE ??= "prod";',
+];
+const CONFIG = 'export default { buildParams: { stage: { type: "string", default: "dev", env: "STAGE" } } };';
+const BY_VARIABLE = queue('process.env.STAGE ?? "dev"');
+const BY_PARAMETER = `import { Queue } from "@intentius/chant-lexicon-aws";
+  import { params } from "chant-host/params";
+  export const other = new Queue({ QueueName: params.stage });`;
+
+async function namesBuilt(project, args = "", env = {}) {
+  const { stdout, stderr } = await project.chant(`build infra ${args}`.trim(), { env });
+  return [...stdout.matchAll(/"QueueName": "(.*)"/g)].map(([, name]) => name).join() || stderr;
+}
+
+test.each(SETUPS)("a config's `%s` reaches parameters and sources", async (setup) => {
+  const files = { "chant.config.ts": setup + CONFIG, "infra/a.ts": BY_VARIABLE, "infra/b.ts": BY_PARAMETER };
+  const project = committed({ ...DOTENV, ...files });
+  expect(await namesBuilt(project)).toBe("prod,prod");
+  expect(await namesBuilt(project, "", { STAGE: "test" })).toBe("test,test");
+  expect(await namesBuilt(project, "--strict")).toMatch(/fold-strict.*may set variables/);
+  project.write({ "chant.config.ts": CONFIG });
+  expect((await diff(project)).stdout).toContain("2 replaced");
+});
+
+test.each(SETUPS)("a source's `%s` runs only where another file does", async (setup) => {
+  const project = committed({ ...DOTENV, "infra/0.ts": setup, "infra/a.ts": BY_VARIABLE });
+  expect(await namesBuilt(project)).toBe("prod");
+  project.write({ "infra/a.ts": queue('"plain"') });
+  expect(await namesBuilt(project, "--strict")).toBe("plain");
+});
+
+test("--sandbox keeps the directory that relative paths start from", async () => {
+  const project = committed({
+    "infra/chant.config.json": { lexicons: ["aws"] },
+    "infra/a.ts": queue('fs.readFileSync("name.txt", "utf8")'),
+    "infra/name.txt": "inner",
+    "name.txt": "outer",
+  });
+  expect(await namesBuilt(project, "--sandbox")).toMatch(/sandbox-denied.*name\.txt/);
+  project.write({ "name.txt": "changed" });
+  expect((await diff(project, ["--sandbox"])).stdout).toContain('"outer"');
+});
+
+test("import.meta.resolve finds a file beside the source", async () => {
+  const name = 'fs.readFileSync(new URL(import.meta.resolve("./name.txt")), "utf8")';
+  expect(await namesBuilt(committed({ "infra/a.ts": queue(name), "infra/name.txt": "jobs" }))).toBe("jobs");
+});
+
+test("a revision may look through .git, and can't read its files", async () => {
+  const project = committed({
+    "infra/a.ts": queue('"q" + fs.existsSync(".git") + fs.readdirSync(".git/refs").length'),
+  });
+  expect((await diff(project)).stdout).toBe("The built output is the same.\n");
+  project.commit("Read", { "infra/a.ts": queue('"q" + fs.readFileSync(".git/HEAD").length') });
+  expect((await diff(project)).stderr).toContain("revision-incomplete");
+});
+
+test("a package that only moves among the development dependencies is the same", async () => {
+  const lock = (field) => JSON.stringify({ packages: { "": { [field]: { dotenv: "1" } } } }, null, 2);
+  const source = queue("typeof dotenv", 'import dotenv from "dotenv";');
+  const project = committed({ ...DOTENV, "infra/a.ts": source, "package-lock.json": lock("dependencies") });
+  project.write({ "package-lock.json": lock("devDependencies") });
+  expect((await diff(project)).stdout).toBe("The built output is the same.\n");
+});

@@ -1,5 +1,5 @@
 /** A publisher commits and pushes by itself, so git's hooks stand guard while it runs. */
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Plugin, Repository } from "chant-host/plugin";
 import { sessionOf } from "../../../shared/attribution.ts";
@@ -22,8 +22,10 @@ async function sessionFacts(plugin: Plugin, repository: Repository): Promise<obj
 }
 
 /** Git looks for its own commands in its exec path first, so ours has all of those too. */
-function installPrograms(bin: string, execPath: string): void {
-  const ours = { git: GIT, "git-lfs": GIT_LFS };
+function installPrograms(bin: string, execPath: string, path: string): void {
+  // Hooks ask whether it is there.
+  const hasLfs = path.split(delimiter).some((dir) => existsSync(join(dir, "git-lfs")));
+  const ours = { git: GIT, ...(hasLfs && { "git-lfs": GIT_LFS }) };
   for (const [name, script] of Object.entries(ours)) writeFileSync(join(bin, name), script, { mode: 0o700 });
   for (const name of readdirSync(execPath)) {
     if (!Object.hasOwn(ours, name)) symlinkSync(join(execPath, name), join(bin, name));
@@ -41,7 +43,7 @@ async function install(plugin: Plugin, repository: Repository, dir: string): Pro
   for (const name of ["bin", "pushes"]) mkdirSync(join(dir, name));
   for (const name of CLIENT_HOOKS) writeFileSync(join(dir, name), HOOK, { mode: 0o700 });
   const bin = join(dir, "bin");
-  installPrograms(bin, execPath);
+  installPrograms(bin, execPath, path);
   return {
     PATH: [bin, path].join(delimiter),
     GIT_EXEC_PATH: bin,

@@ -64,7 +64,7 @@ export const GIT_LFS: string = String.raw`#!/bin/sh
 here=$(dirname "$(dirname "$0")") remote= tips= is_all=
 ${PASS_SCREEN}
 
-real=$(PATH=$(cat "$here/path") command -v git-lfs) || { echo "Git LFS is not installed" >&2; exit 1; }
+real=$(PATH=$(cat "$here/path") command -v git-lfs)
 [ "$1" = push ] || exec "$real" "$@"
 shift
 for word; do

@@ -18,7 +18,7 @@ function stackBelow(trap: CallableFunction): string {
   return site.stack;
 }
 
-/** Sets the variables that are listed, and from then on adds the first of each question about the others to `reads`. Gives those that stay hidden. */
+/** From now on, adds the first of each question about a variable that isn't given to `reads`. Gives the hidden names. */
 function watchVariables(listed: Assigned, reads: VariableRead[]): ReadonlySet<Name> {
   const real = process.env;
   // Bubblewrap sets it, and a source would take it for the host's.

@@ -261,8 +261,12 @@ export interface SandboxQuery {
     /** The host's other variables count as not set. */
     readonly hasNoOthers?: boolean;
   };
-  /** Only part of that: sources start in the current directory, and `sandbox` fails at what it refuses. */
+  /** Only the last of that: `sandbox` fails at what it refuses, even if the source catches that. */
   readonly failOnRefusal?: boolean;
+  /** `CHANT_ENV`, for files that run. */
+  readonly environment?: string;
+  /** Where they start. By default that is the current directory, or the project's in a plain sandbox. */
+  readonly cwd?: string;
   /** A module that folds runs all the same if it may set variables, as `import "dotenv/config"` does. */
   readonly withSetup?: boolean;
   /** Gets each line that running files print, and one for each variable that they look for in vain. */
@@ -297,8 +301,6 @@ export interface ProjectQuery extends DiscoveryQuery, SandboxQuery {
   readonly config?: ProjectConfig;
   /** `--param` over `--params-file`. They are checked, converted, and completed from the environment and defaults. */
   readonly params?: JsonObject;
-  /** `CHANT_ENV`, for files that run. */
-  readonly environment?: string;
   readonly signal?: AbortSignal;
 }
 

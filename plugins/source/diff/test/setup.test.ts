@@ -2,6 +2,8 @@ import { expect, test } from "@jest/globals";
 import { committed, diff, queue } from "./project.ts";
 
 const DOTENV = {
+  "package.json": { imports: { "#load": "./load.ts" } },
+  "load.ts": 'import dotenv from "dotenv"; export function load() { dotenv.config(); }',
   "node_modules/dotenv/package.json": { name: "dotenv" },
   "node_modules/dotenv/index.js": 'exports.config = () => { process.env.STAGE ??= "prod"; };',
   "node_modules/dotenv/config.js": 'require("./index.js").config();',
@@ -10,6 +12,9 @@ const SETUPS = [
   'import "dotenv/config.js";',
   'import dotenv from "dotenv"; dotenv.config();',
   'import dotenv from "dotenv"; function load() { dotenv.config(); } load();',
+  'import { load } from "#load"; load();',
+  'await import("dotenv/config.js");',
+  'import { env } from "node:process"; env.STAGE ??= "prod";',
   'process.env.STAGE ??= "prod";',
 ];
 const CONFIG = 'export default { buildParams: { stage: { type: "string", default: "dev", env: "STAGE" } } };';
@@ -38,6 +43,33 @@ test.each(SETUPS)("a source's `%s` runs only where another file does", async (se
   expect(await namesBuilt(project)).toBe("prod");
   project.write({ "infra/a.ts": queue('"plain"') });
   expect(await namesBuilt(project, "--strict")).toBe("plain");
+});
+
+test("a config sees the environment, which its own default doesn't replace", async () => {
+  const setup = 'process.env.CHANT_ENV ??= "dev"; process.env.STAGE = process.env.CHANT_ENV;';
+  const files = { "infra/a.ts": queue("process.env.CHANT_ENV"), "infra/b.ts": BY_PARAMETER };
+  const project = committed({ ...files, "chant.config.ts": setup + CONFIG });
+  expect(await namesBuilt(project)).toBe("dev,dev");
+  expect(await namesBuilt(project, "--env prod --sandbox")).toBe("prod,prod");
+  expect(await namesBuilt(project, "", { CHANT_ENV: "prod" })).toBe("prod,prod");
+  expect(await namesBuilt(project, "--sandbox", { STAGE: "test" })).toMatch(/variable-withheld.*sets STAGE/);
+});
+
+test("a member's sources run in its directory, and a graph has its config's variables", async () => {
+  const project = committed({
+    "chant.workspace.json": {
+      name: "shop",
+      schema: 1,
+      members: [{ name: "infra", dir: "infra", kind: "chant" }],
+    },
+    "infra/chant.config.ts": `import fs from "node:fs"; process.env.STAGE = fs.readFileSync("stage", "utf8"); ${CONFIG}`,
+    "infra/b.ts": BY_PARAMETER,
+    "infra/stage": "inner",
+    stage: "outer",
+  });
+  await project.chant("workspace build -o dist");
+  expect(project.read("dist/infra.json")).toContain('"inner"');
+  expect((await project.chant("graph infra --json")).stdout).toContain('"inner"');
 });
 
 test("--sandbox keeps the directory that relative paths start from", async () => {

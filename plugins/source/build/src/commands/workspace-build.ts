@@ -80,7 +80,7 @@ async function workspaceBuild(
   const inputs = input.paramsFile === undefined ? [] : [resolve(plugin.cwd, input.paramsFile)];
   const data = await runUnits(call, run, async (unit, toolchain) => {
     const place = await placeOf(plugin, run, unit);
-    const params = await declaredAmong(fold, place, input, given);
+    const params = await declaredAmong(plugin, { fold, place }, input, given);
     for (const name of Object.keys(params)) unclaimed.delete(name);
     try {
       const built = await buildUnit(

@@ -45,14 +45,14 @@ function howToRun({ sandbox, passEnv }: Options): Pick<ProjectQuery, "run" | key
 }
 
 async function readConfig(
-  fold: Fold,
-  { tree, dir }: Place,
-  options: Options,
-  onOutput?: BuildRequest["onOutput"],
+  plugin: Plugin,
+  { fold, place, options, onOutput }: Sources & { options: Options; onOutput?: BuildRequest["onOutput"] },
 ): Promise<ProjectConfig> {
+  const { tree, dir, shownFrom: cwd } = place;
+  const query = { climb: true, environment: options.env ?? plugin.env.CHANT_ENV };
   if (!options.strict)
-    return fold.config(tree, dir, { climb: true, withSetup: true, onOutput, ...howToRun(options) });
-  const config = await fold.config(tree, dir, { climb: true, run: "never" });
+    return fold.config(tree, dir, { ...query, ...howToRun(options), withSetup: true, cwd, onOutput });
+  const config = await fold.config(tree, dir, { ...query, run: "never" });
   const runs = await whyConfigRuns(fold, tree, config, true);
   if (!runs) return config;
   throw new ChantError("fold-strict", `the config would have to run: ${runs.reason}`, {
@@ -63,13 +63,13 @@ async function readConfig(
 
 /** The given parameters that a project declares, so that one flag can serve several projects. */
 export async function declaredAmong(
-  fold: Fold,
-  place: Place,
+  plugin: Plugin,
+  { fold, place }: Sources,
   options: Options,
   given: JsonObject,
 ): Promise<JsonObject> {
   if (Object.keys(given).length === 0) return given;
-  const { settings } = await relocating(place, readConfig(fold, place, options));
+  const { settings } = await relocating(place, readConfig(plugin, { fold, place, options }));
   return Object.fromEntries(
     Object.entries(given).filter(([name]) => Object.hasOwn(settings.buildParams ?? {}, name)),
   );
@@ -87,7 +87,7 @@ function checkEnvironment({ settings }: ProjectConfig, environment: string | und
 
 export async function evaluateProject(plugin: Plugin, request: BuildRequest): Promise<Evaluated> {
   const { fold, place, options, params, onOutput } = request;
-  const config = await relocating(place, readConfig(fold, place, options, onOutput));
+  const config = await relocating(place, readConfig(plugin, request));
   checkEnvironment(config, options.env);
   if (place.tree.commit !== null) await refuseUnsharedVariables(plugin, config, request);
 
@@ -96,6 +96,7 @@ export async function evaluateProject(plugin: Plugin, request: BuildRequest): Pr
     fold: options.fold ?? config.settings.build?.fold,
     strict: options.strict,
     exclude: place.exclude,
+    cwd: place.shownFrom,
     environment: options.env ?? config.assigned?.CHANT_ENV ?? plugin.env.CHANT_ENV,
     config,
     params,

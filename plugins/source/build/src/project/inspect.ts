@@ -38,7 +38,7 @@ export async function inspect(
   const place = await placeOf(plugin, fold, directory, given);
   const options = { ...given, passEnv: given.passEnv ?? (given.revision === undefined ? undefined : []) };
   let params = await givenParameters(plugin, options);
-  if (given.revision !== undefined) params = await declaredAmong(fold, place, options, params);
+  if (given.revision !== undefined) params = await declaredAmong(plugin, { fold, place }, options, params);
   const request = { fold, place, options, params, onOutput: given.onOutput ?? (() => undefined) };
   const evaluated = await evaluateProject(plugin, request);
   const serialised = await serialise(plugin, evaluated, request);

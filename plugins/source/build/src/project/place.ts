@@ -14,7 +14,7 @@ export interface Place {
   readonly dir: string;
   /** The members and examples below it. */
   readonly exclude: readonly string[];
-  /** The absolute path from which paths are shown. */
+  /** The absolute path from which paths are shown, and in which sources run. */
   readonly shownFrom: string;
 }
 

@@ -10,7 +10,7 @@ const MUTATING_METHODS = new Set(
    assign defineProperty defineProperties deleteProperty setPrototypeOf call apply bind`.split(/\s+/),
 );
 /** Writing to these changes nothing that a source declares. */
-export const AMBIENT: ReadonlySet<string> = new Set(["globalThis", "global", "process"]);
+const AMBIENT = new Set(["globalThis", "global", "process"]);
 
 export function lookUp(scope: Scope, node: Node): Binding | undefined {
   try {

@@ -1,32 +1,28 @@
 /** No folded value can depend on `dotenv.config()` or `process.env.STAGE = "prod"`, but a file that runs can. */
-import { walk } from "chant-host/plugin-kit/typescript";
+import { rootOf, walk } from "chant-host/plugin-kit/typescript";
 import type { Node } from "oxc-parser";
-import { Closure } from "../evaluate/scope.ts";
 import type { Refusal, Scope } from "../evaluate/scope.ts";
-import { AMBIENT, lookUp } from "./mutation.ts";
 
 export const SETS_UP = "may set variables or globals for the code that runs";
 
-/** The first of these statements that names a package or the process, itself or through a function. */
-export function findSetup(
-  statements: readonly Node[],
-  top: Scope,
-  packageNames: ReadonlySet<string>,
-): Refusal | undefined {
-  const seen = new Set<Closure>();
-  function reachesOut(root: Node, scope: Scope): boolean {
+const ACTS = new Set(["NewExpression", "ImportExpression", "AssignmentExpression"]);
+
+function acts(node: Node): boolean {
+  if (node.type === "UnaryExpression") return node.operator === "delete";
+  if (node.type !== "CallExpression") return ACTS.has(node.type);
+  const root = rootOf(node.callee);
+  return root.type !== "Identifier" || root.name !== "console";
+}
+
+/** The first of the statements that fold skips which does more than print. */
+export function findSetup(statements: readonly Node[], scope: Scope): Refusal | undefined {
+  const statement = statements.find((candidate) => {
     let isFound = false;
-    walk(root, (node) => {
-      isFound ||= node.type === "Identifier" && (AMBIENT.has(node.name) || packageNames.has(node.name));
-      const value = lookUp(scope, node)?.value;
-      if (value instanceof Closure && !seen.has(value)) {
-        seen.add(value);
-        isFound ||= reachesOut(value.syntax, value.scope);
-      }
-      return !isFound;
+    walk(candidate, (node) => {
+      isFound ||= acts(node);
+      return !isFound && node.type !== "ClassDeclaration";
     });
     return isFound;
-  }
-  const statement = statements.find((candidate) => reachesOut(candidate, top));
-  return statement && top.refusal(statement, `this statement ${SETS_UP}`);
+  });
+  return statement && scope.refusal(statement, `this statement ${SETS_UP}`);
 }

@@ -87,7 +87,7 @@ export function evaluateTopLevel(
   for (const statement of module.refusal ? ignored : skipped)
     module.effect ??= findEffect(statement, scope, packageNames, context);
   if (module.effect) module.refuse(module.effect);
-  if (!module.refusal && skipped.length > 0) module.setup ??= findSetup(skipped, scope, packageNames);
+  if (!module.refusal && skipped.length > 0) module.setup ??= findSetup(skipped, scope);
   if (context.probes && skipped.length > 0)
     for (const code of [...skipped, ...functionsOf(scope)]) probe(code, scope, context);
 }

@@ -2,6 +2,7 @@ import { ChantError } from "chant-host/plugin";
 import type { Json, Plugin, Tree } from "chant-host/plugin";
 import type { Assigned, Driver, ExportCall, ModuleData, ModuleQuery } from "../../contract.ts";
 import type { CallOutcome, CallRequest } from "../run/protocol.ts";
+import { assignedIn } from "../run/variables.ts";
 import { openFiles } from "../resolve/files.ts";
 import { Session } from "../session.ts";
 import { decisionOf, foldedExports, requireSound, runModules } from "./exports.ts";
@@ -12,10 +13,10 @@ const MAX_CALL_ROUNDS = 64;
 async function openSession(
   plugin: Plugin,
   tree: Tree,
-  { run = "sandbox", likeTrusted, failOnRefusal, onOutput }: ModuleQuery,
+  { run = "sandbox", ...query }: ModuleQuery,
   projectDir = ".",
 ): Promise<Session> {
-  const options = { run, likeTrusted, failOnRefusal, onOutput, params: {}, projectDir };
+  const options = { ...query, run, params: {}, projectDir };
   return Session.open(plugin, await openFiles(plugin, tree), options);
 }
 
@@ -39,7 +40,7 @@ export async function readModule(
     requireSound(graph);
     const runner = await session.runner();
     [exports = {}] = await runModules(runner, graph, [module]);
-    assigned = runner.assigned;
+    assigned = query.withSetup ? assignedIn(session, file, runner.assigned) : undefined;
   }
   const decision = decisionOf(module, refusal, 0);
   await session.announce([decision]);

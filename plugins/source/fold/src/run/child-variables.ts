@@ -96,6 +96,8 @@ export function prepareVariables({ variables, assigned = {} }: Job, reads: Varia
   const real = process.env;
   const hidden = variables && watchVariables(variables, reads);
   for (const [name, value] of Object.entries(assigned)) {
+    // The build has settled that one, and `--env` wins.
+    if (name === "CHANT_ENV") continue;
     if (value === null) Reflect.deleteProperty(process.env, name);
     else process.env[name] = value;
   }

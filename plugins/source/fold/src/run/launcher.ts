@@ -80,9 +80,8 @@ export class Launcher {
 
   startingDirectory(): string {
     const { plugin, files, options } = this.#session;
-    return options.run === "trusted" || options.likeTrusted || options.failOnRefusal
-      ? plugin.cwd
-      : files.absolute(options.projectDir);
+    const isAsTrusted = options.run === "trusted" || options.likeTrusted;
+    return options.cwd ?? (isAsTrusted ? plugin.cwd : files.absolute(options.projectDir));
   }
 
   /** The directories of the project and of the packages that it imports. */

@@ -10,7 +10,7 @@ import { errorOf } from "./failures.ts";
 import { Launcher, SANDBOX_SECONDS } from "./launcher.ts";
 import { ProgramBuilder } from "./program.ts";
 import type { Job, Outcome } from "./protocol.ts";
-import { assignedIn, judgeReads, variablesFor } from "./variables.ts";
+import { judgeReads, variablesFor } from "./variables.ts";
 import { decode } from "./wire.ts";
 
 function stopped(entry: string, { failure, exitCode }: ProcessResult): ChantError {
@@ -62,7 +62,7 @@ export class Runner {
     if ("failure" in answer) throw await errorOf(answer.failure, program, plugin.json);
     const { results, births } = decode(answer.wire) as Outcome;
     this.#births = births;
-    this.assigned = assignedIn(this.#session, job, answer.assigned);
+    this.assigned = answer.assigned ?? {};
     return results;
   }
 

@@ -34,15 +34,24 @@ export function variablesFor({ plugin, options }: Session): Job["variables"] {
   return variables;
 }
 
-/** What was set in place of a hidden variable doesn't count, since dotenv and its like leave one that they see. */
-export function assignedIn(
-  { plugin, options }: Session,
-  { variables }: Job,
-  assigned: Assigned = {},
-): Assigned {
-  const isHidden = (name: string): boolean =>
-    options.run !== "trusted" && plugin.env[name] !== undefined && variables?.[name] === undefined;
-  return Object.fromEntries(Object.entries(assigned).filter(([name]) => !isHidden(name)));
+/**
+ * What a file set, for others to see. Where that stands in for a hidden variable, only a run that sees the variable
+ * could tell which wins. A build stops there, and any other read takes the host's, as dotenv does.
+ */
+export function assignedIn(session: Session, file: string, assigned: Assigned): Assigned {
+  const { plugin, options } = session;
+  if (options.run === "trusted") return assigned;
+  const given = variablesFor(session);
+  const isContested = ([name, value]: [string, string | null]): boolean =>
+    name !== "CHANT_ENV" && given?.[name] === undefined && (plugin.env[name] ?? value) !== value;
+  const [name] = Object.entries(assigned).find(isContested) ?? [];
+  if (given && name !== undefined) {
+    throw new ChantError(CODE, `this sets ${name}, and --sandbox hides from it that you have set that too`, {
+      location: { file, line: 1, column: 1 },
+      remedy: `Unset ${name}, or leave out --sandbox.`,
+    });
+  }
+  return Object.fromEntries(Object.entries(assigned).filter((entry) => !isContested(entry)));
 }
 
 async function refuseWithheld(

@@ -15,7 +15,9 @@ import type { GraphCall } from "./services.ts";
 async function readProject(call: GraphCall, workspace: Workspace, member: Member): Promise<ProjectGraph> {
   const groups = (await call.members?.groups(workspace)) ?? [];
   const place = placeOfMember(workspace, member, groups);
-  const config = await withFold(call.plugin, place.tree, (fold) => fold.config(place.tree, place.dir));
+  const config = await withFold(call.plugin, place.tree, (fold) =>
+    fold.config(place.tree, place.dir, { withSetup: true }),
+  );
   return readProjectGraph(call, place, config);
 }
 

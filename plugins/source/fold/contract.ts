@@ -238,7 +238,7 @@ export interface ProjectConfig {
   readonly file: string | null;
   readonly dir: string;
   readonly settings: ProjectSettings;
-  /** Parameters and running sources get these too. */
+  /** The variables that it set, if it ran. Parameters get them, and it runs again before any source that does. */
   readonly assigned?: Assigned;
 }
 

@@ -70,6 +70,50 @@ test("a member's sources run in its directory, and a graph has its config's vari
   await project.chant("workspace build -o dist");
   expect(project.read("dist/infra.json")).toContain('"inner"');
   expect((await project.chant("graph infra --json")).stdout).toContain('"inner"');
+  expect(await namesBuilt(project)).toBe("inner");
+  project.write({ "infra/stage": "other" });
+  expect((await project.chant("diff --path infra")).stdout).toContain("1 replaced");
+});
+
+const SHARED = 'export const shared = { stage: "dev" };';
+const BY_SHARED = `import { shared } from "../shared.ts"; ${queue("shared.stage")}`;
+
+test.each([
+  ["chant.config.ts", `import { shared } from "./shared.ts"; shared.stage = "prod"; ${CONFIG}`],
+  ["infra/0.ts", 'import { shared } from "../shared.ts"; shared.stage = "prod";'],
+])("what %s changes in a shared module reaches a file that would fold", async (file, text) => {
+  const project = committed({ "shared.ts": SHARED, "infra/a.ts": BY_SHARED, [file]: text });
+  expect(await namesBuilt(project)).toBe("prod");
+});
+
+test("sources find a config's globals, and a module of both has run and printed once", async () => {
+  const project = committed({
+    "setup.ts": 'process.env.NAME = `${process.env.NAME ?? "app"}-x`; console.log("set up");',
+    "chant.config.ts": `import "./setup.ts"; globalThis.STAGE = "prod"; ${CONFIG}`,
+    "infra/a.ts": `import "../setup.ts"; ${queue("process.env.NAME + globalThis.STAGE")}`,
+  });
+  const { stdout, stderr } = await project.chant("build infra");
+  expect(stdout).toContain('"app-xprod"');
+  expect(stderr.match(/set up/g)).toHaveLength(1);
+});
+
+test("a graph's config sees --env, and may import a file", async () => {
+  const project = committed({
+    "name.ts": 'export const prefix = "in-";',
+    "chant.config.ts": `import { prefix } from "./name.ts"; process.env.STAGE = prefix + process.env.CHANT_ENV; ${CONFIG}`,
+    "infra/b.ts": BY_PARAMETER,
+  });
+  expect((await project.chant("graph --env prod --json")).stdout).toContain('"in-prod"');
+});
+
+test("a config's guard stops a build, and no read that can't see the variable", async () => {
+  const project = committed({
+    "chant.config.ts": `if (!process.env.ACCOUNT) throw new Error("set ACCOUNT"); ${CONFIG}`,
+    "infra/b.ts": BY_PARAMETER,
+  });
+  expect(await namesBuilt(project)).toContain("set ACCOUNT");
+  expect((await project.chant("graph --json")).stdout).toContain('"dev"');
+  expect((await project.chant("lint infra")).stderr).not.toContain("set ACCOUNT");
 });
 
 test("--sandbox keeps the directory that relative paths start from", async () => {

@@ -3,7 +3,7 @@ import { ChantError, foldHook, isVeto } from "chant-host/plugin";
 import type { FoldDecision, FoldedEntity, FoldSession, Plugin } from "chant-host/plugin";
 import { isWithin, leadsOutside } from "chant-host/plugin-kit";
 import { modulePoint } from "../contract.ts";
-import type { Assigned, RunPolicy, SandboxQuery } from "../contract.ts";
+import type { RunPolicy, SandboxQuery } from "../contract.ts";
 import type { BuildInputs } from "./authoring/api.ts";
 import { Context } from "./evaluate/context.ts";
 import { Tracer } from "./evaluate/tracer.ts";
@@ -11,14 +11,14 @@ import { ModuleGraph } from "./modules/graph.ts";
 import type { Files } from "./resolve/files.ts";
 import { Libraries } from "./resolve/libraries.ts";
 import { Resolver } from "./resolve/resolver.ts";
+import type { Job } from "./run/protocol.ts";
 import type { Runner } from "./run/runner.ts";
 
 export interface SessionOptions extends BuildInputs, SandboxQuery {
   readonly run: RunPolicy;
   /** What sandboxed sources may read. */
   readonly projectDir: string;
-  /** The variables that the config set. */
-  readonly assigned?: Assigned;
+  readonly prelude?: Job["prelude"];
   readonly signal?: AbortSignal;
 }
 
@@ -102,8 +102,10 @@ export class Session {
     if (options.run === "trusted" || files.isShipped(path)) return true;
     if (files.treeOf(path).commit !== null) return !(options.likeTrusted && leadsOutside(path));
     const real = realpathSync.native(files.absolute(path));
-    if (real.includes("/node_modules/") || isWithin(real, realpathSync.native(files.tree.root))) return true;
-    const repository = this.plugin.git.find(files.tree.root);
+    // A tree of the whole disk is no bound.
+    const home = files.tree.root === "/" ? files.absolute(options.projectDir) : files.tree.root;
+    if (real.includes("/node_modules/") || isWithin(real, realpathSync.native(home))) return true;
+    const repository = this.plugin.git.find(home);
     return repository !== null && isWithin(real, repository.root);
   }
 }

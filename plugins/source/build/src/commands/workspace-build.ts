@@ -36,7 +36,7 @@ async function placeOf(plugin: Plugin, { workspace, directories }: Run, { dir }:
     directory,
     others.map((other) => join(workspace.root, other)),
   );
-  return { ...place, shownFrom: directory };
+  return { ...place, shownFrom: directory, cwd: directory };
 }
 
 /** `<member>.<ext>` or `<group>/<dir>.<ext>`, with a project's further files in a folder of the same name. */

@@ -48,7 +48,7 @@ async function readConfig(
   plugin: Plugin,
   { fold, place, options, onOutput }: Sources & { options: Options; onOutput?: BuildRequest["onOutput"] },
 ): Promise<ProjectConfig> {
-  const { tree, dir, shownFrom: cwd } = place;
+  const { tree, dir, cwd } = place;
   const query = { climb: true, environment: options.env ?? plugin.env.CHANT_ENV };
   if (!options.strict)
     return fold.config(tree, dir, { ...query, ...howToRun(options), withSetup: true, cwd, onOutput });
@@ -96,7 +96,7 @@ export async function evaluateProject(plugin: Plugin, request: BuildRequest): Pr
     fold: options.fold ?? config.settings.build?.fold,
     strict: options.strict,
     exclude: place.exclude,
-    cwd: place.shownFrom,
+    cwd: place.cwd,
     environment: options.env ?? config.assigned?.CHANT_ENV ?? plugin.env.CHANT_ENV,
     config,
     params,

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { membersService } from "chant-host/contracts/members";
 import { DECLARATION_FILES } from "chant-host/plugin";
 import type { Plugin, Tree } from "chant-host/plugin";
-import { leftOutOfRoot, pathFrom } from "chant-host/plugin-kit";
+import { leftOutOfRoot, pathFrom, workspaceAround } from "chant-host/plugin-kit";
 
 export const CONFIG_FILES = ["chant.config.ts", "chant.config.json"];
 
@@ -14,8 +14,10 @@ export interface Place {
   readonly dir: string;
   /** The members and examples below it. */
   readonly exclude: readonly string[];
-  /** The absolute path from which paths are shown, and in which sources run. */
+  /** The absolute path from which paths are shown. */
   readonly shownFrom: string;
+  /** The one in which sources run. */
+  readonly cwd: string;
 }
 
 function nearestHolding(directory: string, files: readonly string[]): string | undefined {
@@ -33,6 +35,15 @@ async function widestRoot(plugin: Plugin, directory: string): Promise<string> {
   );
 }
 
+/** A member builds the same from anywhere. An example inside it is a project of its own. */
+async function memberRoot(plugin: Plugin, directory: string): Promise<string | undefined> {
+  const workspace = await workspaceAround(plugin, directory);
+  const member = workspace?.ownerOf(pathFrom(workspace.root, directory));
+  if (!workspace || member?.kind !== "chant") return undefined;
+  const root = join(workspace.root, member.dir);
+  return nearestHolding(directory, CONFIG_FILES)?.startsWith(`${root}/`) ? undefined : root;
+}
+
 /** The place of an absolute directory, without those absolute paths. */
 export async function placeAt(
   plugin: Plugin,
@@ -45,6 +56,7 @@ export async function placeAt(
     dir: pathFrom(root, directory),
     exclude: exclude.map((path) => pathFrom(root, path)),
     shownFrom: plugin.cwd,
+    cwd: plugin.cwd,
   };
 }
 
@@ -56,5 +68,6 @@ export async function projectPlace(
 ): Promise<Place> {
   await plugin.writer.refuseNested(directory);
   const others = await leftOutOfRoot(plugin, { verb: "build", directory, rootOnly, members: membersService });
-  return placeAt(plugin, directory, others);
+  const cwd = (await memberRoot(plugin, directory)) ?? plugin.cwd;
+  return { ...(await placeAt(plugin, directory, others)), cwd };
 }

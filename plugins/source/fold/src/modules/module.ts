@@ -19,8 +19,12 @@ export class Module implements Owner {
   loaded = false;
   /** Why the file has to run. Importers may still use the exports that folded. */
   refusal: Refusal | undefined;
+  /** Whether it would fold but for its effect. */
+  doExportsFold = false;
   /** A statement that may change values or stop the build, so that nothing which imports the file folds. */
   effect: Refusal | undefined;
+  /** An effect of its own that may change a value, which may be one that it imports. */
+  mutation: Refusal | undefined;
   /** A statement or import that changes no value, and so has to run only where other code does. */
   setup: Refusal | undefined;
   readonly births: Birth[] = [];
@@ -36,6 +40,13 @@ export class Module implements Owner {
 
   get file(): string {
     return this.source.file;
+  }
+
+  /** Itself, and all that it imports, however indirectly. */
+  closure(): Set<Module> {
+    const reached = new Set<Module>([this]);
+    for (const { imports } of reached) for (const imported of imports) reached.add(imported);
+    return reached;
   }
 
   /** A file that ran may have exports that fold didn't see. They are placed at its start. */

@@ -20,7 +20,7 @@ export function findSetup(statements: readonly Node[], scope: Scope): Refusal | 
     let isFound = false;
     walk(candidate, (node) => {
       isFound ||= acts(node);
-      return !isFound && node.type !== "ClassDeclaration";
+      return !isFound && node.type !== "ClassDeclaration" && node.type !== "ThrowStatement";
     });
     return isFound;
   });

@@ -1,5 +1,5 @@
 import { groupBy } from "chant-host/plugin-kit";
-import { Refusal } from "../evaluate/scope.ts";
+import { Refusal, shipped } from "../evaluate/scope.ts";
 import type { Module } from "./module.ts";
 
 /**
@@ -9,6 +9,8 @@ import type { Module } from "./module.ts";
 export class RunSet {
   readonly reasons = new Map<Module, Refusal>();
   readonly #modules: ReadonlyMap<string, Module>;
+  readonly #readers = new Set<Module>();
+  #importers: Map<Module, { importer: Module }[]> | undefined;
   #holders: Map<Module, { holder: Module }[]> | undefined;
 
   constructor(modules: ReadonlyMap<string, Module>) {
@@ -24,6 +26,24 @@ export class RunSet {
       for (const imported of module.imports) pending.push([imported, `${module.file} runs, and imports it`]);
       for (const { holder } of this.#holdersOf(module))
         pending.push([holder, `it holds an object of ${module.file}, which runs`]);
+    }
+  }
+
+  /** Adds whatever may read a value that this module may change. */
+  addReadersOf(changer: Module): void {
+    const reason = `${changer.file} may change a value that it imports`;
+    this.#importers ??= groupBy(
+      [...this.#modules.values()].flatMap((importer) =>
+        importer.imports.map((imported) => ({ importer, imported })),
+      ),
+      ({ imported }) => imported,
+    );
+    const pending = [...changer.closure()].filter(({ source }) => !shipped.has(source));
+    for (const module of pending) {
+      if (this.#readers.has(module)) continue;
+      this.#readers.add(module);
+      this.add(module, reason);
+      for (const { importer } of this.#importers.get(module) ?? []) pending.push(importer);
     }
   }
 

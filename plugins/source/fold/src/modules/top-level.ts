@@ -82,12 +82,14 @@ export function evaluateTopLevel(
   context.enter(module);
   const skipped = [...ignored, ...initialiseAll(module, outline, context)];
   for (const [name, exported] of module.exports) judgeExport(module, name, exported);
-  if (skipped.length > 0) module.effect ??= findMutation(skipped, scope, packageNames);
+  if (skipped.length > 0) module.mutation = findMutation(skipped, scope, packageNames);
+  module.effect ??= module.mutation;
   // What an export needs is no concern of the files that import only the other exports.
   for (const statement of module.refusal ? ignored : skipped)
     module.effect ??= findEffect(statement, scope, packageNames, context);
-  if (module.effect) module.refuse(module.effect);
+  module.doExportsFold = !module.refusal;
   if (!module.refusal && skipped.length > 0) module.setup ??= findSetup(skipped, scope);
+  if (module.effect) module.refuse(module.effect);
   if (context.probes && skipped.length > 0)
     for (const code of [...skipped, ...functionsOf(scope)]) probe(code, scope, context);
 }

@@ -88,7 +88,9 @@ function decide(graph: ModuleGraph, modules: readonly Module[], query: ProjectQu
     else if (refusal && query.run === "never") runSet.reasons.set(module, refusal);
     else if (refusal) runSet.add(module, refusal.reason);
   }
-  if (runSet.reasons.size > 0 && query.run !== "never" && !query.strict)
+  if (query.run === "never" || query.strict) return runSet;
+  for (const module of graph.modules.values()) if (module.mutation) runSet.addReadersOf(module);
+  if (modules.some((module) => runSet.reasons.has(module)))
     for (const module of modules) if (module.setup) runSet.add(module, module.setup.reason);
   return runSet;
 }
@@ -113,10 +115,12 @@ export async function evaluateProject(
   const files = await openFiles(plugin, tree);
   const top = files.normalise(".", dir);
   const params = await resolveParams(plugin, query);
+  const { file: configFile, assigned } = query.config ?? {};
+  const prelude = configFile && assigned ? { file: configFile, assigned } : undefined;
   const session = await Session.open(plugin, files, {
     ...query,
     params,
-    assigned: query.config?.assigned,
+    prelude,
     declared: query.config && Object.keys(params),
     projectDir: query.config?.dir ?? top,
   });
@@ -126,13 +130,14 @@ export async function evaluateProject(
   graph.context.probes = isPartial && query.probe === true;
   const exclude = [...(query.exclude ?? []), ...(query.config ? policyFiles(query.config) : [])];
   const links: string[] = [];
-  const listed = await graph.load(query.files ?? listSources(files, top, { ...query, exclude }, links));
-  const modules = listed.filter(({ source }) => !isGenerated(source.text));
+  const sources = query.files ?? listSources(files, top, { ...query, exclude }, links);
+  const listed = await graph.load(prelude && !isPartial ? [...sources, prelude.file] : sources);
+  const modules = listed.slice(0, sources.length).filter(({ source }) => !isGenerated(source.text));
   if (!isPartial) requireSound(graph);
   const runSet = decide(graph, modules, query);
   if (query.strict) refuseToRun(modules, runSet, faultsOf(graph, plugin));
   const ran =
-    isPartial || runSet.reasons.size === 0
+    isPartial || !modules.some((module) => runSet.reasons.has(module))
       ? null
       : await runFallbacks(session, graph, modules, runSet).catch((error: unknown) => {
           throw asFolded(error, faultsOf(graph, plugin));

@@ -1,6 +1,8 @@
 import { ChantError } from "chant-host/plugin";
 import type { Json, Plugin, Tree } from "chant-host/plugin";
 import type { Assigned, Driver, ExportCall, ModuleData, ModuleQuery } from "../../contract.ts";
+import type { Refusal } from "../evaluate/scope.ts";
+import type { Module } from "../modules/module.ts";
 import type { CallOutcome, CallRequest } from "../run/protocol.ts";
 import { assignedIn } from "../run/variables.ts";
 import { openFiles } from "../resolve/files.ts";
@@ -20,6 +22,15 @@ async function openSession(
   return Session.open(plugin, await openFiles(plugin, tree), options);
 }
 
+/** A config's guard is for builds. A read that has none of the host's variables needs only its settings. */
+function whyItRuns(module: Module, query: ModuleQuery, isConfig: boolean): Refusal | undefined {
+  const isForBuild =
+    query.run === "trusted" || query.run === "never" || query.likeTrusted || query.failOnRefusal;
+  const isSettled = module.doExportsFold && ![...module.closure()].some(({ mutation }) => mutation);
+  const refusal = isConfig && !isForBuild && isSettled ? undefined : module.refusal;
+  return refusal ?? (query.withSetup ? module.setup : undefined);
+}
+
 export async function readModule(
   plugin: Plugin,
   tree: Tree,
@@ -35,7 +46,7 @@ export async function readModule(
 
   let exports = Object.fromEntries(foldedExports(module));
   let assigned: Assigned | undefined;
-  const refusal = module.refusal ?? (query.withSetup ? module.setup : undefined);
+  const refusal = whyItRuns(module, query, projectDir !== undefined);
   if (refusal && query.run !== "never") {
     requireSound(graph);
     const runner = await session.runner();

@@ -92,15 +92,9 @@ function watchVariables(listed: Assigned, reads: VariableRead[]): ReadonlySet<Na
 }
 
 /** Gives the sources the job's variables. The function that it gives tells which they have changed since. */
-export function prepareVariables({ variables, assigned = {} }: Job, reads: VariableRead[]): () => Assigned {
+export function prepareVariables({ variables }: Job, reads: VariableRead[]): () => Assigned {
   const real = process.env;
   const hidden = variables && watchVariables(variables, reads);
-  for (const [name, value] of Object.entries(assigned)) {
-    // The build has settled that one, and `--env` wins.
-    if (name === "CHANT_ENV") continue;
-    if (value === null) Reflect.deleteProperty(process.env, name);
-    else process.env[name] = value;
-  }
   const before = { ...real };
   return () => {
     const changed = Object.keys({ ...before, ...real }).filter((name) => before[name] !== real[name]);

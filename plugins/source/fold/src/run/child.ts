@@ -10,6 +10,7 @@ import { SourceFault } from "../authoring/fault.ts";
 import { mentioned, objectsWithin } from "../authoring/reach.ts";
 import { SymbolicValue, watchBirths } from "../authoring/values.ts";
 import { refuseEncoded, sealEncoders } from "./child-encoders.ts";
+import { runPrelude } from "./child-prelude.ts";
 import { installSeals } from "./child-seals.ts";
 import { prepareVariables } from "./child-variables.ts";
 import { Linker } from "./linker.ts";
@@ -70,6 +71,12 @@ async function perform(job: Job): Promise<unknown[]> {
   }
   assignedSoFar = prepareVariables(job, reads);
   const linker = new Linker(job);
+  if (job.prelude) {
+    entry = job.prelude.file;
+    await runPrelude(linker, job.prelude);
+    // Those were judged in its first run.
+    reads.length = 0;
+  }
   const exports: Props[] = [];
   for (entry of job.entries) exports.push(await linker.run(entry));
   // A check that is not awaited rejects once this turn is over.

@@ -28,11 +28,12 @@ async function missingExport(
   return null;
 }
 
-/** What a source threw in the child, as a located error. */
+/** What a source threw in the child, as a located error. `isBlind` says that it had none of the host's variables. */
 export async function errorOf(
   failure: Failure,
   program: ProgramBuilder,
   json: JsonService,
+  isBlind: boolean,
 ): Promise<ChantError> {
   const missing = await missingExport(failure, program);
   if (missing) return missing;
@@ -46,8 +47,11 @@ export async function errorOf(
         "Sandboxed sources may read the project, and may not write, start processes or use the network.",
     });
   }
+  const wantsVariables = isBlind && program.files.get(location.file)?.code.includes("process.env");
   return new ChantError("source-failed", `${location.file} failed when it ran: ${failure.message}`, {
     location,
-    remedy: "Correct the source there.",
+    remedy: wantsVariables
+      ? "Correct the source there. Outside a build it sees none of your variables, so take those as build parameters."
+      : "Correct the source there.",
   });
 }

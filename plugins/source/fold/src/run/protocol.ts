@@ -52,8 +52,8 @@ export interface Job {
    * With this, the answer tells which others were asked for.
    */
   readonly variables?: Readonly<Record<string, string | null>>;
-  /** These come on top. */
-  readonly assigned?: Assigned;
+  /** A config that runs before the entries, so that they find what it sets up, with the variables that it set. */
+  readonly prelude?: { readonly file: string; readonly assigned: Assigned };
   /** Has the answer tell what the sources reached for. */
   readonly watchesAccesses?: boolean;
   /** Calls an export of the first entry, in place of giving the exports. */

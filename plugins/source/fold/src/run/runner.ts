@@ -38,14 +38,14 @@ export class Runner {
   async run(entries: readonly string[], task: Pick<Job, "call" | "driver"> = {}): Promise<unknown[]> {
     const { plugin, files, libraries, options } = this.#session;
     const { program } = this;
-    await program.add(entries);
+    await program.add(options.prelude ? [options.prelude.file, ...entries] : entries);
     const job: Job = {
       files: [...program.files],
       libraries: [...program.libraries],
       inputs: libraries.inputs,
       entries,
       variables: variablesFor(this.#session),
-      assigned: options.assigned,
+      prelude: options.prelude,
       watchesAccesses:
         Boolean(options.likeTrusted ?? options.failOnRefusal) || files.tree instanceof Checkout,
       ...task,
@@ -59,7 +59,8 @@ export class Runner {
     const answer = answerIn(result);
     if (!answer) throw stopped(entries[0] as string, result);
     await judgeReads(this.#session, job, program, answer.reads ?? []);
-    if ("failure" in answer) throw await errorOf(answer.failure, program, plugin.json);
+    const isBlind = options.run !== "trusted" && !job.variables;
+    if ("failure" in answer) throw await errorOf(answer.failure, program, plugin.json, isBlind);
     const { results, births } = decode(answer.wire) as Outcome;
     this.#births = births;
     this.assigned = answer.assigned ?? {};

@@ -29,7 +29,7 @@ export default async function projectGraph(
   const start = realpathSync(given);
   const tree = workspaces.treeAt(parse(start).root);
   const config = await withFold(plugin, tree, (fold) =>
-    fold.config(tree, pathFrom(tree.root, start), { climb: true, withSetup: true }),
+    fold.config(tree, pathFrom(tree.root, start), { climb: true, withSetup: true, environment: input.env }),
   );
   const directory = resolve(tree.root, config.dir);
   // At a workspace's root, the project is what no member or example holds.

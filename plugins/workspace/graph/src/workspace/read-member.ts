@@ -16,7 +16,7 @@ async function readProject(call: GraphCall, workspace: Workspace, member: Member
   const groups = (await call.members?.groups(workspace)) ?? [];
   const place = placeOfMember(workspace, member, groups);
   const config = await withFold(call.plugin, place.tree, (fold) =>
-    fold.config(place.tree, place.dir, { withSetup: true }),
+    fold.config(place.tree, place.dir, { withSetup: true, environment: call.input.env }),
   );
   return readProjectGraph(call, place, config);
 }

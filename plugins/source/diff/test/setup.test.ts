@@ -108,7 +108,8 @@ test("a graph's config sees --env, and may import a file", async () => {
 
 test("a config's guard stops a build, and no read that can't see the variable", async () => {
   const project = committed({
-    "chant.config.ts": `if (!process.env.ACCOUNT) throw new Error("set ACCOUNT"); ${CONFIG}`,
+    "chant.config.ts": `if (!process.env.ACCOUNT) throw new Error("set ACCOUNT");
+      if (!process.env.REGION) process.exit(1); ${CONFIG}`,
     "infra/b.ts": BY_PARAMETER,
   });
   expect(await namesBuilt(project)).toContain("set ACCOUNT");
@@ -148,4 +149,22 @@ test("a package that only moves among the development dependencies is the same",
   const project = committed({ ...DOTENV, "infra/a.ts": source, "package-lock.json": lock("dependencies") });
   project.write({ "package-lock.json": lock("devDependencies") });
   expect((await diff(project)).stdout).toBe("The built output is the same.\n");
+});
+
+test("a member that borrows the root's config has its resources in its graph", async () => {
+  const members = ["infra", "other"].map((name) => ({
+    name,
+    dir: name,
+    kind: "other",
+    because: "it has no config",
+  }));
+  const project = committed({
+    "chant.workspace.json": { name: "shop", schema: 1, members },
+    "chant.config.ts": CONFIG,
+    "infra/a.ts": queue('"mine"'),
+    "other/a.ts": queue('"theirs"'),
+  });
+  const { stdout } = await project.chant("graph infra --json");
+  expect(stdout).toContain('"mine"');
+  expect(stdout).not.toContain('"theirs"');
 });

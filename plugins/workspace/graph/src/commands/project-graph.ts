@@ -3,7 +3,7 @@ import { basename, parse, resolve } from "node:path";
 import { membersService } from "chant-host/contracts/members";
 import { ChantError } from "chant-host/plugin";
 import type { CommandCall, CommandResult } from "chant-host/plugin";
-import { leftOutOfRoot, pathFrom } from "chant-host/plugin-kit";
+import { isWithin, leftOutOfRoot, pathFrom } from "chant-host/plugin-kit";
 import { liveUnsupported } from "../../../shared/live.ts";
 import type { ProjectGraph, ProjectGraphInput } from "../../contract.ts";
 import { drawProject } from "../project/draw.ts";
@@ -40,6 +40,12 @@ export default async function projectGraph(
     members: membersService,
   });
   const exclude = others.map((path) => pathFrom(tree.root, path));
-  const graph = await readProjectGraph(call, { tree, exclude }, config);
+  // A member without a config borrows the one above it, as in a build.
+  const [member] = exclude
+    .filter((dir) => isWithin(pathFrom(tree.root, start), dir))
+    .sort()
+    .reverse();
+  const place = { tree, exclude: exclude.filter((dir) => member === undefined || !isWithin(member, dir)) };
+  const graph = await readProjectGraph(call, place, config, member);
   return deliver(call, graph, async () => drawProject(basename(directory), graph));
 }

@@ -26,9 +26,10 @@ export async function readProjectGraph(
   { plugin, input, terminal }: Omit<CommandCall<{ readonly env?: string }>, "signal">,
   { tree, exclude }: Omit<ProjectPlace, "dir">,
   config: ProjectConfig,
+  sources: string = sourceRoot(config),
 ): Promise<ProjectGraph> {
   const { entities } = await withFold(plugin, tree, (fold) =>
-    fold.evaluate(tree, sourceRoot(config), {
+    fold.evaluate(tree, sources, {
       run: "sandbox",
       config,
       exclude,
